@@ -1,0 +1,75 @@
+"""Shortest solutions in state spaces.
+
+The names below are the public API. They load on first use, so that starting is quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "1.0.0"
+
+if TYPE_CHECKING:
+    from permsearch.api import (
+        census,
+        load,
+        patterns,
+        random_states,
+        solutions,
+        solve,
+        solve_many,
+        table,
+    )
+    from permsearch.model.context import Context, Progress
+    from permsearch.model.drawing import Cell, Drawing
+    from permsearch.model.errors import InputError, LimitError, PermsearchError
+    from permsearch.model.interfaces import Move, Ranker, State
+    from permsearch.model.limits import Limits
+    from permsearch.model.puzzle import Puzzle
+    from permsearch.model.result import Query, Result, Status, Verdict
+    from permsearch.model.strategy import Strategy
+    from permsearch.permutation.pieces import Orbit
+    from permsearch.permutation.puzzle import PermutationPuzzle
+    from permsearch.registry.hooks import hookimpl
+    from permsearch.report.comparison import compare
+    from permsearch.report.notebook import show
+    from permsearch.tables.census import Census
+    from permsearch.tables.table import Table
+
+_HOMES = {
+    "api": "census load patterns random_states solutions solve solve_many table",
+    "model.context": "Context Progress",
+    "model.drawing": "Cell Drawing",
+    "model.errors": "InputError LimitError PermsearchError",
+    "model.interfaces": "Move Ranker State",
+    "model.limits": "Limits",
+    "model.puzzle": "Puzzle",
+    "model.result": "Query Result Status Verdict",
+    "model.strategy": "Strategy",
+    "permutation.pieces": "Orbit",
+    "permutation.puzzle": "PermutationPuzzle",
+    "registry.hooks": "hookimpl",
+    "report.comparison": "compare",
+    "report.notebook": "show",
+    "tables.census": "Census",
+    "tables.table": "Table",
+}
+
+__all__ = [
+    "Cell", "Census", "Context", "Drawing", "InputError", "LimitError", "Limits", "Move", "Orbit",
+    "PermsearchError", "PermutationPuzzle", "Progress", "Puzzle", "Query", "Ranker", "Result", "State",
+    "Status", "Strategy", "Table", "Verdict", "census", "compare", "hookimpl", "load", "patterns",
+    "random_states", "show", "solutions", "solve", "solve_many", "table",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names.split():
+                globals()[name] = getattr(import_module(f"permsearch.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'permsearch' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Schreier-Sims over plain permutations."""

@@ -1,0 +1,1 @@
+"""Lower bounds derived from a puzzle's data: abstractions and pattern databases."""

@@ -1,0 +1,1 @@
+"""The interfaces and values that every other layer speaks in."""

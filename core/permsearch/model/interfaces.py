@@ -1,0 +1,51 @@
+"""The three small interfaces from which a state space is written by hand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from typing import Any, Generic, TypeVar
+
+S = TypeVar("S", bound=Hashable)
+
+
+class State(ABC):
+    """An immutable, hashable value. Subclassing is optional: a plain tuple is a `State`."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __hash__(self) -> int: ...
+
+    @abstractmethod
+    def __eq__(self, other: object) -> bool: ...
+
+    @classmethod
+    def __subclasshook__(cls, other: type) -> Any:
+        return issubclass(other, Hashable) if cls is State else NotImplemented
+
+
+class Move(ABC, Generic[S]):
+    """A named step from one state to another. Every move costs 1."""
+
+    name: str
+
+    @abstractmethod
+    def apply(self, state: S) -> S | None:
+        """The state after this move, or None where it is not legal."""
+
+    def predecessors(self, state: S) -> Iterable[S]:
+        """Every state that this move takes to `state`. Only backward searches need it."""
+        raise NotImplementedError(f"move {self.name} does not define predecessors")
+
+
+class Ranker(ABC, Generic[S]):
+    """A bijection between a declared domain of states and `range(size)`."""
+
+    size: int
+
+    @abstractmethod
+    def rank(self, state: S) -> int:
+        """The number of `state`."""
+
+    @abstractmethod
+    def unrank(self, index: int) -> S:
+        """The state with that number."""

@@ -1,0 +1,73 @@
+"""What a search is asked, what it found, and what it proved."""
+
+from enum import StrEnum
+from typing import Any
+
+from attrs import field, frozen
+
+
+class Status(StrEnum):
+    """How a search ended. Members equal their names as strings."""
+
+    SOLVED = "solved"
+    UNSOLVABLE = "unsolvable"
+    LIMIT = "limit"
+    INVALID = "invalid"  # only in a batch, where one bad state must not stop the others
+
+
+@frozen
+class Query:
+    """One entry of a batch that has a goal of its own."""
+
+    start: Any
+    goal: Any = None
+
+
+@frozen
+class Verdict:
+    """Whether a state can reach a goal. `solvable` is None where only a search can tell."""
+
+    solvable: bool | None
+    reason: str = ""
+
+
+@frozen(kw_only=True)
+class Result:
+    """The outcome of one search.
+
+    `moves` holds the names of the solution's moves. `optimal` says that no shorter solution
+    exists, and `lower_bound` that none is shorter than that.
+    """
+
+    status: Status = field(converter=Status)
+    moves: tuple[str, ...] = field(default=(), converter=tuple)
+    optimal: bool = False
+    lower_bound: int | None = None
+    reason: str = ""
+    strategy: str = ""
+    engine: str = "python"
+    expanded: int = 0
+    generated: int = 0
+    seconds: float = 0.0
+    start: Any = field(default=None, repr=False)
+
+    @property
+    def length(self) -> int | None:
+        """The number of moves, or None without a solution."""
+        return len(self.moves) if self.status is Status.SOLVED else None
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields that `--json` prints."""
+        return {
+            "status": self.status.value,
+            "length": self.length,
+            "moves": list(self.moves),
+            "optimal": self.optimal,
+            "lower_bound": self.lower_bound,
+            "reason": self.reason,
+            "strategy": self.strategy,
+            "engine": self.engine,
+            "expanded": self.expanded,
+            "generated": self.generated,
+            "seconds": round(self.seconds, 6),
+        }

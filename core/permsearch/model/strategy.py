@@ -1,0 +1,27 @@
+"""The interface of a search algorithm."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from permsearch.model.context import Context
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Result
+
+
+class Strategy(ABC):
+    """An algorithm. One instance serves a whole batch, so it may keep what it has built."""
+
+    #: True if the solution returned is always the first shortest one in move order.
+    in_move_order: bool = False
+
+    def unsuited(self, puzzle: Puzzle[Any]) -> str | None:
+        """Why this strategy cannot search `puzzle`, or None if it can."""
+        return None
+
+    def prepare(self, puzzle: Puzzle[Any], context: Context) -> None:
+        """Do ahead of time the work that all queries share. `search` must not depend on it."""
+        return
+
+    @abstractmethod
+    def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
+        """Search from `start`, and answer with `context.solved` or `context.unsolvable`."""

@@ -1,0 +1,1 @@
+"""A puzzle as data, and its notation."""

@@ -1,0 +1,198 @@
+"""From the text and lists that people write to the fields of a `PermutationPuzzle`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypedDict
+
+from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, at_most
+from permsearch.model.drawing import Drawing
+from permsearch.model.errors import InputError
+from permsearch.permutation.cases import Case, Cases, conjunction
+from permsearch.permutation.cycles import read_case, read_condition, slot_in
+from permsearch.permutation.metrics import METRICS, without_inverse
+from permsearch.permutation.pieces import Board, Orbit, Pieces, Token, read_tokens
+
+#: One state as text or as a list of numbers, or several states.
+GoalText = str | Sequence[int] | Sequence[str | Sequence[int]]
+Edges = Iterable[Sequence[int]]
+
+
+class Options(TypedDict, total=False):
+    """The keywords that all constructors share. docs/puzzles.md describes each."""
+
+    metric: str | None
+    base: int
+    orbits: Sequence[Orbit]
+    home: str | Sequence[int]
+    forbidden: Sequence[str]
+    aliases: Mapping[str, str]
+    symmetries: Sequence[str]
+    abstractions: Sequence[str]
+    heuristic: Callable[[Board, Board], int]
+    read: Callable[[str], str]
+    write: Callable[[str], str]
+    name: str
+    description: str
+    examples: Sequence[str]
+    drawing: Drawing | None
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say what an error inside concerns."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
+
+
+def _text(state: str | Sequence[int]) -> str:
+    return state if isinstance(state, str) else " ".join(map(str, state))
+
+
+def _goal_texts(goal: GoalText) -> list[str]:
+    if isinstance(goal, str) or (goal and all(isinstance(label, int) for label in goal)):
+        return [goal if isinstance(goal, str) else " ".join(map(str, goal))]
+    if not goal:
+        raise InputError("there must be at least one goal")
+    return [_text(state) for state in goal if not isinstance(state, int)]
+
+
+def _home_tokens(goals: list[str], options: Options) -> tuple[Sequence[Orbit], list[Token]]:
+    full = [goal for goal in goals if "?" not in goal.replace(":?", "")]
+    if "home" not in options and not full:
+        raise InputError("a goal with ? does not name every piece: give a home state as well")
+    text = _text(options["home"]) if "home" in options else full[0]
+    if orbits := options.get("orbits"):
+        return orbits, read_tokens(text, sum(orbit.size for orbit in orbits))
+    tokens = read_tokens(text, None)
+    if len(tokens) == 1:
+        tokens = read_tokens(text, len(tokens[0].label))
+    if not tokens:
+        raise InputError("the goal is empty: give a label for each slot")
+    return [Orbit("PIECES", len(tokens))], tokens
+
+
+def define(
+    generators: Callable[[Pieces, int], dict[str, Cases]], goal: GoalText, options: Options
+) -> dict[str, Any]:
+    """The fields of a puzzle. `generators` makes its moves, given its pieces and first slot."""
+    if unknown := sorted(set(options) - set(Options.__annotations__)):
+        raise InputError(f"unknown option {unknown[0]!r}: see {', '.join(Options.__annotations__)}")
+    base = options.get("base", 0)
+    if base not in (0, 1):
+        raise InputError(f"base must be 0 or 1, not {base!r}")
+    goals = _goal_texts(goal)
+    orbits, tokens = _home_tokens(goals, options)
+    pieces = Pieces.of(orbits, tokens)
+    with about("goal"):
+        patterns = [pieces.encode(read_tokens(text, pieces.slots), pattern=True) for text in goals]
+    with about("forbidden"):
+        forbidden = [read_condition(text, pieces, base) for text in options.get("forbidden", ())]
+    with about("symmetry"):
+        symmetries = [read_case(text, pieces, base) for text in options.get("symmetries", ())]
+    given: Mapping[str, Any] = options
+    passed_on = ("metric", "read", "write", "name", "description", "examples", "drawing")
+    return {
+        "pieces": pieces,
+        "generators": generators(pieces, base),
+        "patterns": tuple(patterns),
+        "home": pieces.encode(tokens),
+        "forbidden": tuple(forbidden),
+        "extras": cycle_moves(options.get("aliases", {}), pieces, base),
+        "symmetries": tuple(symmetries),
+        "abstractions": tuple(options.get("abstractions", ())),
+        "estimate": options.get("heuristic"),
+        **{key: given[key] for key in passed_on if key in given},
+    }
+
+
+def require_metric(generators: Mapping[str, Cases], metric: str | None, pieces: Pieces) -> None:
+    """Never guess whether a move may be undone."""
+    if metric is None and (name := without_inverse(generators, pieces)):
+        raise InputError(
+            f"move {name} has no inverse among the moves, so say what costs 1: "
+            f"give a metric ({', '.join(METRICS)})"
+        )
+
+
+def _check_size(cases: int, pieces: Pieces) -> None:
+    at_most(cases, MAX_MOVES, "moves")
+    at_most(cases * pieces.slots, MAX_CELLS, "cases times slots")
+
+
+def cycle_moves(
+    moves: Mapping[str, str | Sequence[str]], pieces: Pieces, base: int
+) -> dict[str, Cases]:
+    """Moves from cycle notation: one text, or one for each case."""
+    texts = {name: [text] if isinstance(text, str) else text for name, text in moves.items()}
+    _check_size(sum(map(len, texts.values())), pieces)
+    generators = {}
+    for name, cases in texts.items():
+        with about(f"move {name}"):
+            generators[name] = tuple(read_case(text, pieces, base) for text in cases)
+    return generators
+
+
+def list_moves(
+    moves: Mapping[str, Sequence[int]],
+    twists: Mapping[str, Sequence[int]],
+    direction: str,
+    pieces: Pieces,
+    base: int,
+) -> dict[str, Cases]:
+    """Moves from lists that say where each slot's piece comes from, or where it goes to."""
+    if direction not in ("comes-from", "goes-to"):
+        raise InputError(f"direction must be 'comes-from' or 'goes-to', not {direction!r}")
+    if stray := set(twists) - set(moves):
+        raise InputError(f"twists are given for {min(stray)}, which is not a move")
+    _check_size(len(moves), pieces)
+    generators: dict[str, Cases] = {}
+    for name, numbers in moves.items():
+        with about(f"move {name}"):
+            slots = [slot_in(range(pieces.slots), int(number), base) for number in numbers]
+            if len(set(slots)) < len(slots):
+                raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
+        case = Case(tuple(slots), tuple(map(int, twists.get(name, [0] * pieces.slots))))
+        if direction == "goes-to":
+            case = case._replace(source=tuple(case.target))
+        generators[name] = (case,)
+    return generators
+
+
+def sliding_moves(
+    edges: Edges | Mapping[str, Edges], blank: str, pieces: Pieces, base: int
+) -> dict[str, Cases]:
+    """Moves that swap the blank with a neighbour, named for where the blank goes."""
+    if len(pieces.orbits) > 1 or blank not in pieces.numbers[0]:
+        raise InputError(f"the blank {blank!r} must be a label of the goal, in a single orbit")
+    label = pieces.numbers[0][blank]
+    several = pieces.counts[0][label] > 1
+    named: dict[str, list[tuple[int, int]]] = {}
+    if isinstance(edges, Mapping):
+        named = {name: [_edge(e, pieces, base) for e in pairs] for name, pairs in edges.items()}
+    else:
+        pairs = {_edge(edge, pieces, base) for edge in edges}
+        for end, start in sorted(pairs | {pair[::-1] for pair in pairs}):
+            name = f"{start + base}-{end + base}" if several else str(end + base)
+            named.setdefault(name, []).append((start, end))
+    _check_size(sum(map(len, named.values())), pieces)
+    still = Case.identity(pieces.slots)
+    tiles = frozenset(range(len(pieces.labels[0]))) - {label}
+
+    def slide(start: int, end: int) -> Case:
+        source = list(still.source)
+        source[start], source[end] = end, start
+        guard = [(start, frozenset([label]))] + [(end, tiles)] * several
+        return Case(tuple(source), still.twist, conjunction(guard))
+
+    return {name: tuple(slide(*pair) for pair in pairs) for name, pairs in named.items()}
+
+
+def _edge(edge: Sequence[int], pieces: Pieces, base: int) -> tuple[int, int]:
+    with about(f"edge {list(edge)}"):
+        if len(edge) != 2 or edge[0] == edge[1]:
+            raise InputError("an edge joins two different slots")
+        return slot_in(range(pieces.slots), edge[0], base), slot_in(
+            range(pieces.slots), edge[1], base
+        )

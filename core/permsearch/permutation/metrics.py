@@ -1,0 +1,95 @@
+"""From generators to the moves that cost 1."""
+
+from collections.abc import Iterator, Mapping
+from math import gcd, lcm
+
+from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, MAX_POWERS, at_most
+from permsearch.model.errors import InputError
+from permsearch.permutation.cases import Case, Cases, compose, inverse, overlap
+from permsearch.permutation.pieces import Pieces
+
+METRICS = ("quarter", "powers", "one-way")
+
+
+def expand(
+    generators: Mapping[str, Cases], metric: str | None, pieces: Pieces, extras: Mapping[str, Cases]
+) -> dict[str, Cases]:
+    """Each generator, followed by those of its powers that `metric` adds and that are new.
+
+    A power whose name would mean something else is written with brackets: `(F)2`.
+    """
+    if metric not in (None, *METRICS):
+        raise InputError(f"unknown metric {metric!r}: choose from {', '.join(METRICS)}")
+    known = {case for cases in generators.values() for case in cases}
+    moves: dict[str, Cases] = {}
+    for name, cases in generators.items():
+        moves[name] = cases
+        for suffix, derived in _derived(name, cases, metric, pieces):
+            new = tuple(case for case in derived if case not in known and case.moved)
+            if not new:
+                continue
+            if overlap(new, pieces):
+                raise InputError(
+                    f"move {name} has no inverse, since two of its cases can lead to one state: "
+                    "use the metric one-way, or split it"
+                )
+            known.update(new)
+            plain = name + suffix
+            taken = plain in generators or plain in moves or extras.get(plain, new) != new
+            runs_together = name[-1] == "'" or (name[-1].isdigit() and suffix[0].isdigit())
+            moves[f"({name}){suffix}" if taken or runs_together else plain] = new
+            at_most(len(known) * pieces.slots, MAX_CELLS, "cases times slots")
+        at_most(len(moves), MAX_MOVES, "moves")
+    return moves
+
+
+def _derived(
+    name: str, cases: Cases, metric: str | None, pieces: Pieces
+) -> Iterator[tuple[str, Cases]]:
+    """Suffixes and powers in move order: 2, 3, ... up to half the order, then ... 3', 2', '."""
+    if metric not in ("quarter", "powers"):
+        return
+    forward = _first_half(name, cases, pieces) if metric == "powers" else [cases]
+    for amount, moved in enumerate(forward[1:], 2):
+        yield str(amount), moved
+    for amount in range(len(forward), 0, -1):
+        undone = tuple(inverse(case, pieces) for case in forward[amount - 1])
+        yield f"{amount}'" if amount > 1 else "'", undone
+
+
+def _first_half(name: str, cases: Cases, pieces: Pieces) -> list[Cases]:
+    """The powers 1, 2, ... that, with their inverses, make up all powers of a move."""
+    if len(cases) == 1:
+        at_most(order(cases[0], pieces) - 1, MAX_POWERS, f"powers of move {name}")
+    powers = [cases]
+    while True:
+        latest = tuple(case for case in compose(powers[-1], cases, pieces) if case.moved)
+        undone = {inverse(case, pieces) for earlier in powers[-2:] for case in earlier}
+        if not latest or set(latest) <= undone or latest in powers:
+            return powers
+        powers.append(latest)
+        at_most(len(powers), MAX_POWERS, f"powers of move {name}")
+        at_most(sum(map(len, powers)) * pieces.slots, MAX_CELLS, "cases times slots")
+
+
+def order(case: Case, pieces: Pieces) -> int:
+    """How many repetitions of `case`, twists included, give the identity."""
+    result, seen = 1, set()
+    for start in case.moved:
+        slot, length, twist = start, 0, 0
+        while slot not in seen:
+            seen.add(slot)
+            slot, length, twist = case.source[slot], length + 1, twist + case.twist[slot]
+        if length:
+            modulus = pieces.slot_moduli[start]
+            result = lcm(result, length * modulus // gcd(modulus, twist))
+    return result
+
+
+def without_inverse(moves: Mapping[str, Cases], pieces: Pieces) -> str | None:
+    """The name of a move that no single move undoes, if there is one."""
+    known = {case for cases in moves.values() for case in cases}
+    for name, cases in moves.items():
+        if any(inverse(case, pieces) not in known for case in cases):
+            return name
+    return None

@@ -1,0 +1,237 @@
+"""Orbits, labels and twists, and the integers that stand for them in a state.
+
+A state is a tuple with one value for each slot, orbit after orbit. The value is
+`label * orbit.modulus + twist`, where `label` counts in the orbit's sorted labels.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple, Self
+
+from attrs import frozen
+
+from permsearch.model.bounds import MAX_MODULUS, MAX_SLOTS, at_most
+from permsearch.model.errors import InputError
+from permsearch.model.text import split_labels
+
+Board = tuple[int, ...]
+ANY = -1  # in a goal: a slot that does not matter
+_MAX_VALUES = 1 << 16
+_TWIST = re.compile(r"(\d{1,9})(?:%(\d{1,9}))?", re.ASCII)
+
+
+@frozen
+class Orbit:
+    """A named set of `size` slots whose pieces twist modulo `modulus`."""
+
+    name: str
+    size: int
+    modulus: int = 1
+
+    def __attrs_post_init__(self) -> None:
+        if self.size < 1 or not 1 <= self.modulus <= MAX_MODULUS:
+            raise InputError(
+                f"orbit {self.name} has {self.size} slots and modulus {self.modulus}: it needs at "
+                f"least one slot, and a modulus from 1 to {MAX_MODULUS}"
+            )
+        at_most(self.size, MAX_SLOTS, "slots")
+
+
+class Token(NamedTuple):
+    """One slot of a written state: `a`, `a:2`, `a:?` (twist ignored) or `a:1%2` (known mod 2)."""
+
+    label: str
+    twist: int = 0
+    modulus: int | None = None  # None where the text does not say
+
+
+def read_tokens(text: str, slots: int | None) -> list[Token]:
+    """Split a written state, which should have `slots` labels."""
+    return [_read_token(word) for word in split_labels(text, None if ":" in text else slots)]
+
+
+def _read_token(word: str) -> Token:
+    label, colon, twist = word.partition(":")
+    if not colon:
+        return Token(label)
+    if label and twist == "?":
+        return Token(label, 0, 1)
+    match = _TWIST.fullmatch(twist)
+    if not label or not match:
+        raise InputError(f"cannot read {word!r}: write a twisted piece as LABEL:TWIST, like 3:1")
+    return Token(label, int(match[1]), int(match[2]) if match[2] else None)
+
+
+def _label_order(label: str) -> tuple[int, int, str]:
+    """Numbers by value, then the other labels alphabetically."""
+    return (0, int(label), label) if re.fullmatch(r"-?[0-9]{1,18}", label) else (1, 0, label)
+
+
+@frozen(slots=False)
+class Pieces:
+    """The pieces of a puzzle. For each orbit: its labels, how many of each, and their moduli."""
+
+    orbits: tuple[Orbit, ...]
+    labels: tuple[tuple[str, ...], ...]
+    counts: tuple[tuple[int, ...], ...]
+    moduli: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def of(cls, orbits: Sequence[Orbit], tokens: Sequence[Token]) -> Self:
+        """The pieces that lie in one full state."""
+        slots = sum(orbit.size for orbit in orbits)
+        at_most(slots, MAX_SLOTS, "slots")
+        if len(tokens) != slots:
+            raise InputError(f"the state has {len(tokens)} labels, but there are {slots} slots")
+        labels, counts, moduli = [], [], []
+        for orbit, end in zip(orbits, accumulate(orbit.size for orbit in orbits), strict=True):
+            here = tokens[end - orbit.size : end]
+            copies = Counter(token.label for token in here)
+            modulus_of = _label_moduli(orbit, here)
+            labels.append(tuple(sorted(copies, key=_label_order)))
+            counts.append(tuple(copies[label] for label in labels[-1]))
+            moduli.append(tuple(modulus_of[label] for label in labels[-1]))
+            at_most(
+                len(copies) * orbit.modulus, _MAX_VALUES, f"labels times twists in {orbit.name}"
+            )
+        return cls(tuple(orbits), tuple(labels), tuple(counts), tuple(moduli))
+
+    @cached_property
+    def spans(self) -> tuple[range, ...]:
+        """The slots of each orbit."""
+        ends = accumulate(orbit.size for orbit in self.orbits)
+        return tuple(range(end - o.size, end) for o, end in zip(self.orbits, ends, strict=True))
+
+    @cached_property
+    def orbit_of(self) -> tuple[int, ...]:
+        """The number of each slot's orbit."""
+        return tuple(number for number, span in enumerate(self.spans) for _ in span)
+
+    @cached_property
+    def slot_moduli(self) -> tuple[int, ...]:
+        """The modulus of each slot's orbit."""
+        return tuple(self.orbits[number].modulus for number in self.orbit_of)
+
+    @property
+    def slots(self) -> int:
+        """How many slots there are."""
+        return len(self.orbit_of)
+
+    @cached_property
+    def numbers(self) -> tuple[dict[str, int], ...]:
+        """For each orbit, the number of each label."""
+        return tuple({label: n for n, label in enumerate(labels)} for labels in self.labels)
+
+    def values(self, slot: int) -> int:
+        """One more than the largest value that `slot` can hold."""
+        return len(self.labels[self.orbit_of[slot]]) * self.slot_moduli[slot]
+
+    def turned(self, slot: int, value: int, amount: int) -> int:
+        """`value`, a piece of `slot`'s orbit, twisted by `amount`."""
+        label, twist = divmod(value, self.slot_moduli[slot])
+        return value - twist + (twist + amount) % self.moduli[self.orbit_of[slot]][label]
+
+    def slot_name(self, slot: int) -> str:
+        """A slot as messages name it."""
+        number = self.orbit_of[slot]
+        return f"slot {slot - self.spans[number].start}{self._within(number)}"
+
+    def _within(self, orbit: int) -> str:
+        return f" of {self.orbits[orbit].name}" if len(self.orbits) > 1 else ""
+
+    def tokens(self, board: Board) -> Iterator[Token]:
+        """Each slot's label and twist, and the label's modulus where it is not the orbit's."""
+        for value, orbit, modulus in zip(board, self.orbit_of, self.slot_moduli, strict=True):
+            if value == ANY:
+                yield Token("?")
+            else:
+                label, twist = divmod(value, modulus)
+                own = self.moduli[orbit][label]
+                yield Token(self.labels[orbit][label], twist, None if own == modulus else own)
+
+    def write(self, board: Board, moduli: bool = False) -> str:
+        """`board` as text. With `moduli`, ignored twists are marked, as a definition needs."""
+        words = [_write_token(token, moduli) for token in self.tokens(board)]
+        return " / ".join(" ".join(words[span.start : span.stop]) for span in self.spans)
+
+    def encode(self, tokens: Sequence[Token], pattern: bool = False) -> Board:
+        """The state that `tokens` describe. In a `pattern`, `?` stands for any piece."""
+        if len(tokens) != self.slots:
+            detail = self._census(0, tokens, False) if len(self.orbits) == 1 else ""
+            raise InputError(
+                f"expected {self.slots} labels but got {len(tokens)}{detail and ': '}{detail}"
+            )
+        for orbit, span in enumerate(self.spans):
+            if fault := self._census(orbit, tokens[span.start : span.stop], pattern):
+                raise InputError(fault)
+        return tuple(self._value(slot, token) for slot, token in enumerate(tokens))
+
+    def _value(self, slot: int, token: Token) -> int:
+        orbit = self.orbit_of[slot]
+        label = self.numbers[orbit].get(token.label)
+        if label is None:
+            return ANY
+        own, modulus = self.moduli[orbit][label], self.slot_moduli[slot]
+        if token.modulus not in (None, own):
+            raise InputError(
+                f"the twist of {token.label} counts modulo {own}, not modulo {token.modulus}"
+            )
+        if token.twist >= modulus:
+            raise InputError(
+                f"{token.label} in {self.slot_name(slot)} has twist {token.twist}: "
+                f"it must be below {modulus}"
+            )
+        return label * modulus + token.twist % own
+
+    def _census(self, orbit: int, tokens: Sequence[Token], pattern: bool) -> str:
+        """What is unknown, repeated or missing among one orbit's labels."""
+        found = Counter(token.label for token in tokens)
+        wanted = dict(zip(self.labels[orbit], self.counts[orbit], strict=True))
+        if found == wanted:
+            return ""
+        open_slots = found.pop("?", 0) if pattern and "?" not in wanted else 0
+        faults = [f"unknown label {label!r}" for label in found if label not in wanted]
+        for label, count in wanted.items():
+            if found[label] > count:
+                faults.append(f"label {label} is repeated ({found[label]} times, not {count})")
+        for label, count in wanted.items():
+            if found[label] < count and not open_slots:
+                shortfall = f" ({found[label]} of {count})" if count > 1 else ""
+                faults.append(f"label {label} is missing{shortfall}")
+        shown = faults if len(faults) <= 6 else [*faults[:5], f"and {len(faults) - 5} more"]
+        where = f"in {self.orbits[orbit].name}, " if faults and len(self.orbits) > 1 else ""
+        return where + "; ".join(shown)
+
+    def check(self, board: Sequence[int], pattern: bool = False) -> None:
+        """Refuse a tuple of values that is no arrangement of these pieces."""
+        if len(board) != self.slots:
+            raise InputError(f"expected {self.slots} values but got {len(board)}")
+        for slot, value in enumerate(board):
+            if pattern and value == ANY:
+                continue
+            if not 0 <= value < self.values(slot) or self.turned(slot, value, 0) != value:
+                raise InputError(
+                    f"{value} in {self.slot_name(slot)} is no piece's value. A tuple holds label "
+                    "numbers counted from 0: to give labels, pass the state as text"
+                )
+        self.encode(list(self.tokens(tuple(board))), pattern)
+
+
+def _label_moduli(orbit: Orbit, tokens: Sequence[Token]) -> dict[str, int]:
+    moduli: dict[str, int] = {}
+    for label, _, given in tokens:
+        modulus = orbit.modulus if given is None else given
+        if modulus < 1 or orbit.modulus % modulus:
+            raise InputError(f"the modulus {modulus} of {label} does not divide {orbit.modulus}")
+        if moduli.setdefault(label, modulus) != modulus:
+            raise InputError(f"the pieces labelled {label} must all ignore their twist, or none")
+    return moduli
+
+
+def _write_token(token: Token, moduli: bool) -> str:
+    if moduli and token.modulus:
+        return token.label + (":?" if token.modulus == 1 else f":{token.twist}%{token.modulus}")
+    return f"{token.label}:{token.twist}" if token.twist else token.label

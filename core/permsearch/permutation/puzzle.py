@@ -1,0 +1,270 @@
+"""A puzzle as data."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+from attrs import evolve, field, fields, frozen
+
+from permsearch.model.bounds import MAX_GOAL_STATES
+from permsearch.model.drawing import Drawing
+from permsearch.model.errors import InputError
+from permsearch.model.interfaces import Ranker
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Verdict
+from permsearch.permutation import definition, metrics
+from permsearch.permutation.cases import Case, Cases, Guard, check_move, guard_fault, power
+from permsearch.permutation.definition import Edges, GoalText, Options, about
+from permsearch.permutation.goals import Goals
+from permsearch.permutation.moves import PermutationMove, lawful
+from permsearch.permutation.pieces import ANY, Board, Pieces, Token, read_tokens
+
+if TYPE_CHECKING:
+    from random import Random
+
+    from permsearch.permutation.relabelling import Relabelling
+    from permsearch.permutation.solvability import Analysis
+
+
+@frozen(slots=False, eq=False, repr=False, kw_only=True)
+class PermutationPuzzle(Puzzle[Board]):
+    """Pieces in slots, and moves that permute and twist them.
+
+    Make one with `from_cycles`, `from_permutations` or `from_edges`. A state is a tuple of
+    `label number * modulus + twist` for each slot, with labels numbered in sorted order.
+    """
+
+    pieces: Pieces
+    generators: Mapping[str, Cases]
+    patterns: tuple[Board, ...]  # the goals, with ANY where a slot does not matter
+    home: Board = field()
+    metric: str | None = None  # None: exactly the generators, which held their inverses
+    forbidden: Guard = ()  # a position is illegal if any of these slots holds one of its labels
+    extras: Mapping[str, Cases] = field(factory=dict)  # for scrambles, never searched
+    symmetries: tuple[Case, ...] = ()  # suggestions, verified before use
+    abstractions: tuple[str, ...] = ()  # suggestions: states with merged labels
+    estimate: Callable[[Board, Board], int] | None = None  # of the distance to one goal
+    read: Callable[[str], str] | None = None  # the community's notation to ours
+    write: Callable[[str], str] | None = None  # and back
+    merged_from: Relabelling | None = None  # lets a fully labelled state be read
+    name: str = "puzzle"
+    description: str = ""
+    examples: Sequence[str] = ()
+    drawing: Drawing | None = None
+
+    @classmethod
+    def from_cycles(
+        cls, moves: Mapping[str, str | Sequence[str]], goal: GoalText, **options: Unpack[Options]
+    ) -> Self:
+        """Moves as cycles: in `(a b c)` the piece in slot a goes to slot b."""
+        return cls._define(partial(definition.cycle_moves, moves), goal, options)
+
+    @classmethod
+    def from_permutations(
+        cls,
+        moves: Mapping[str, Sequence[int]],
+        goal: GoalText,
+        *,
+        direction: str = "comes-from",
+        twists: Mapping[str, Sequence[int]] | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        """Moves as lists: slot `i`'s new piece comes from `move[i]`, or its old one goes to it."""
+        lists = partial(definition.list_moves, moves, twists or {}, direction)
+        return cls._define(lists, goal, options)
+
+    @classmethod
+    def from_edges(
+        cls,
+        edges: Edges | Mapping[str, Edges],
+        goal: GoalText,
+        *,
+        blank: str | int = "0",
+        **options: Unpack[Options],
+    ) -> Self:
+        """A sliding puzzle on a graph. A mapping names the moves, by the blank's (from, to)."""
+        return cls._define(partial(definition.sliding_moves, edges, str(blank)), goal, options)
+
+    @classmethod
+    def _define(
+        cls, moves: Callable[[Pieces, int], dict[str, Cases]], goal: GoalText, options: Options
+    ) -> Self:
+        puzzle = cls(**definition.define(moves, goal, options))
+        definition.require_metric(puzzle.generators, puzzle.metric, puzzle.pieces)
+        return puzzle
+
+    def __attrs_post_init__(self) -> None:
+        for name, cases in {**self.extras, **self.generators}.items():
+            if not isinstance(name, str) or name.split() != [name] or "," in name:
+                raise InputError(f"{name!r} cannot name a move: use text without spaces or commas")
+            check_move(name, cases, self.pieces)
+        for number, symmetry in enumerate(self.symmetries, 1):
+            check_move(f"symmetry {number}", (symmetry,), self.pieces)
+        if fault := guard_fault(self.forbidden, self.pieces):
+            raise InputError(f"forbidden: {fault}")
+        for subject, board in [*(("goal", goal) for goal in self.patterns), ("home", self.home)]:
+            with about(subject):
+                self.pieces.check(board, pattern=subject == "goal")
+                self._allow(board)
+        for cell in self.drawing.cells if self.drawing else ():
+            if not 0 <= cell.slot < self.pieces.slots:
+                raise InputError(f"the drawing shows slot {cell.slot}, which does not exist")
+        _ = self.moves
+
+    def __repr__(self) -> str:
+        return (
+            f"<PermutationPuzzle {self.name}: {self.pieces.slots} slots, {len(self.moves)} moves>"
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Only the definition: what is derived from it holds closures."""
+        return {each.name: getattr(self, each.name) for each in fields(PermutationPuzzle)}
+
+    @cached_property
+    def moves(self) -> Sequence[PermutationMove]:  # type: ignore[override]
+        """What costs 1, in move order. Forbidden positions are folded into the guards."""
+        return tuple(self._move(name, cases) for name, cases in self._expanded.items())
+
+    @cached_property
+    def _expanded(self) -> dict[str, Cases]:
+        return metrics.expand(self.generators, self.metric, self.pieces, self.extras)
+
+    def _move(self, name: str, cases: Cases) -> PermutationMove:
+        if self.forbidden:
+            cases = tuple(lawful(case, self.forbidden, self.pieces) for case in cases)
+        return PermutationMove(name, cases, self.pieces)
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The cases of all moves, in move order."""
+        return [case for move in self.moves for case in move.cases]
+
+    @cached_property
+    def reversible(self) -> bool:
+        """Whether one move undoes any move."""
+        moves = {move.name: move.cases for move in self.moves}
+        return metrics.without_inverse(moves, self.pieces) is None
+
+    @cached_property
+    def goals(self) -> Goals:  # type: ignore[override]
+        """The solved states."""
+        return Goals(self.patterns, self.pieces, self.forbidden)
+
+    @cached_property
+    def _analysis(self) -> Analysis:
+        from permsearch.permutation.solvability import Analysis
+
+        return Analysis(self)
+
+    @cached_property
+    def ranker(self) -> Ranker[Board]:  # type: ignore[override]
+        """Every arrangement of the pieces, in lexicographic order."""
+        from permsearch.permutation.rankers import BoardRanker
+
+        return BoardRanker(self.pieces)
+
+    @property
+    def has_heuristic(self) -> bool:
+        return self.estimate is not None and not any(ANY in goal for goal in self.patterns)
+
+    @property
+    def why_not_backward(self) -> str | None:
+        if self.goals.bound > MAX_GOAL_STATES:
+            return f"needs the goal states listed, and the ? slots leave over {MAX_GOAL_STATES:,}"
+        return None
+
+    def heuristic(self, state: Board) -> int:
+        if self.estimate is None or not self.has_heuristic:
+            return 0
+        return min(self.estimate(state, goal) for goal in self.patterns)
+
+    def is_goal(self, state: Board) -> bool:
+        return state in self.goals
+
+    def solvability(self, state: Board) -> Verdict:
+        return self._analysis.verdict(state)
+
+    def count(self) -> int | None:
+        return self._analysis.count()
+
+    def random_state(self, random: Random) -> Board | None:
+        return self._analysis.random_state(random)
+
+    def tokens(self, text: str) -> list[Token]:
+        """A written state or goal, slot by slot, not yet checked against the pieces."""
+        return read_tokens(self.read(text) if self.read else text, self.pieces.slots)
+
+    def parse(self, text: str) -> Board:
+        return self.encode(self.tokens(text))
+
+    def encode(self, tokens: Sequence[Token]) -> Board:
+        """The legal state with these labels, or with the labels from which they were merged."""
+        try:
+            return self._allow(self.pieces.encode(tokens))
+        except InputError:
+            board = self.merged_from.read(tokens) if self.merged_from else None
+            if board is None:
+                raise
+            return self._allow(board)
+
+    def format(self, state: Board) -> str:
+        text = self.pieces.write(state)
+        return self.write(text) if self.write else text
+
+    def contents(self, state: Board) -> Sequence[tuple[str, int]]:
+        return [(token.label, token.twist) for token in self.pieces.tokens(state)]
+
+    def state(self, given: Any) -> Board:
+        if isinstance(given, str):
+            return super().state(given)
+        try:
+            board = tuple(map(operator.index, given))
+        except TypeError:
+            raise InputError(f"a state is text or a tuple of integers, not {given!r}") from None
+        self.pieces.check(board)
+        return self._allow(board)
+
+    def _allow(self, board: Board) -> Board:
+        for slot, labels in self.forbidden:
+            label = board[slot] // self.pieces.slot_moduli[slot]
+            if label in labels:
+                name = self.pieces.labels[self.pieces.orbit_of[slot]][label]
+                raise InputError(f"{name} is forbidden in {self.pieces.slot_name(slot)}")
+        return board
+
+    def variant(
+        self,
+        *,
+        goals: Sequence[Any] | None = None,
+        moves: Sequence[str] | None = None,
+        define: Mapping[str, str] | None = None,
+        metric: str | None = None,
+    ) -> PermutationPuzzle:
+        from permsearch.permutation import variants
+
+        puzzle: PermutationPuzzle = self
+        if metric not in (None, self.metric):
+            estimate = None if metric != "one-way" else self.estimate
+            puzzle = evolve(puzzle, metric=metric, estimate=estimate)
+        if moves is not None or define:
+            puzzle = variants.with_moves(puzzle, moves, define or {})
+        return puzzle if goals is None else variants.with_goals(puzzle, goals)
+
+    @cached_property
+    def named_cases(self) -> dict[str, Cases]:
+        """Every move that a scramble may name, without the guards of forbidden positions."""
+        return {**self.extras, **self._expanded}
+
+    @cached_property
+    def _named(self) -> dict[str, PermutationMove]:
+        return {name: self._move(name, cases) for name, cases in self.named_cases.items()}
+
+    def _turn(self, state: Board, name: str, amount: int) -> Board | None:
+        """An unguarded power is one jump, which may pass over a forbidden position."""
+        cases = self.named_cases[name]
+        if amount == 1 or len(cases) != 1 or cases[0].guard:
+            return super()._turn(state, name, amount)
+        return self._move(name, power(cases, amount, self.pieces)).apply(state)

@@ -1,0 +1,182 @@
+"""Merging and renaming labels. Moves act on slots, so they commute with any relabelling."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+
+from permsearch.model.errors import InputError
+from permsearch.permutation.cases import Cases, Guard
+from permsearch.permutation.pieces import ANY, Board, Pieces, Token
+
+if TYPE_CHECKING:
+    from permsearch.permutation.puzzle import PermutationPuzzle
+
+#: For each orbit and label number, the new label's name and modulus.
+Merge = Sequence[Sequence[tuple[str, int]]]
+
+
+@frozen
+class Relabelling:
+    """A map from the states over `source` to the states over `target`."""
+
+    source: Pieces
+    target: Pieces
+    values: tuple[tuple[int, ...], ...]  # for each orbit, the new value of each old one
+    earlier: Relabelling | None = None  # the one that led to `source`
+
+    @classmethod
+    def merging(
+        cls, source: Pieces, merge: Merge, earlier: Relabelling | None = None
+    ) -> Relabelling:
+        """The relabelling that renames labels, and coarsens their twists, as `merge` says."""
+        tokens = [
+            Token(name, 0, modulus)
+            for names, counts in zip(merge, source.counts, strict=True)
+            for (name, modulus), copies in zip(names, counts, strict=True)
+            for _ in range(copies)
+        ]
+        target = Pieces.of(source.orbits, tokens)
+        values = tuple(
+            tuple(
+                numbers[name] * orbit.modulus + twist % modulus
+                for name, modulus in names
+                for twist in range(orbit.modulus)
+            )
+            for orbit, names, numbers in zip(source.orbits, merge, target.numbers, strict=True)
+        )
+        return cls(source, target, values, earlier)
+
+    def __call__(self, board: Board) -> Board:
+        pairs = zip(self.source.orbit_of, board, strict=True)
+        return tuple([ANY if value == ANY else self.values[orbit][value] for orbit, value in pairs])
+
+    def read(self, tokens: Sequence[Token]) -> Board | None:
+        """The relabelled state, if `tokens` are a state over the finer labels."""
+        try:
+            return self(self.source.encode(tokens))
+        except InputError:
+            board = self.earlier.read(tokens) if self.earlier else None
+            return None if board is None else self(board)
+
+    def guard(self, guard: Guard) -> Guard:
+        """The same conditions in the new labels, which must still be able to tell them apart."""
+        conditions = []
+        for slot, labels in guard:
+            orbit, modulus = self.source.orbit_of[slot], self.source.slot_moduli[slot]
+            images = [value // modulus for value in self.values[orbit][::modulus]]
+            inside = frozenset(images[label] for label in labels)
+            for label, image in enumerate(images):
+                if image in inside and label not in labels:
+                    names = self.source.labels[orbit]
+                    partner = next(other for other in labels if images[other] == image)
+                    raise InputError(
+                        f"{names[label]} and {names[partner]} cannot share a label, since the "
+                        "rules of the moves tell them apart"
+                    )
+            conditions.append((slot, inside))
+        return tuple(conditions)
+
+    def puzzle(
+        self, puzzle: PermutationPuzzle, patterns: Sequence[Board] = ()
+    ) -> PermutationPuzzle:
+        """`puzzle` over the new labels, with its own goals relabelled or with `patterns`."""
+
+        def moves(named: Mapping[str, Cases]) -> dict[str, Cases]:
+            return {
+                name: tuple(case._replace(guard=self.guard(case.guard)) for case in cases)
+                for name, cases in named.items()
+            }
+
+        return evolve(
+            puzzle,
+            pieces=self.target,
+            generators=moves(puzzle.generators),
+            extras=moves(puzzle.extras),
+            patterns=tuple(patterns or dict.fromkeys(map(self, puzzle.patterns))),
+            home=self(puzzle.home),
+            forbidden=self.guard(puzzle.forbidden),
+            estimate=None,
+            merged_from=self,
+        )
+
+
+def roles(puzzle: PermutationPuzzle) -> list[list[int]]:
+    """For each orbit and label, a number shared by the labels that no guard tells apart."""
+    pieces = puzzle.pieces
+    named = [case for cases in puzzle.named_cases.values() for case in cases]
+    guards = [puzzle.forbidden, *(case.guard for case in named)]
+    tests = {(pieces.orbit_of[slot], labels) for guard in guards for slot, labels in guard}
+    result = []
+    for orbit, names in enumerate(pieces.labels):
+        sets = [labels for tested, labels in tests if tested == orbit]
+        seen: dict[tuple[bool, ...], int] = {}
+        outcomes = (tuple(label in labels for labels in sets) for label in range(len(names)))
+        result.append([seen.setdefault(outcome, len(seen)) for outcome in outcomes])
+    return result
+
+
+def essential(puzzle: PermutationPuzzle) -> Relabelling | None:
+    """Merge the labels that no goal mentions. Distances and solutions stay exactly the same."""
+    if not all(ANY in pattern for pattern in puzzle.patterns):
+        return None
+    pieces, merge = puzzle.pieces, []
+    for orbit, role_of in enumerate(roles(puzzle)):
+        modulus, span = pieces.orbits[orbit].modulus, pieces.spans[orbit]
+        named = {pattern[slot] // modulus for pattern in puzzle.patterns for slot in span}
+        first: dict[int, str] = {}
+        merge.append(
+            [
+                (name, pieces.moduli[orbit][label])
+                if label in named
+                else (first.setdefault(role_of[label], name), 1)
+                for label, name in enumerate(pieces.labels[orbit])
+            ]
+        )
+    relabelling = Relabelling.merging(pieces, merge)
+    return None if relabelling.target == pieces else relabelling
+
+
+def renaming(puzzle: PermutationPuzzle, old: Board, new: Board) -> Relabelling | None:
+    """A one-to-one relabelling that takes `old` to `new` and keeps every guard, if there is one."""
+    pieces, values = puzzle.pieces, []
+    for orbit, role_of in enumerate(roles(puzzle)):
+        modulus, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
+        images: dict[int, tuple[int, int]] = {}
+        for slot in pieces.spans[orbit]:
+            (label, twist), (image, wanted) = divmod(old[slot], modulus), divmod(new[slot], modulus)
+            change = (image, (wanted - twist) % moduli[label])
+            alike = role_of[label] == role_of[image] and moduli[label] == moduli[image]
+            if not alike or images.setdefault(label, change) != change:
+                return None
+        if len({image for image, _ in images.values()}) < len(moduli):
+            return None
+        values.append(
+            tuple(
+                image * modulus + (twist + shift) % moduli[image]
+                for _, (image, shift) in sorted(images.items())
+                for twist in range(modulus)
+            )
+        )
+    return Relabelling(pieces, pieces, tuple(values))
+
+
+def canonical(puzzle: PermutationPuzzle, goal: Board) -> Board:
+    """The one goal that stands for all the goals that differ from `goal` only by a renaming."""
+    pieces, board = puzzle.pieces, []
+    for orbit, role_of in enumerate(roles(puzzle)):
+        modulus, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
+        kinds = list(zip(role_of, moduli, pieces.counts[orbit], strict=True))
+        free: dict[tuple[int, int, int], list[int]] = {}
+        for label in reversed(range(len(kinds))):
+            free.setdefault(kinds[label], []).append(label)
+        images: dict[int, tuple[int, int]] = {}
+        for slot in pieces.spans[orbit]:
+            label, twist = divmod(goal[slot], modulus)
+            if label not in images:
+                images[label] = (free[kinds[label]].pop(), twist)
+            image, origin = images[label]
+            board.append(image * modulus + (twist - origin) % moduli[label])
+    return tuple(board)

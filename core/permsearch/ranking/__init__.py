@@ -1,0 +1,1 @@
+"""Bijections between states and integers."""

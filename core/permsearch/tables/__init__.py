@@ -1,0 +1,1 @@
+"""Distance tables: layout, building, the file format and the store."""

@@ -1,0 +1,1 @@
+"""The laws a plugin must obey."""
