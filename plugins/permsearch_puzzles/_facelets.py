@@ -1,0 +1,160 @@
+"""A cube as its stickers: face by face in the order URFDLB, and each face row by row.
+
+`slots` names the pieces that move. Without edges among them, a face has four stickers.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from permsearch import Cell, Drawing, InputError
+
+#: For each face: its neighbours above, below, left and right, and its column and row in the net.
+_NET = {
+    "U": ("BFLR", 1, 0), "R": ("UDFB", 2, 1), "F": ("UDLR", 1, 1),
+    "D": ("FBLR", 1, 2), "L": ("UDBF", 0, 1), "B": ("UDRL", 3, 1),
+}  # fmt: skip
+_COLOURS = {
+    "U": "#ffffff", "R": "#d62828", "F": "#1a9e4b", "D": "#ffd500", "L": "#ff8200", "B": "#1f5fd6",
+}  # fmt: skip
+_OPPOSITES = ("UD", "RL", "FB")
+
+
+class _Sticker(NamedTuple):
+    face: str
+    slot: frozenset[str]  # the faces that meet there
+    x: float
+    y: float
+
+
+@cache
+def _stickers(width: int) -> list[_Sticker]:
+    return [
+        _Sticker(
+            face,
+            frozenset(face + vertical + horizontal),
+            x * (width + 0.5) + column,
+            y * (width + 0.5) + row,
+        )
+        for face, ((above, below, left, right), x, y) in _NET.items()
+        for row, vertical in enumerate([above, *[""] * (width - 2), below])
+        for column, horizontal in enumerate([left, *[""] * (width - 2), right])
+    ]
+
+
+@cache
+def _places(width: int, slot: str) -> list[int]:
+    """The numbers of a slot's stickers, in the order of the faces in its name."""
+    keys = [(sticker.face, sticker.slot) for sticker in _stickers(width)]
+    return [keys.index((face, frozenset(slot))) for face in slot]
+
+
+def _width(slots: Sequence[str]) -> int:
+    return 3 if "UF" in slots else 2
+
+
+def net(slots: Sequence[str]) -> Drawing:
+    """The unfolded cube, with a cell for each sticker that moves."""
+    stickers = _stickers(_width(slots))
+    cells = tuple(
+        Cell(number, stickers[place].x, stickers[place].y, face)
+        for number, slot in enumerate(slots)
+        for face, place in enumerate(_places(_width(slots), slot))
+    )
+    return Drawing(cells, colours={slot: tuple(map(_COLOURS.__getitem__, slot)) for slot in slots})
+
+
+def write_facelets(slots: Sequence[str], text: str) -> str:
+    """Pieces as facelets. Text with labels that are no pieces of a cube is left alone."""
+    words = [word.partition(":") for word in text.split() if word != "/"]
+    if any(label not in slots and label != "?" for label, _, _ in words):
+        return text
+    labels = [label for label, _, _ in words if label != "?"]
+    if len(set(labels)) < len(labels) or any(not (twist or "0").isdigit() for *_, twist in words):
+        return text
+    facelets = [sticker.face for sticker in _stickers(_width(slots))]
+    for slot, (label, _, twist) in zip(slots, words, strict=True):
+        if label != "?" and len(label) != len(slot):
+            return text
+        for face, place in enumerate(_places(_width(slots), slot)):
+            facelets[place] = label[(face - int(twist or 0)) % len(label)]
+    return "".join(facelets)
+
+
+def read_facelets(slots: Sequence[str], text: str) -> str:
+    """Facelets as pieces. Text that has a label for each slot is left alone."""
+    words = re.findall(r"[^\s,/\[\]()\"']+", text)
+    facelets = "".join(words)
+    if ":" in text or len(slots) in (len(words), len(facelets)):
+        return text
+    sizes = (54,) if _width(slots) == 3 else (24, 54) if "DBL" in slots else (24,)
+    if len(facelets) not in sizes:
+        if len(words) in (1, 6, len(facelets)) and len(facelets) > len(slots):
+            raise InputError(f"expected {sizes[0]} facelets but got {len(facelets)}")
+        return text
+    width = 3 if len(facelets) == 54 else 2
+    faces = _faces(facelets, width, slots)
+    for place, colour in enumerate(facelets):
+        if colour not in faces and colour != "?":
+            raise InputError(
+                f"facelet {_name(place, width)} is {colour!r}, which is none of {' '.join(faces)}"
+            )
+    return " ".join(_piece(slot, facelets, width, faces, slots) for slot in slots)
+
+
+def _name(place: int, width: int) -> str:
+    face, number = divmod(place, width**2)
+    return f"{'URFDLB'[face]}{number + 1}"
+
+
+def _faces(facelets: str, width: int, slots: Sequence[str]) -> dict[str, str]:
+    """The face that each colour belongs on, told by whatever does not move."""
+    if width == 3:
+        centres = facelets[4::9]
+        if len(set(centres) - {"?"}) < 6:
+            raise InputError(f"the centres must be six different colours, not {' '.join(centres)}")
+        return dict(zip(centres, _NET, strict=True))
+    if "DBL" in slots:
+        return {face: face for face in _NET}
+    fixed = [facelets[place] for place in _places(2, "DBL")]
+    opposite = _opposites(facelets)
+    colours = [*fixed, *(opposite.get(colour, colour) for colour in fixed)]
+    if len(set(colours)) < 6:
+        raise InputError(
+            f"the fixed corner DBL shows {' '.join(fixed)}: it needs three colours, each with an "
+            "opposite that it never meets on a corner"
+        )
+    return dict(zip(colours, "DBLUFR", strict=True))
+
+
+def _opposites(facelets: str) -> dict[str, str]:
+    """The colour opposite each colour of a cube without centres."""
+    colours = [colour for colour, _ in Counter(facelets.replace("?", "")).most_common(6)]
+    if set(colours) <= set(_NET):
+        return {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
+    corners: dict[frozenset[str], set[str]] = {}
+    for sticker, colour in zip(_stickers(2), facelets, strict=True):
+        corners.setdefault(sticker.slot, set()).add(colour)
+    meetings = Counter((a, b) for corner in corners.values() for a in corner for b in corner)
+    return {one: min(colours, key=lambda other: meetings[one, other]) for one in colours}
+
+
+def _piece(
+    slot: str, facelets: str, width: int, faces: Mapping[str, str], pieces: Sequence[str]
+) -> str:
+    """The piece whose stickers lie in `slot`, and its twist."""
+    places = _places(width, slot)
+    shown = "".join(faces.get(facelets[place], "?") for place in places)
+    if set(shown) == {"?"}:
+        return "?"
+    for twist in range(len(slot)):
+        if (piece := shown[twist:] + shown[:twist]) in pieces:
+            return f"{piece}:{twist}" if twist else piece
+    stickers = " ".join(f"{_name(place, width)}={facelets[place]}" for place in places)
+    mirrored = any(set(piece) == set(shown) and len(piece) == len(shown) for piece in pieces)
+    fault = (
+        "two of its stickers are swapped" if mirrored else "no piece that moves has those colours"
+    )
+    raise InputError(f"slot {slot} shows {stickers}: {fault}")
