@@ -1,1 +1,30 @@
-"""The catalogue."""
+"""The catalogue, registered through the same entry point as anyone else's plugin.
+
+Every command imports this module, so it names its puzzles without importing them.
+"""
+
+from permsearch import hookimpl
+
+
+@hookimpl
+def permsearch_puzzles() -> dict[str, str]:
+    return {
+        "diamond": f"{__name__}.diamond:diamond",
+        "corner-rotation": f"{__name__}.corner_rotation:corner_rotation",
+        "sliding": f"{__name__}.sliding:sliding",
+        "pancake": f"{__name__}.pancake:pancake",
+        "burnt-pancake": f"{__name__}.pancake:burnt_pancake",
+        "topspin": f"{__name__}.topspin:topspin",
+        "lrx": f"{__name__}.lrx:lrx",
+        "magic-sheet": f"{__name__}.magic_sheet:magic_sheet",
+        "cube2": f"{__name__}.cube:cube2",
+        "cube3": f"{__name__}.cube:cube3",
+    }
+
+
+@hookimpl
+def permsearch_judges() -> dict[str, str]:
+    return {
+        "diamond": f"{__name__}.diamond:judge",
+        "corner-rotation": f"{__name__}.corner_rotation:judge",
+    }

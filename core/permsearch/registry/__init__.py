@@ -1,1 +1,1 @@
-"""Hook specifications and the plugin loader."""
+"""Plugins: the hooks they implement, and how they are found, named and given parameters."""

@@ -1,0 +1,160 @@
+"""The arguments and options that several commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from permsearch.cli.output import clear_overlays
+from permsearch.cli.progress import Reporter
+from permsearch.model.errors import InputError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+    from permsearch.model.puzzle import Puzzle
+
+Command = Callable[..., Any]
+Completer = Callable[[click.Context, click.Parameter, str], "list[CompletionItem]"]
+
+
+def completes(kind: str) -> Completer:
+    """Shell completion from the registry. A puzzle may also be a file."""
+
+    def complete(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:
+        import warnings
+
+        from click.shell_completion import CompletionItem
+
+        from permsearch.registry.loader import current
+
+        with warnings.catch_warnings(action="ignore"):
+            names = [CompletionItem(n) for n in current().names(kind) if n.startswith(start)]
+        return names or ([CompletionItem(start, type="file")] if kind == "puzzles" else [])
+
+    return complete
+
+
+def _stack(command: Command, *decorators: Callable[[Command], Command]) -> Command:
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
+
+
+def puzzle_argument(command: Command) -> Command:
+    """PUZZLE and the options that vary it. The command is passed `puzzle`."""
+
+    @wraps(command)
+    def with_puzzle(
+        *,
+        spec: str,
+        goals: tuple[str, ...],
+        generators: str | None,
+        definitions: tuple[str, ...],
+        metric: str | None,
+        **rest: Any,
+    ) -> Any:
+        return command(puzzle=_load(spec, goals, generators, definitions, metric), **rest)
+
+    return _stack(
+        with_puzzle,
+        click.argument("spec", metavar="PUZZLE", shell_complete=completes("puzzles")),
+        click.option(
+            "--goal", "goals", multiple=True, metavar="STATE", help="Replace the goals; repeatable."
+        ),
+        click.option(
+            "--moves", "generators", metavar="A,B", help="Search with only these, in this order."
+        ),
+        click.option(
+            "--move",
+            "definitions",
+            multiple=True,
+            metavar="NAME=SEQUENCE",
+            help="Add a move; repeatable.",
+        ),
+        click.option(
+            "--metric", type=click.Choice(["quarter", "powers", "one-way"]), help="What costs 1."
+        ),
+    )
+
+
+def _load(
+    spec: str,
+    goals: tuple[str, ...],
+    generators: str | None,
+    definitions: tuple[str, ...],
+    metric: str | None,
+) -> Puzzle[Any]:
+    from permsearch.api import load
+
+    puzzle = load(spec)
+    if not goals and not definitions and generators is None and metric is None:
+        return puzzle
+    from permsearch.formats.states import read_state
+
+    define: dict[str, str] = {}
+    for definition in definitions:
+        name, _, sequence = (part.strip() for part in definition.partition("="))
+        if not name or not sequence:
+            raise InputError(f"--move {definition!r}: write it as NAME=SEQUENCE")
+        if define.setdefault(name, sequence) != sequence:
+            raise InputError(f"--move {name} is defined twice")
+    moves = None if generators is None else generators.replace(",", " ").split()
+    if moves == [] and not define:
+        raise InputError("--moves names no move: write it like --moves A,B")
+    return puzzle.variant(
+        goals=[read_state(puzzle, goal) for goal in goals] or None,
+        moves=moves,
+        define=define,
+        metric=metric,
+    )
+
+
+def search_options(command: Command) -> Command:
+    """The engine and the limits. The command is passed `engine`, `limits` and `progress`."""
+
+    @wraps(command)
+    def with_limits(
+        *,
+        max_depth: int | None,
+        timeout: float | None,
+        memory: str | None,
+        threads: int | None,
+        **rest: Any,
+    ) -> Any:
+        from permsearch.model.limits import Limits
+
+        limits = Limits(depth=max_depth, time=timeout, memory=memory, threads=threads)
+        try:
+            return command(limits=limits, progress=Reporter(), **rest)
+        finally:
+            clear_overlays()
+
+    return _stack(
+        with_limits,
+        click.option(
+            "--engine",
+            type=click.Choice(["auto", "python", "compiled"]),
+            default="auto",
+            help="How the search runs.",
+        ),
+        click.option("--max-depth", type=int, metavar="N", help="Look no deeper than N moves."),
+        click.option("--timeout", type=float, metavar="SECONDS", help="Stop after this long."),
+        click.option(
+            "--memory", metavar="SIZE", help="Budget, like 512M. Default: half of what there is."
+        ),
+        click.option("--threads", type=int, metavar="N", help="Default: every core."),
+    )
+
+
+scheduler_option = click.option(
+    "--scheduler",
+    "cluster",
+    metavar="ADDRESS",
+    help="Run on this Dask cluster; `local` starts one.",
+)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

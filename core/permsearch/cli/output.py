@@ -1,0 +1,83 @@
+"""Results on stdout, everything else on stderr, and the exit statuses."""
+
+import os
+import sys
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, TextIO
+
+from permsearch.cli import INTERRUPTED
+
+#: How to take down whatever is drawn on the terminal, before a line is written under it.
+overlays: list[Callable[[], None]] = []
+
+
+class Exit(IntEnum):
+    """The exit statuses."""
+
+    ANSWERED = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    UNSOLVABLE = 3
+    LIMIT = 4
+    INTERRUPTED = INTERRUPTED
+
+
+def safe(text: str) -> str:
+    """One line of `text`, with its control characters escaped."""
+    if text.isprintable():
+        return text
+    from permsearch.report.terminal import printable
+
+    return printable(text)
+
+
+def write(text: str) -> None:
+    """Print lines that are already safe as a result."""
+    if overlays and sys.stdout.isatty():
+        clear_overlays()
+    sys.stdout.write(text + "\n")
+
+
+def emit(line: str) -> None:
+    """Print one line of a result."""
+    write(safe(line))
+
+
+def emit_json(record: dict[str, Any]) -> None:
+    """Print one line of JSON, in ASCII."""
+    import json
+
+    write(json.dumps(record))
+
+
+def say(message: str) -> None:
+    """Print a notice or an error."""
+    clear_overlays()
+    print("\n".join(map(safe, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def flush() -> None:
+    """Send the results so far."""
+    sys.stdout.flush()
+
+
+def clear_overlays() -> None:
+    """Take down the progress bar, if one is showing."""
+    while overlays:
+        overlays.pop()()
+
+
+def has_colour() -> bool:
+    """Whether results may be coloured."""
+    return is_live(sys.stdout) and not os.environ.get("NO_COLOR")
+
+
+def has_unicode() -> bool:
+    """Whether results may use line and block characters."""
+    return (sys.stdout.encoding or "").lower().startswith("utf")
+
+
+def is_live(stream: TextIO) -> bool:
+    """Whether `stream` is a terminal that understands escape sequences."""
+    return stream.isatty() and os.environ.get("TERM") != "dumb"

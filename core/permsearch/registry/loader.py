@@ -1,0 +1,157 @@
+"""The names that the installed plugins provide."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from permsearch.model.errors import InputError, PermsearchError
+from permsearch.model.puzzle import Puzzle
+from permsearch.registry import parameters
+from permsearch.registry.hooks import KINDS
+from permsearch.registry.plugins import Plugin, installed, offers, resolve
+
+if TYPE_CHECKING:
+    from permsearch.judges import JudgeInput
+    from permsearch.model.strategy import Strategy
+
+#: The plugins that this thread is in the middle of loading, which may themselves call `load`.
+_loading: ContextVar[tuple[Plugin, ...]] = ContextVar("loading", default=())
+_loaded: list[Registry] = []
+
+
+class PluginWarning(UserWarning):
+    """A plugin could not be loaded. The others are unaffected."""
+
+
+class _Claim(NamedTuple):
+    plugin: Plugin
+    thing: object
+
+
+def _cause(error: BaseException) -> str:
+    return str(error) if isinstance(error, PermsearchError) else f"{type(error).__name__}: {error}"
+
+
+class Registry:
+    """What some plugins offer. It never changes once made, so threads may share it."""
+
+    def __init__(self, plugins: Iterable[Plugin]) -> None:
+        #: One line for each plugin that failed to load.
+        self.failures: list[str] = []
+        #: False if a plugin was passed over because it is still being loaded.
+        self.whole = True
+        self._claims: dict[str, dict[str, list[_Claim]]] = {kind: {} for kind in KINDS}
+        for plugin in plugins:
+            try:
+                for kind, name, thing in self._ask(plugin):
+                    self._claims[kind].setdefault(name, []).append(_Claim(plugin, thing))
+            except (Exception, SystemExit) as error:
+                self.failures.append(f"the plugin {plugin} failed to load: {_cause(error)}")
+
+    def _ask(self, plugin: Plugin) -> list[tuple[str, str, object]]:
+        """All that `plugin` offers, so that a faulty one contributes nothing."""
+        if plugin not in _loading.get():
+            token = _loading.set((*_loading.get(), plugin))
+            try:
+                module = resolve(plugin.target.partition(":")[0])
+                if not getattr(module.__spec__, "_initializing", False):
+                    return list(offers(resolve(plugin.target)))
+            finally:
+                _loading.reset(token)
+        self.whole = False
+        return []
+
+    def names(self, kind: str) -> list[str]:
+        """The names of one of the `KINDS`, in the order registered."""
+        return list(self._claims[kind])
+
+    def find(self, kind: str, name: str) -> Callable[..., Any]:
+        """The factory, reader or judge registered as `name`."""
+        claims = self._claims[kind].get(name)
+        if not claims:
+            hint = parameters.suggestion(name, self._claims[kind])
+            raise InputError(f"unknown {KINDS[kind]} {name!r}: {hint}")
+        if len(claims) > 1:
+            rivals = " and ".join(str(claim.plugin) for claim in claims)
+            raise PermsearchError(
+                f"the {KINDS[kind]} {name} is claimed by the plugins {rivals}: uninstall one"
+            )
+        thing = claims[0].thing
+        try:
+            found = resolve(thing) if isinstance(thing, str) else thing
+        except (Exception, SystemExit) as error:
+            raise self._fault(kind, name, f"failed to load: {_cause(error)}") from error
+        if not callable(found):
+            raise self._fault(kind, name, f"is {thing}, which cannot be called")
+        return found  # type: ignore[no-any-return]
+
+    def puzzle(self, spec: str | os.PathLike[str]) -> Puzzle[Any]:
+        """The puzzle for a name with parameters, or in a file."""
+        if isinstance(spec, str) and not self._is_path(spec):
+            return self._make("puzzles", spec, Puzzle)  # type: ignore[no-any-return]
+        path = Path(spec)
+        suffix = self._suffix(path.name)
+        if suffix is None:
+            known = ", ".join(self.names("formats"))
+            raise InputError(f"{path}: the name of a puzzle file must end in one of {known}")
+        try:
+            made = self.find("formats", suffix)(path)
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
+            raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+        return self._expect("formats", suffix, made, Puzzle)  # type: ignore[no-any-return]
+
+    def strategy(self, spec: str) -> Strategy:
+        """A new strategy, for a name with parameters."""
+        from permsearch.model.strategy import Strategy
+
+        return self._make("strategies", spec, Strategy)  # type: ignore[no-any-return]
+
+    def judge(self, name: str) -> Callable[[JudgeInput], Iterable[str]]:
+        """The judge called `name`."""
+        return self.find("judges", name)
+
+    def _is_path(self, spec: str) -> bool:
+        name = spec.partition(":")[0].strip()
+        if name in self._claims["puzzles"]:
+            return False
+        return "." in name or "/" in name or os.sep in spec or self._suffix(spec) is not None
+
+    def _suffix(self, filename: str) -> str | None:
+        matching = filter(filename.lower().endswith, self._claims["formats"])
+        return max(matching, key=len, default=None)
+
+    def _make(self, kind: str, spec: str, wanted: type) -> Any:
+        name, _, text = (part.strip() for part in spec.partition(":"))
+        return self._expect(kind, name, parameters.call(name, self.find(kind, name), text), wanted)
+
+    def _expect(self, kind: str, name: str, made: object, wanted: type) -> Any:
+        if not isinstance(made, wanted):
+            raise self._fault(kind, name, f"gave {type(made).__name__}, not a {wanted.__name__}")
+        return made
+
+    def _fault(self, kind: str, name: str, fault: str) -> PermsearchError:
+        plugin = self._claims[kind][name][0].plugin
+        return PermsearchError(f"the {KINDS[kind]} {name} of the plugin {plugin} {fault}")
+
+
+def current() -> Registry:
+    """The registry of the installed plugins, made on first use.
+
+    Threads that race each make one, and the first is kept. A lock could deadlock with the import
+    of a plugin, and would stay locked in a forked child.
+    """
+    if not _loaded:
+        registry = Registry(installed())
+        if not registry.whole:
+            return registry
+        _loaded.append(registry)
+        for failure in registry.failures if _loaded[0] is registry else ():
+            warnings.warn(failure, PluginWarning, stacklevel=2)
+    return _loaded[0]
