@@ -1,1 +1,20 @@
-"""Bijections between states and integers."""
+"""Bijections between states and integers. docs/rankers.md describes each."""
+
+from permsearch.ranking.multisets import MultisetRanker
+from permsearch.ranking.permutations import (
+    CantorRanker,
+    EvenRanker,
+    KOfNRanker,
+    MyrvoldRuskeyRanker,
+)
+from permsearch.ranking.products import MixedRadixRanker, ProductRanker
+
+__all__ = [
+    "CantorRanker",
+    "EvenRanker",
+    "KOfNRanker",
+    "MixedRadixRanker",
+    "MultisetRanker",
+    "MyrvoldRuskeyRanker",
+    "ProductRanker",
+]
