@@ -1,0 +1,80 @@
+"""Hypothesis strategies for the states and moves of a puzzle."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from hypothesis import strategies as st
+
+from permsearch.model.errors import InputError, LimitError
+from permsearch.model.interfaces import Move, S
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.pieces import Board
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+_MOST_GOALS = 20
+
+
+def moves(puzzle: Puzzle[S]) -> st.SearchStrategy[Move[S]]:
+    """The moves of `puzzle`."""
+    return st.sampled_from(list(puzzle.moves)) if puzzle.moves else st.nothing()
+
+
+def states(puzzle: Puzzle[S], *, max_moves: int = 30) -> st.SearchStrategy[S]:
+    """Legal states of `puzzle`, solvable or not. They shrink towards a goal.
+
+    Some are walks of up to `max_moves` from a goal, the home state or an example. The others
+    are any arrangement of the pieces or, for a hand-written puzzle, any state of its ranker.
+    """
+    if isinstance(puzzle, PermutationPuzzle):
+        anywhere: st.SearchStrategy[Any] = _arrangements(puzzle)
+    elif (ranker := puzzle.ranker) is not None and ranker.size > 0:
+        anywhere = st.integers(0, ranker.size - 1).map(ranker.unrank)
+    else:
+        anywhere = st.nothing()
+    return walks(puzzle, max_moves) | anywhere
+
+
+def known_states(puzzle: Puzzle[S]) -> list[S]:
+    """The states that `puzzle` names itself: some goals, its home and its examples."""
+    known: list[S] = []
+    with suppress(LimitError):  # too many to list
+        known += islice(puzzle.goals, _MOST_GOALS)
+    with suppress(InputError):  # it has none
+        known.append(puzzle.home)
+    return list(dict.fromkeys([*known, *map(puzzle.state, puzzle.examples)]))
+
+
+def walks(puzzle: Puzzle[S], max_moves: int) -> st.SearchStrategy[S]:
+    """States reached from the known ones by legal moves alone."""
+
+    def walk(state: S, choices: list[int]) -> S:
+        for choice in choices:
+            onward = (move.apply(state) for move in [*every[choice:], *every[:choice]])
+            state = next((child for child in onward if child is not None), state)
+        return state
+
+    every, known = list(puzzle.moves), known_states(puzzle)
+    if not known:
+        return st.nothing()
+    choice = st.integers(0, max(len(every) - 1, 0))
+    # Lists are short unless a length is drawn first.
+    choices = st.integers(0, max_moves).flatmap(lambda n: st.lists(choice, min_size=n, max_size=n))
+    return st.builds(walk, st.sampled_from(known), choices)
+
+
+@st.composite
+def _arrangements(draw: st.DrawFn, puzzle: PermutationPuzzle) -> Board:
+    """The home state after swaps and twists, less any that would reach a forbidden position."""
+    pieces, board = puzzle.pieces, list(puzzle.home)
+    barred = {(slot, label) for slot, labels in puzzle.forbidden for label in labels}
+    for orbit, span in zip(pieces.orbits, pieces.spans, strict=True):
+        for slot in span:
+            other = draw(st.integers(slot, span.stop - 1))
+            arriving = (slot, board[other] // orbit.modulus), (other, board[slot] // orbit.modulus)
+            if barred.isdisjoint(arriving):
+                board[slot], board[other] = board[other], board[slot]
+            if orbit.modulus > 1:
+                twist = draw(st.integers(0, orbit.modulus - 1))
+                board[slot] = pieces.turned(slot, board[slot], twist)
+    return tuple(board)

@@ -1,0 +1,225 @@
+"""A Hypothesis strategy for whole puzzles, small enough to search by brute force."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from math import factorial, prod
+from typing import NamedTuple
+
+from hypothesis import currently_in_test_context, note
+from hypothesis import strategies as st
+
+from permsearch.model.errors import InputError
+from permsearch.permutation.definition import Options
+from permsearch.permutation.pieces import Orbit
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+FEATURES = (
+    "orbits",
+    "twists",
+    "ignored twists",
+    "identical pieces",
+    "guards",
+    "sliding",
+    "several blanks",
+    "forbidden",
+    "one-way",
+    "several goals",
+    "open goals",
+)
+
+
+class _Piece(NamedTuple):
+    label: int
+    modulus: int  # its own, which divides its orbit's
+
+
+#: For each orbit, its pieces in slot order, each with its twist.
+_Layout = list[list[tuple[_Piece, int]]]
+
+
+def puzzles(
+    *,
+    max_slots: int = 7,
+    max_states: int = 2_000,
+    max_moves: int = 3,
+    without: Collection[str] = (),
+) -> st.SearchStrategy[PermutationPuzzle]:
+    """Puzzles of every kind, with at most `max_states` arrangements, solvable or not.
+
+    `max_moves` counts generators, except in a sliding puzzle. `without` names `FEATURES` to leave
+    out. A puzzle's `description` is the call that defines it, and Hypothesis prints it on failure.
+    """
+    if unknown := set(without) - set(FEATURES):
+        raise InputError(f"unknown feature {min(unknown)!r}: choose from {', '.join(FEATURES)}")
+    if min(max_slots, max_states, max_moves) < 1:
+        raise InputError("max_slots, max_states and max_moves must each be at least 1")
+    allowed = [feature for feature in FEATURES if feature not in without]
+    return _puzzles(max_slots, max_states, max_moves, allowed)
+
+
+@st.composite
+def _puzzles(
+    draw: st.DrawFn, max_slots: int, max_states: int, max_moves: int, allowed: list[str]
+) -> PermutationPuzzle:
+    # Each feature is off more often than on, so that plain puzzles are common too.
+    has = {feature for feature in allowed if draw(st.sampled_from([False, False, True]))}
+    if "sliding" in has:
+        has -= {"orbits"}
+    orbits, home = _draw_pieces(draw, has, max_slots, max_states)
+    goals = [home] if draw(st.integers(0, 3)) < 3 else [_shuffled(draw, home)]
+    if "several goals" in has:
+        goals += [_shuffled(draw, home) for _ in range(draw(st.integers(1, 2)))]
+    texts = [_words(goal, orbits) for goal in goals]
+    if "open goals" in has:
+        texts = [["?" if draw(st.booleans()) else word for word in words] for words in texts]
+    metrics = ["quarter", "powers"]
+    options: Options = {
+        "orbits": orbits,
+        "home": " ".join(_words(home, orbits)),
+        "metric": "one-way" if "one-way" in has else draw(st.sampled_from(metrics)),
+        "forbidden": _draw_forbidden(draw, [home, *goals]) if "forbidden" in has else [],
+    }
+    goal = [" ".join(words) for words in texts]
+    if "sliding" in has and orbits[0].size > 1:
+        edges = _draw_edges(draw, orbits[0].size, "one-way" in has)
+        options["description"] = _call("from_edges", edges, goal, options)
+        return PermutationPuzzle.from_edges(edges, goal, **options)
+    count = _draw_size(draw, max_moves) if draw(st.sampled_from([True] * 19 + [False])) else 0
+    moves = {
+        f"M{number}": _draw_move(draw, orbits, home, "guards" in has, "one-way" in has)
+        for number in range(count)
+    }
+    options["description"] = _call("from_cycles", moves, goal, options)
+    return PermutationPuzzle.from_cycles(moves, goal, **options)
+
+
+def _draw_size(draw: st.DrawFn, most: int) -> int:
+    """From 1 to `most`: usually large, but shrinking to 1."""
+    return draw(st.sampled_from([size for size in range(1, most + 1) for _ in range(size**2)]))
+
+
+def _call(constructor: str, moves: object, goal: object, options: Options) -> str:
+    keywords = "".join(f", {key}={value!r}" for key, value in options.items() if value)
+    call = f"PermutationPuzzle.{constructor}({moves!r}, {goal!r}{keywords})"
+    if currently_in_test_context():
+        note(call)
+    return call
+
+
+def _arrangements(home: _Layout) -> int:
+    """How many states there are with these pieces."""
+    total = 1
+    for orbit in home:
+        copies = Counter(piece for piece, _ in orbit)
+        total *= factorial(len(orbit)) // prod(map(factorial, copies.values()))
+        total *= prod(piece.modulus for piece, _ in orbit)
+    return total
+
+
+def _draw_pieces(
+    draw: st.DrawFn, has: set[str], max_slots: int, max_states: int
+) -> tuple[list[Orbit], _Layout]:
+    """Pieces one by one, each kept only if the states stay few enough."""
+    count = draw(st.integers(2, 3)) if "orbits" in has else 1
+    moduli = [draw(st.sampled_from([2, 3, 1, 4])) if "twists" in has else 1 for _ in range(count)]
+    home: _Layout = [[] for _ in moduli]
+    for slot in range(_draw_size(draw, max_slots)):
+        pieces, modulus = home[slot % count], moduli[slot % count]
+        divisors = [n for n in range(modulus, 0, -1) if modulus % n == 0]
+        own = draw(st.sampled_from(divisors)) if "ignored twists" in has else modulus
+        piece = _Piece(len({piece for piece, _ in pieces}), own)
+        alike = [
+            old
+            for old, _ in pieces
+            if ("several blanks" if "sliding" in has and not old.label else "identical pieces")
+            in has
+        ]
+        if alike and draw(st.booleans()):
+            piece = draw(st.sampled_from(alike))
+        pieces.append((piece, 0))
+        if _arrangements(home) > max_states:
+            pieces.pop()
+    kept = [(pieces, modulus) for pieces, modulus in zip(home, moduli, strict=True) if pieces]
+    kept = kept or [([(_Piece(0, 1), 0)], 1)]
+    orbits = [Orbit(f"O{n}", len(pieces), modulus) for n, (pieces, modulus) in enumerate(kept)]
+    return orbits, [pieces for pieces, _ in kept]
+
+
+def _shuffled(draw: st.DrawFn, home: _Layout) -> _Layout:
+    return [
+        [
+            (piece, draw(st.integers(0, piece.modulus - 1)))
+            for piece, _ in draw(st.permutations(orbit))
+        ]
+        for orbit in home
+    ]
+
+
+def _words(layout: _Layout, orbits: Sequence[Orbit]) -> list[str]:
+    return [
+        f"{piece.label}:{twist}%{piece.modulus}"
+        if piece.modulus != orbit.modulus
+        else f"{piece.label}:{twist}".removesuffix(":0")
+        for orbit, pieces in zip(orbits, layout, strict=True)
+        for piece, twist in pieces
+    ]
+
+
+def _draw_forbidden(draw: st.DrawFn, legal: Sequence[_Layout]) -> list[str]:
+    """Conditions that none of the `legal` states meets."""
+    conditions = [
+        f"O{orbit} {slot}={label}"
+        for orbit, pieces in enumerate(legal[0])
+        for slot in range(len(pieces))
+        for label in sorted({piece.label for piece, _ in pieces})
+        if all(layout[orbit][slot][0].label != label for layout in legal)
+    ]
+    if not conditions:
+        return []
+    return draw(st.lists(st.sampled_from(conditions), min_size=1, max_size=2, unique=True))
+
+
+def _draw_edges(
+    draw: st.DrawFn, slots: int, one_way: bool
+) -> list[tuple[int, int]] | dict[str, list[tuple[int, int]]]:
+    """A graph that is usually connected. One-way edges are each a move of their own."""
+    tree = [(draw(st.integers(0, slot - 1)), slot) for slot in range(1, slots)]
+    flipped = draw(st.sets(st.sampled_from(list(combinations(range(slots), 2))), max_size=slots))
+    edges = sorted(set(tree) ^ flipped) or tree
+    if not one_way:
+        return edges
+    ways = st.sampled_from([(1, -1), (1,), (-1,)])
+    arcs = [edge if way > 0 else (edge[1], edge[0]) for edge in edges for way in draw(ways)]
+    return {f"{start}to{end}": [(start, end)] for start, end in arcs}
+
+
+def _draw_move(
+    draw: st.DrawFn, orbits: Sequence[Orbit], home: _Layout, guards: bool, one_way: bool
+) -> list[str]:
+    """The cases of one move. Two cases may lead to one state, so only a one-way move has two."""
+    if not guards or draw(st.integers(0, 2)) == 2:
+        return [_draw_cycles(draw, orbits)]
+    orbit = draw(st.integers(0, len(orbits) - 1))
+    slot = draw(st.integers(0, orbits[orbit].size - 1))
+    labels = sorted({str(piece.label) for piece, _ in home[orbit]})
+    chosen = draw(st.lists(st.sampled_from(labels), min_size=1, unique=True))
+    others = [label for label in labels if label not in chosen]
+    sets = [chosen, others] if one_way and others and draw(st.booleans()) else [chosen]
+    return [f"{_draw_cycles(draw, orbits)} if O{orbit} {slot}={','.join(each)}" for each in sets]
+
+
+def _draw_cycles(draw: st.DrawFn, orbits: Sequence[Orbit]) -> str:
+    words = []
+    for orbit in orbits:
+        words.append(orbit.name)
+        left = dict(enumerate(draw(st.permutations(range(orbit.size)))))
+        while left:
+            slot, entries = min(left), []
+            while slot in left:
+                twist = draw(st.integers(0, orbit.modulus - 1))
+                entries.append(f"{slot}:{twist}".removesuffix(":0"))
+                slot = left.pop(slot)
+            if len(entries) > 1 or ":" in entries[0]:
+                words.append(f"({' '.join(entries)})")
+    return " ".join(words)
