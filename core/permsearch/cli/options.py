@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -38,7 +39,8 @@ def completes(kind: str) -> Completer:
     return complete
 
 
-def _stack(command: Command, *decorators: Callable[[Command], Command]) -> Command:
+def stack(command: Command, *decorators: Callable[[Command], Command]) -> Command:
+    """Apply `decorators` as if they were written above `command` in this order."""
     for decorator in reversed(decorators):
         command = decorator(command)
     return command
@@ -59,7 +61,7 @@ def puzzle_argument(command: Command) -> Command:
     ) -> Any:
         return command(puzzle=_load(spec, goals, generators, definitions, metric), **rest)
 
-    return _stack(
+    return stack(
         with_puzzle,
         click.argument("spec", metavar="PUZZLE", shell_complete=completes("puzzles")),
         click.option(
@@ -133,7 +135,7 @@ def search_options(command: Command) -> Command:
         finally:
             clear_overlays()
 
-    return _stack(
+    return stack(
         with_limits,
         click.option(
             "--engine",
@@ -158,3 +160,29 @@ scheduler_option = click.option(
 )
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class OutputFile(click.Path):
+    """A file to write. A missing folder is refused now, and not after the search."""
+
+    def __init__(self, *suffixes: str) -> None:
+        super().__init__(dir_okay=False, readable=False, writable=True, path_type=Path)
+        self._suffixes = suffixes
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        path = Path(value)
+        if not path.parent.is_dir():
+            self.fail(f"there is no folder {path.parent}", param, ctx)
+        if self._suffixes and path.suffix.lower() not in self._suffixes:
+            self.fail(f"{path} must end in {' or '.join(self._suffixes)}", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+def state_of(puzzle: Puzzle[Any], argument: str) -> Any:
+    """The state that an argument gives, or that the file which it names holds."""
+    from permsearch.formats.states import read_state
+
+    given = read_state(puzzle, argument)
+    if isinstance(given, list) and hasattr(puzzle, "encode"):
+        return puzzle.encode(given)
+    return puzzle.state(given)

@@ -1,12 +1,18 @@
 """Results on stdout, everything else on stderr, and the exit statuses."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Callable
 from enum import IntEnum
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from permsearch.cli import INTERRUPTED
+from permsearch.report.terminal import board, printable
+
+if TYPE_CHECKING:
+    from permsearch.model.puzzle import Puzzle
 
 #: How to take down whatever is drawn on the terminal, before a line is written under it.
 overlays: list[Callable[[], None]] = []
@@ -23,17 +29,8 @@ class Exit(IntEnum):
     INTERRUPTED = INTERRUPTED
 
 
-def safe(text: str) -> str:
-    """One line of `text`, with its control characters escaped."""
-    if text.isprintable():
-        return text
-    from permsearch.report.terminal import printable
-
-    return printable(text)
-
-
 def write(text: str) -> None:
-    """Print lines that are already safe as a result."""
+    """Print lines that are hold no stray control character."""
     if overlays and sys.stdout.isatty():
         clear_overlays()
     sys.stdout.write(text + "\n")
@@ -41,7 +38,7 @@ def write(text: str) -> None:
 
 def emit(line: str) -> None:
     """Print one line of a result."""
-    write(safe(line))
+    write(printable(line))
 
 
 def emit_json(record: dict[str, Any]) -> None:
@@ -51,10 +48,15 @@ def emit_json(record: dict[str, Any]) -> None:
     write(json.dumps(record))
 
 
+def draw(puzzle: Puzzle[Any], state: Any) -> str:
+    """`state` on its board, in the colours and characters that stdout can show."""
+    return board(puzzle, state, colour=has_colour(), unicode=has_unicode())
+
+
 def say(message: str) -> None:
     """Print a notice or an error."""
     clear_overlays()
-    print("\n".join(map(safe, message.split("\n"))), file=sys.stderr, flush=True)
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
 
 
 def flush() -> None:

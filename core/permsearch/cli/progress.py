@@ -8,6 +8,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from permsearch.cli import output
+from permsearch.report.terminal import printable
 
 if TYPE_CHECKING:
     import rich.progress
@@ -52,7 +53,7 @@ class Reporter:
         bar = self._bar or self._open()
         task = bar.tasks[0]
         task.total = progress.total  # `update` cannot set it back to unknown
-        text = output.safe(describe(progress))
+        text = printable(describe(progress))
         bar.update(task.id, description=text, completed=progress.done, refresh=True)
 
     def _open(self) -> rich.progress.Progress:

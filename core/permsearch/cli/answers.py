@@ -1,0 +1,76 @@
+"""How `solve` prints its results, and the exit status that they add up to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from permsearch.cli.output import Exit, draw, emit, emit_json, flush, say, write
+from permsearch.model.result import Result, Status
+
+if TYPE_CHECKING:
+    from permsearch.model.puzzle import Puzzle
+
+#: The first of these that occurs in a batch decides its exit status.
+_EXITS = {
+    Status.INVALID: Exit.BAD_INPUT,
+    Status.LIMIT: Exit.LIMIT,
+    Status.UNSOLVABLE: Exit.UNSOLVABLE,
+}
+
+
+def sentence(result: Result) -> str:
+    """The outcome and what is proven about it, on one line."""
+    if result.status is Status.SOLVED:
+        length = f"{result.length} move{'' if result.length == 1 else 's'}"
+        if result.optimal:
+            proof = "shortest"
+        else:
+            proof = (
+                f"at least {result.lower_bound} needed"
+                if result.lower_bound
+                else "not proven shortest"
+            )
+        return f"{length} ({proof}): {' '.join(result.moves)}".removesuffix(": ")
+    if result.status is Status.LIMIT and result.lower_bound:
+        return f"limit: {result.reason} (at least {result.lower_bound} moves needed)"
+    return f"{result.status}: {result.reason}"
+
+
+class Answers:
+    """Prints a line for each result in one `style`: text, boards, json, length or moves."""
+
+    def __init__(self, puzzle: Puzzle[Any], style: str) -> None:
+        self._puzzle, self._style = puzzle, style
+        self._seen: set[Status] = set()
+
+    @property
+    def status(self) -> Exit:
+        """The exit status for the results so far."""
+        return next((_EXITS[each] for each in _EXITS if each in self._seen), Exit.ANSWERED)
+
+    def add(self, result: Result, line: int | None = None) -> None:
+        """Print `result`, which answers that `line` of a batch."""
+        self._seen.add(result.status)
+        if self._style == "json":
+            emit_json({**result.as_dict(), **({} if line is None else {"line": line})})
+        elif self._style in ("text", "boards"):
+            emit(sentence(result))
+        elif result.status is Status.SOLVED:
+            emit(str(result.length) if self._style == "length" else " ".join(result.moves))
+        else:
+            emit(result.status.value)
+            if line is None:
+                say(sentence(result))
+        if result.status is Status.INVALID:
+            say(f"error: {result.reason}")
+        elif self._style == "boards":
+            self._boards(result)
+        flush()  # a program at the other end of a pipe may be waiting for this answer
+
+    def _boards(self, result: Result) -> None:
+        state = self._puzzle.state(result.start)
+        write(f"\nstart\n{draw(self._puzzle, state)}\n")
+        for number, name in enumerate(result.moves, 1):
+            state = self._puzzle.play([name], state)
+            emit(f"{number}. {name}")
+            write(f"{draw(self._puzzle, state)}\n")

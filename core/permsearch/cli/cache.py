@@ -1,0 +1,59 @@
+"""`cache`: the stored tables."""
+
+import click
+
+from permsearch.cli.options import json_option
+from permsearch.cli.output import Exit, emit, emit_json, say
+from permsearch.model.limits import format_size
+from permsearch.tables import store
+
+
+@click.group()
+def cache() -> None:
+    """List, verify or clear the stored tables."""
+
+
+@cache.command("list")
+@json_option
+def list_tables(as_json: bool) -> None:
+    """Show each stored table."""
+    _show(verify=False, as_json=as_json)
+
+
+@cache.command()
+@json_option
+def verify(as_json: bool) -> None:
+    """Check every byte of every table. Exits 1 if one is damaged."""
+    if _show(verify=True, as_json=as_json):
+        say("a damaged table gives no answers, and is built again when it is next needed")
+        raise click.exceptions.Exit(Exit.FAILED)
+
+
+@cache.command()
+def clear() -> None:
+    """Delete the stored tables, and nothing else in their folder."""
+    emit(f"removed {_tables(store.clear())} from {store.folder()}")
+
+
+def _tables(count: int) -> str:
+    return f"{count} table{'' if count == 1 else 's'}"
+
+
+def _show(verify: bool, as_json: bool) -> bool:
+    """Print the listing, and say whether it holds a fault."""
+    tables = store.listing(verify=verify)
+    width = max((len(each.name) for each in tables), default=0)
+    for each in tables:
+        if as_json:
+            facts = {"name": each.name, "kind": each.kind, "size": each.size, "fault": each.fault}
+            emit_json({**facts, "path": str(each.path)})
+        else:
+            health = f"damaged: {each.fault}" if each.fault else "ok" if verify else ""
+            size = format_size(each.size)
+            emit(
+                f"{each.name:<{width}}  {each.kind:<8} {size:>10}  {each.path.name}  {health}".rstrip()
+            )
+    if not as_json:
+        size = format_size(sum(each.size for each in tables))
+        emit(f"{_tables(len(tables))}, {size}, in {store.folder()}")
+    return any(each.fault for each in tables)

@@ -1,0 +1,113 @@
+"""`info`: a puzzle's rules and size."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import click
+
+from permsearch import api
+from permsearch.cli.options import json_option, puzzle_argument, search_options
+from permsearch.cli.output import draw, emit, emit_json, flush, write
+from permsearch.model.errors import InputError
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+_GOALS_SHOWN = 12
+_MOVES_SHOWN = 120
+_INDENT = 10
+
+
+@click.command()
+@puzzle_argument
+@click.option("--count", is_flag=True, help="Count the states even where that takes long.")
+@json_option
+@search_options
+def info(puzzle: Puzzle[Any], count: bool, as_json: bool, **search: Any) -> None:
+    """Show the rules, moves, goal and number of solvable states."""
+    facts = _facts(puzzle)
+    if not as_json:
+        _describe(puzzle, facts)
+        flush()  # the rest may take a while
+    analysis = puzzle._analysis if isinstance(puzzle, PermutationPuzzle) else None
+    slow = analysis is not None and not count and not analysis.quick
+    states = None if slow else puzzle.count()
+    order = analysis.group_order() if analysis and as_json and not slow else None
+    if states is None and count:
+        census = api.census(puzzle, **search)
+        states = census.total if census.complete else None
+    if as_json:
+        emit_json({**facts, "states": _decimal(states), "group_order": _decimal(order)})
+    elif states is not None:
+        _field("states", [f"{states} solvable"])
+    else:
+        obstacle = "the group is large" if slow else "it takes a search"
+        _field("states", [f"not counted, since {obstacle}" + ("" if count else ": use --count")])
+
+
+def _decimal(number: int | None) -> str | None:
+    """As text, since readers of JSON round large numbers."""
+    return None if number is None else str(number)
+
+
+def _facts(puzzle: Puzzle[Any]) -> dict[str, Any]:
+    data = puzzle if isinstance(puzzle, PermutationPuzzle) else None
+    if data:
+        goals = [_goal_text(data, pattern) for pattern in data.patterns]
+    else:
+        goals = [puzzle.format(goal) for goal in islice(puzzle.goals, 1000)]
+    return {
+        "name": puzzle.name,
+        "description": puzzle.description,
+        "slots": data.pieces.slots if data else None,
+        "moves": [move.name for move in puzzle.moves],
+        "metric": data.metric if data else None,
+        "goals": goals,
+        "examples": list(puzzle.examples),
+    }
+
+
+def _goal_text(puzzle: PermutationPuzzle, pattern: tuple[int, ...]) -> str:
+    """A community's notation need not have a way to write an open slot."""
+    return puzzle.format(pattern) if min(pattern) >= 0 else puzzle.pieces.write(pattern)
+
+
+def _describe(puzzle: Puzzle[Any], facts: dict[str, Any]) -> None:
+    emit(puzzle.name)
+    _field("rules", [line for text in puzzle.description.splitlines() for line in _wrap(text)])
+    if isinstance(puzzle, PermutationPuzzle):
+        orbits = puzzle.pieces.orbits
+        sizes = [
+            f"{orbit.size}"
+            + (f" {orbit.name}" if len(orbits) > 1 else "")
+            + (f" with {orbit.modulus} twists" if orbit.modulus > 1 else "")
+            for orbit in orbits
+        ]
+        _field("slots", _wrap(", ".join(sizes)))
+    _field("moves", _wrap(" ".join(_first(facts["moves"], _MOVES_SHOWN)) or "none"))
+    _field("metric", [facts["metric"]] if facts["metric"] else [])
+    _field("goal", _first(facts["goals"], _GOALS_SHOWN) or ["any state that passes its test"])
+    _field("examples", _first(facts["examples"], _GOALS_SHOWN))
+    try:
+        home = puzzle.home
+    except InputError:
+        return
+    if not puzzle.is_goal(home):
+        _field("home", [puzzle.format(home)])
+    if puzzle.drawing:
+        emit("board")
+        write(textwrap.indent(draw(puzzle, home), " " * _INDENT))
+
+
+def _first(items: Sequence[str], most: int) -> list[str]:
+    return [*items[:most], *(["and more"] if len(items) > most else [])]
+
+
+def _wrap(text: str) -> list[str]:
+    return textwrap.wrap(text, 80 - _INDENT, break_long_words=False, break_on_hyphens=False)
+
+
+def _field(name: str, lines: Sequence[str]) -> None:
+    for number, line in enumerate(lines):
+        emit(f"{'' if number else name:<{_INDENT}}{line}")

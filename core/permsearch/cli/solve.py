@@ -1,0 +1,184 @@
+"""`solve`: one state, a scramble, or a batch."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from attrs import evolve
+
+from permsearch import api
+from permsearch.cli.answers import Answers
+from permsearch.cli.options import (
+    OutputFile,
+    completes,
+    json_option,
+    puzzle_argument,
+    scheduler_option,
+    search_options,
+    state_of,
+)
+from permsearch.cli.output import say
+from permsearch.model.errors import InputError, LimitError
+from permsearch.model.result import Query, Result, Status
+from permsearch.model.text import source_name
+
+if TYPE_CHECKING:
+    from permsearch.formats.batch import Entry
+    from permsearch.model.puzzle import Puzzle
+
+
+@click.command()
+@puzzle_argument
+@click.argument("start", nargs=-1, metavar="[START]")
+@click.option("--scramble", metavar="MOVES", help="Start where these moves lead from home.")
+@click.option(
+    "--file",
+    type=click.Path(allow_dash=True, readable=False),
+    metavar="FILE",
+    help="A batch: START or START -> GOAL on each line; - is stdin.",
+)
+@click.option(
+    "--strategy",
+    default="auto",
+    metavar="NAME",
+    shell_complete=completes("strategies"),
+    help="The algorithm. Default: auto.",
+)
+@click.option("--first", is_flag=True, help="The first shortest solution in move order.")
+@click.option("--all", "every", is_flag=True, help="Every shortest solution.")
+@click.option("--slack", type=click.IntRange(0), metavar="N", help="Also those up to N longer.")
+@click.option("--count", type=click.IntRange(1), metavar="N", help="Stop after N solutions.")
+@click.option("--print", "bare", type=click.Choice(["length", "moves"]), help="Print only this.")
+@json_option
+@click.option("--show", is_flag=True, help="Draw the board after each step.")
+@click.option("--html", type=OutputFile(), help="Write a page that plays the solution.")
+@search_options
+@scheduler_option
+def solve(
+    puzzle: Puzzle[Any],
+    start: tuple[str, ...],
+    scramble: str | None,
+    file: str | None,
+    strategy: str,
+    first: bool,
+    every: bool,
+    slack: int | None,
+    count: int | None,
+    bare: str | None,
+    as_json: bool,
+    show: bool,
+    html: Path | None,
+    cluster: str | None,
+    **search: Any,
+) -> None:
+    """Find a shortest solution of START, a scramble or a batch."""
+    listing = every or slack is not None or count is not None
+    several = {"--all, --slack or --count": listing}
+    if not start and scramble is None and file is None:
+        raise click.UsageError("give a START, --scramble MOVES or --file FILE")
+    if cluster and file is None:
+        raise click.UsageError("--scheduler spreads a batch, so it needs --file")
+    _at_most_one({"START": start, "--scramble": scramble is not None, "--file": file is not None})
+    _at_most_one({"--print": bare, "--json": as_json, "--show": show})
+    _at_most_one({"--html": html, "--file": file is not None})
+    _at_most_one({"--html": html, "--scheduler": cluster, **several})
+    _at_most_one({"--first": first, **several})
+
+    answers = Answers(puzzle, bare or ("json" if as_json else "boards" if show else "text"))
+    if listing and strategy != "auto":
+        from permsearch.registry.loader import current
+
+        current().strategy(strategy)
+        say(f"solutions are listed by a search of their own, and not by {strategy}")
+    if file is not None:
+        batch = _Batch(puzzle, file, answers)
+        if listing:
+            for query in batch:
+                batch.answer(_listed(puzzle, query, slack or 0, count, search))
+        else:
+            options = {"strategy": strategy, "first": first, "cluster": cluster, **search}
+            for result in api.solve_many(puzzle, batch, **options):
+                batch.answer([result])
+    else:
+        state = state_of(puzzle, " ".join(start)) if start else puzzle.play(scramble or "")
+        if listing:
+            for result in _listed(puzzle, state, slack or 0, count, search):
+                answers.add(result)
+        else:
+            result = api.solve(puzzle, state, strategy=strategy, first=first, **search)
+            answers.add(result)
+            if html:
+                _write_page(puzzle, result, html)
+    raise click.exceptions.Exit(answers.status)
+
+
+def _at_most_one(options: dict[str, object]) -> None:
+    given = [name for name, value in options.items() if value]
+    if len(given) > 1:
+        raise click.UsageError(f"{given[0]} cannot be combined with {given[1]}")
+
+
+def _listed(
+    puzzle: Puzzle[Any], query: Any, slack: int, count: int | None, search: dict[str, Any]
+) -> Iterator[Result]:
+    """The solutions of `query`, and then a result that says so if the list is cut short."""
+    query = query if isinstance(query, Query) else Query(query)
+    result = None
+    try:
+        found = api.solutions(puzzle, query.start, goal=query.goal, slack=slack, **search)
+        for result in islice(found, count):
+            yield result
+    except LimitError as error:
+        yield Result(status=Status.LIMIT, reason=str(error), start=query.start)
+    except InputError as error:
+        yield Result(status=Status.INVALID, reason=str(error))
+    else:
+        if result is None:  # an ordinary search gives the reason
+            yield api.solve(puzzle, query.start, goal=query.goal, **search)
+
+
+class _Batch:
+    """Streams a file's readable queries, and prints answers and bad lines in the file's order."""
+
+    def __init__(self, puzzle: Puzzle[Any], file: str, answers: Answers) -> None:
+        from permsearch.formats.batch import read_queries
+
+        self._entries = read_queries("-" if file == "-" else Path(file), puzzle)
+        self._name, self._answers = source_name(file), answers
+        self._waiting: deque[Entry] = deque()  # read, but not yet answered
+
+    def __iter__(self) -> Iterator[Any]:
+        for entry in self._entries:
+            self._waiting.append(entry)
+            if isinstance(entry.query, InputError):
+                self._report_unreadable()
+            else:
+                yield entry.query
+
+    def answer(self, results: Iterable[Result]) -> None:
+        """Print the results of the oldest query that has none."""
+        line = self._waiting.popleft().line
+        for result in results:
+            self._add(result, line)
+        self._report_unreadable()
+
+    def _report_unreadable(self) -> None:
+        while self._waiting and isinstance(self._waiting[0].query, InputError):
+            line, error = self._waiting.popleft()
+            self._add(Result(status=Status.INVALID, reason=str(error)), line)
+
+    def _add(self, result: Result, line: int) -> None:
+        if result.status is Status.INVALID and not result.reason.startswith(self._name):
+            result = evolve(result, reason=f"{self._name}, line {line}: {result.reason}")
+        self._answers.add(result, line)
+
+
+def _write_page(puzzle: Puzzle[Any], result: Result, path: Path) -> None:
+    from permsearch.report.player import solution_page
+
+    path.write_text(solution_page(puzzle, result), encoding="utf-8")

@@ -1,0 +1,94 @@
+"""The commands that make or number states: `apply`, `rank`, `unrank` and `random`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from permsearch.cli.options import json_option, puzzle_argument, search_options, state_of
+from permsearch.cli.output import draw, emit, emit_json, write
+from permsearch.model.errors import InputError
+
+if TYPE_CHECKING:
+    from permsearch.model.interfaces import Ranker
+    from permsearch.model.puzzle import Puzzle
+
+
+@click.command()
+@puzzle_argument
+@click.argument("sequence", metavar="MOVES", nargs=-1, required=True)
+@click.option("--from", "start", metavar="STATE", help="Default: the home state.")
+@click.option("--show", is_flag=True, help="Draw the board as well.")
+@json_option
+def apply(
+    puzzle: Puzzle[Any], sequence: tuple[str, ...], start: str | None, show: bool, as_json: bool
+) -> None:
+    """Play MOVES and print the state that they reach."""
+    state = puzzle.play(" ".join(sequence), None if start is None else state_of(puzzle, start))
+    if as_json:
+        emit_json({"state": puzzle.format(state), "solved": bool(puzzle.is_goal(state))})
+        return
+    emit(puzzle.format(state))
+    if show:
+        write(draw(puzzle, state))
+
+
+@click.command()
+@puzzle_argument
+@click.argument("state", nargs=-1, required=True)
+@json_option
+def rank(puzzle: Puzzle[Any], state: tuple[str, ...], as_json: bool) -> None:
+    """Print the number of STATE, counting from 0."""
+    ranker, given = _ranker(puzzle), state_of(puzzle, " ".join(state))
+    try:
+        index = ranker.rank(given)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    _print_pair(str(index), puzzle.format(given), as_json, "rank")
+
+
+@click.command()
+@puzzle_argument
+@click.argument("index", metavar="N", type=int)
+@json_option
+def unrank(puzzle: Puzzle[Any], index: int, as_json: bool) -> None:
+    """Print the state whose number is N."""
+    ranker = _ranker(puzzle)
+    if not 0 <= index < ranker.size:
+        raise InputError(f"the rank {index} is out of range: it must be 0 to {ranker.size - 1}")
+    _print_pair(str(index), puzzle.format(ranker.unrank(index)), as_json, "state")
+
+
+def _ranker(puzzle: Puzzle[Any]) -> Ranker[Any]:
+    if puzzle.ranker is None:
+        raise InputError(f"{puzzle.name} has no ranker")
+    return puzzle.ranker
+
+
+def _print_pair(index: str, state: str, as_json: bool, wanted: str) -> None:
+    pair = {"rank": index, "state": state}
+    if as_json:
+        emit_json(pair)
+    else:
+        emit(pair[wanted])
+
+
+@click.command()
+@puzzle_argument
+@click.option("-n", "count", type=click.IntRange(0), default=1, metavar="N", help="How many.")
+@click.option("--seed", type=int, metavar="S", help="The same seed gives the same states.")
+@click.option(
+    "--distance", type=click.IntRange(0), metavar="D", help="Exactly D moves from a goal."
+)
+@json_option
+@search_options
+def random(puzzle: Puzzle[Any], count: int, as_json: bool, engine: str, **options: Any) -> None:
+    """Print uniformly random solvable states."""
+    from permsearch.api import random_states
+
+    for state in random_states(puzzle, count, **options):
+        if as_json:
+            emit_json({"state": puzzle.format(state)})
+        else:
+            emit(puzzle.format(state))

@@ -1,0 +1,126 @@
+"""The commands that visit every state: `table` and `census`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from permsearch import api
+from permsearch.cli.options import (
+    Command,
+    OutputFile,
+    json_option,
+    puzzle_argument,
+    scheduler_option,
+    search_options,
+    stack,
+)
+from permsearch.cli.output import emit, emit_json, flush, has_unicode, say, write
+from permsearch.model.limits import format_size
+from permsearch.report.terminal import histogram
+
+if TYPE_CHECKING:
+    from permsearch.model.puzzle import Puzzle
+    from permsearch.tables.census import Census
+    from permsearch.tables.table import Table
+
+
+def _sweep_options(command: Command) -> Command:
+    return stack(
+        command,
+        click.option(
+            "--workdir",
+            type=click.Path(file_okay=False, path_type=Path),
+            metavar="DIR",
+            help="Keep the search on disk here, and resume it from here.",
+        ),
+        scheduler_option,
+        click.option(
+            "--plot", type=OutputFile(".png", ".svg"), help="Draw the counts as PNG or SVG."
+        ),
+        json_option,
+        search_options,
+    )
+
+
+@click.command()
+@puzzle_argument
+@click.option(
+    "--patterns", metavar="SIZE", help="Build instead the best pattern databases of this size."
+)
+@_sweep_options
+def table(
+    puzzle: Puzzle[Any], patterns: str | None, plot: Path | None, as_json: bool, **search: Any
+) -> None:
+    """Build and store the table of every state's distance."""
+    if patterns is None:
+        built = api.table(puzzle, **search)
+        _print_table(built, as_json)
+        _plot(built, plot, puzzle)
+        return
+    if plot or search["workdir"] or search["cluster"] or search["engine"] == "python":
+        raise click.UsageError(
+            "--patterns cannot be combined with --plot, --workdir, --scheduler or --engine python"
+        )
+    databases = api.patterns(puzzle, patterns, limits=search["limits"], progress=search["progress"])
+    for database in databases:
+        _print_table(database, as_json)
+    if not databases:
+        say(f"no pattern database of {puzzle.name} fits in {patterns}")
+
+
+@click.command()
+@puzzle_argument
+@click.option("--edges", type=OutputFile(), help="Also write the graph as an edge list.")
+@_sweep_options
+def census(
+    puzzle: Puzzle[Any], edges: Path | None, plot: Path | None, as_json: bool, **search: Any
+) -> None:
+    """Count the states at each distance, storing nothing."""
+    found = api.census(puzzle, **search)
+    farthest = [puzzle.format(state) for state in found.farthest]
+    if as_json:
+        emit_json({**_counts(found), "farthest": farthest})
+    else:
+        _print_counts(found)
+        for state in farthest:
+            emit(f"farthest: {state}")
+    _plot(found, plot, puzzle)
+    if edges:
+        from permsearch import write_edges
+
+        flush()
+        written = write_edges(puzzle, edges, limits=search["limits"], progress=search["progress"])
+        say(f"wrote {written:,} edges to {edges}")
+
+
+def _counts(found: Table | Census) -> dict[str, Any]:
+    return {
+        "counts": [int(count) for count in found.counts],
+        "total": int(found.total),
+        "complete": bool(found.complete),
+    }
+
+
+def _print_counts(found: Table | Census) -> None:
+    write(histogram(found.counts, unicode=has_unicode()))
+    rest = "" if found.complete else f" within {len(found.counts) - 1} moves; there may be more"
+    emit(f"total: {found.total:,} states{rest}")
+
+
+def _print_table(built: Table, as_json: bool) -> None:
+    if as_json:
+        emit_json({**_counts(built), "path": built.path and str(built.path), "size": built.size})
+        return
+    _print_counts(built)
+    emit(f"stored: {built.path} ({format_size(built.size)})" if built.path else "not stored")
+
+
+def _plot(found: Table | Census, path: Path | None, puzzle: Puzzle[Any]) -> None:
+    if path:
+        flush()
+        from permsearch.report.plots import plot_counts
+
+        plot_counts(found.counts, path, puzzle.name)
