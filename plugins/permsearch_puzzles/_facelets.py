@@ -3,13 +3,13 @@
 `slots` names the pieces that move. Without edges among them, a face has four stickers.
 """
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from permsearch import Cell, Drawing, InputError
+from permsearch_puzzles._shared import words
 
 #: For each face: its neighbours above, below, left and right, and its column and row in the net.
 _NET = {
@@ -19,7 +19,7 @@ _NET = {
 _COLOURS = {
     "U": "#ffffff", "R": "#d62828", "F": "#1a9e4b", "D": "#ffd500", "L": "#ff8200", "B": "#1f5fd6",
 }  # fmt: skip
-_OPPOSITES = ("UD", "RL", "FB")
+_OPPOSITE = dict(zip("URFDLB", "DLBURF", strict=True))
 
 
 class _Sticker(NamedTuple):
@@ -38,9 +38,9 @@ def _stickers(width: int) -> list[_Sticker]:
             x * (width + 0.5) + column,
             y * (width + 0.5) + row,
         )
-        for face, ((above, below, left, right), x, y) in _NET.items()
-        for row, vertical in enumerate([above, *[""] * (width - 2), below])
-        for column, horizontal in enumerate([left, *[""] * (width - 2), right])
+        for face, (beside, x, y) in _NET.items()
+        for row, vertical in enumerate([beside[0], *[""] * (width - 2), beside[1]])
+        for column, horizontal in enumerate([beside[2], *[""] * (width - 2), beside[3]])
     ]
 
 
@@ -63,19 +63,26 @@ def net(slots: Sequence[str]) -> Drawing:
         for number, slot in enumerate(slots)
         for face, place in enumerate(_places(_width(slots), slot))
     )
-    return Drawing(cells, colours={slot: tuple(map(_COLOURS.__getitem__, slot)) for slot in slots})
+    moving = set(map(frozenset, slots))
+    return Drawing(
+        cells,
+        colours={slot: tuple(map(_COLOURS.__getitem__, slot)) for slot in slots},
+        fixed=tuple(
+            (x, y, face, _COLOURS[face]) for face, at, x, y in stickers if at not in moving
+        ),
+    )
 
 
 def write_facelets(slots: Sequence[str], text: str) -> str:
     """Pieces as facelets. Text with labels that are no pieces of a cube is left alone."""
-    words = [word.partition(":") for word in text.split() if word != "/"]
-    if any(label not in slots and label != "?" for label, _, _ in words):
+    tokens = [word.partition(":") for word in text.split() if word != "/"]
+    if any(label not in slots and label != "?" for label, _, _ in tokens):
         return text
-    labels = [label for label, _, _ in words if label != "?"]
-    if len(set(labels)) < len(labels) or any(not (twist or "0").isdigit() for *_, twist in words):
+    labels = [label for label, _, _ in tokens if label != "?"]
+    if len(set(labels)) < len(labels) or any(not (twist or "0").isdigit() for *_, twist in tokens):
         return text
     facelets = [sticker.face for sticker in _stickers(_width(slots))]
-    for slot, (label, _, twist) in zip(slots, words, strict=True):
+    for slot, (label, _, twist) in zip(slots, tokens, strict=True):
         if label != "?" and len(label) != len(slot):
             return text
         for face, place in enumerate(_places(_width(slots), slot)):
@@ -85,13 +92,13 @@ def write_facelets(slots: Sequence[str], text: str) -> str:
 
 def read_facelets(slots: Sequence[str], text: str) -> str:
     """Facelets as pieces. Text that has a label for each slot is left alone."""
-    words = re.findall(r"[^\s,/\[\]()\"']+", text)
-    facelets = "".join(words)
-    if ":" in text or len(slots) in (len(words), len(facelets)):
+    parts = words(text)
+    facelets = "".join(parts)
+    if ":" in text or len(slots) in (len(parts), len(facelets)):
         return text
     sizes = (54,) if _width(slots) == 3 else (24, 54) if "DBL" in slots else (24,)
     if len(facelets) not in sizes:
-        if len(words) in (1, 6, len(facelets)) and len(facelets) > len(slots):
+        if len(parts) in (1, 6, len(facelets)) and len(facelets) > len(slots):
             raise InputError(f"expected {sizes[0]} facelets but got {len(facelets)}")
         return text
     width = 3 if len(facelets) == 54 else 2
@@ -133,7 +140,7 @@ def _opposites(facelets: str) -> dict[str, str]:
     """The colour opposite each colour of a cube without centres."""
     colours = [colour for colour, _ in Counter(facelets.replace("?", "")).most_common(6)]
     if set(colours) <= set(_NET):
-        return {one: other for pair in _OPPOSITES for one, other in (pair, pair[::-1])}
+        return _OPPOSITE
     corners: dict[frozenset[str], set[str]] = {}
     for sticker, colour in zip(_stickers(2), facelets, strict=True):
         corners.setdefault(sticker.slot, set()).add(colour)

@@ -27,6 +27,8 @@ class Drawing:
     cells: tuple[Cell, ...] = field(converter=tuple)
     lines: tuple[tuple[int, int], ...] = field(default=(), converter=tuple)
     colours: Mapping[str, tuple[str, ...]] = field(factory=dict, hash=False)
+    #: Marks that belong to no slot and never change, as (x, y, text, colour).
+    fixed: tuple[tuple[float, float, str, str], ...] = field(default=(), converter=tuple)
 
     @classmethod
     def at(

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
 from permsearch.report import colours
-from permsearch.report.scene import Point, Scene, Tile, text_width
+from permsearch.report.scene import Point, Scene, Tile
+from permsearch.report.wording import text_width
 
 Spot = tuple[int, int]  # row, column
+_PENS = {True: "\u2500\u2502\u2572\u2571", False: "-|\\/"}  # by `unicode`
 _ZOOMS = (1, 1.5, 2, 2.5, 3, 4)
 _WIDEST_GAP = 4  # cells; empty space beyond this says nothing more
 
@@ -24,11 +26,9 @@ def letter(scene: Scene, colour: bool, unicode: bool) -> str:
     spots = _place(scene, width + (2 if colour else 1))
     canvas: dict[Spot, tuple[str, int]] = {}
     for start, end in scene.lines:
-        for (row, column), stroke in _strokes(
-            spots[start], spots[end], "─│╲╱" if unicode else "-|\\/"
-        ):  # noqa: RUF001
+        for (row, column), stroke in _strokes(spots[start], spots[end], _PENS[unicode]):
             canvas[row, column + colour + width // 2] = (stroke, 1)
-    for point, (row, column) in spots.items():
+    for row, column in spots.values():
         for covered in range(column - 1, column + width + 2 * colour + 1):
             canvas.pop((row, covered), None)
     for point, spot in spots.items():

@@ -1,7 +1,6 @@
 """A state as tiles at positions: the one geometry behind the terminal, the pages and notebooks."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -35,15 +34,6 @@ class Scene:
     tiles: Mapping[Point, Tile]
     lines: Sequence[tuple[Point, Point]] = ()
     captions: Sequence[tuple[float, str]] = ()
-
-
-def text_width(text: str) -> int:
-    """The columns that `text` takes in a terminal."""
-    return sum(
-        1 + (unicodedata.east_asian_width(each) in "WF")
-        for each in text
-        if unicodedata.category(each) not in ("Mn", "Me", "Cf")
-    )
 
 
 def _natural(label: str) -> tuple[int, int, str]:
@@ -88,6 +78,10 @@ class Painter:
             (cell.x, cell.y): self._tile(cell, *contents[cell.slot], drawing, faces[cell.slot] > 1)
             for cell in drawing.cells
         }
+        for x, y, text, colour in drawing.fixed:
+            tiles[x, y] = Tile(
+                printable(text), colours.resolve(colour), sticker=bool(drawing.colours)
+            )
         return Scene(tiles, [(centres[a], centres[b]) for a, b in drawing.lines], self._captions)
 
     def _contents(self, state: Any) -> list[tuple[str, int]]:

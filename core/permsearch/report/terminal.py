@@ -1,4 +1,4 @@
-"""Boards and histograms as text. Every command imports this module, so it imports almost nothing."""
+"""Boards and histograms as text. Most commands import this, so it imports almost nothing."""
 
 from __future__ import annotations
 

@@ -1,0 +1,144 @@
+"""`compare`: strategies side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from permsearch.cli.options import (
+    OutputFile,
+    completes,
+    json_option,
+    puzzle_argument,
+    scheduler_option,
+    search_options,
+    state_of,
+)
+from permsearch.cli.output import Exit, emit_json, flush, say, write
+from permsearch.model.errors import InputError, needs
+
+if TYPE_CHECKING:
+    from permsearch.model.puzzle import Puzzle
+    from permsearch.report.findings import Comparison
+
+
+@click.command()
+@puzzle_argument
+@click.argument("states", nargs=-1, metavar="[STATE]...")
+@click.option(
+    "--file",
+    type=click.Path(allow_dash=True, readable=False),
+    metavar="FILE",
+    help="START or START -> GOAL on each line; - is stdin.",
+)
+@click.option("--examples", is_flag=True, help="The puzzle's own examples.")
+@click.option("-n", "--random", type=click.IntRange(1), metavar="N", help="N random states.")
+@click.option("--seed", type=int, default=0, metavar="S", help="For random states. Default: 0.")
+@click.option(
+    "--distance",
+    type=click.IntRange(0),
+    multiple=True,
+    metavar="D",
+    help="Random states at this distance; repeatable.",
+)
+@click.option(
+    "--strategy",
+    "strategies",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=completes("strategies"),
+    help="Repeatable. Default: all that suit the puzzle.",
+)
+@json_option
+@click.option("--csv", "table", type=OutputFile(), help="Write the rows as CSV; - is stdout.")
+@click.option("--html", type=OutputFile(), help="Write a page with the table and charts.")
+@click.option("--build-timeout", type=float, metavar="SECONDS", help="Stop building after this.")
+@search_options
+@scheduler_option
+def compare(
+    puzzle: Puzzle[Any],
+    states: tuple[str, ...],
+    file: str | None,
+    examples: bool,
+    distance: tuple[int, ...],
+    strategies: tuple[str, ...],
+    as_json: bool,
+    table: Path | None,
+    html: Path | None,
+    build_timeout: float | None,
+    **options: Any,
+) -> None:
+    """Run strategies side by side, and check their answers.
+
+    Without states, it takes the puzzle's examples and ten random states. Here the limits default
+    to 5 s a query, 20 s to build and 1G, and unless --timeout is given, a strategy that fails
+    twice in a row is not tried further.
+    """
+    from permsearch.report import comparison
+
+    csv_to_stdout = str(table) == "-"
+    if as_json and csv_to_stdout:
+        raise click.UsageError("--json cannot be combined with --csv -")
+    if examples and not puzzle.examples:
+        raise InputError(f"{puzzle.name} has no examples: give states, --file or --random")
+    if html:
+        with needs("report"):  # before the work, not after it
+            import jinja2  # noqa: F401
+            import matplotlib  # noqa: F401
+    given = [*(state_of(puzzle, state) for state in states), *(puzzle.examples if examples else ())]
+    found = comparison.compare(
+        puzzle,
+        [*given, *_read(puzzle, file)] if given or file is not None else None,
+        strategies=strategies or None,
+        distance=distance or None,
+        build_time=build_timeout,
+        **options,
+    )
+    if as_json or csv_to_stdout:
+        _print_rows(found, as_json)
+    else:
+        write(str(found))
+    flush()
+    if table and not csv_to_stdout:
+        table.write_text(found.csv(), encoding="utf-8")
+    if html:
+        html.write_text(found.html(), encoding="utf-8")
+    if found.flagged:
+        raise click.exceptions.Exit(Exit.FAILED)
+    if any(row.status == "invalid" for row in found.rows):
+        raise click.exceptions.Exit(Exit.BAD_INPUT)
+
+
+def _read(puzzle: Puzzle[Any], file: str | None) -> Iterator[Any]:
+    """The file's queries, and for a bad one an error that says where it is."""
+    if file is None:
+        return
+    from permsearch.formats.batch import read_queries
+    from permsearch.model.text import source_name
+    from permsearch.report.instances import instance
+
+    name = source_name(file)
+    for line, query in read_queries("-" if file == "-" else Path(file), puzzle):
+        if fault := instance(puzzle, query).fault:
+            yield InputError(fault if fault.startswith(name) else f"{name}, line {line}: {fault}")
+        else:
+            yield query
+
+
+def _print_rows(found: Comparison, as_json: bool) -> None:
+    """Rows for a program on stdout, and what they amount to for a person on stderr."""
+    from permsearch.report import tabular
+
+    if as_json:
+        for record in found.records():
+            emit_json(record)
+    else:
+        write(found.csv().removesuffix("\n"))
+    for kind, text in tabular.notes(found):
+        if kind in ("wrong", "invalid", "skipped"):
+            say(f"{kind}: {text}")
+    if payoff := tabular.payoff(found):
+        say(payoff)

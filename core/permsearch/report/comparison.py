@@ -1,0 +1,191 @@
+"""Strategies side by side, on the same states and under the same limits."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from attrs import evolve
+
+from permsearch import api
+from permsearch.model.context import Context, Progress
+from permsearch.model.errors import InputError, PermsearchError
+from permsearch.model.limits import Limits, available_memory
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.strategy import Strategy
+from permsearch.registry.loader import current
+from permsearch.report import instances, isolation
+from permsearch.report.audit import audit
+from permsearch.report.findings import Comparison
+from permsearch.report.instances import Instance
+from permsearch.report.isolation import Plan, Run
+from permsearch.report.job import Job, pack
+from permsearch.report.rows import Row, Summary
+
+QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30  # the default limits
+
+Strategies = str | Strategy | Iterable[str | Strategy] | Mapping[str, str | Strategy]
+
+
+def compare(
+    puzzle: Puzzle[Any] | str | Path,
+    states: Iterable[Any] | None = None,
+    *,
+    strategies: Strategies | None = None,
+    random: int | None = None,
+    seed: int = 0,
+    distance: int | Sequence[int] | None = None,
+    engine: str = "auto",
+    limits: Limits | None = None,
+    build_time: float | None = None,
+    progress: Callable[[Progress], None] | None = None,
+    cluster: Any = None,
+) -> Comparison:
+    """Run every strategy that suits `puzzle`, or those named, each in a process of its own.
+
+    They get `states`, then `random` states at each `distance`. Given neither, they get the
+    puzzle's examples and ten random states. `limits` hold for each query, and `build_time` takes
+    the place of their time while tables are built. A limit or a crash is a row of the result.
+    """
+    if not isinstance(puzzle, Puzzle):
+        puzzle = api.load(puzzle)
+    asked = Context(limits, engine).limits  # refuses an unknown engine
+    limits = evolve(
+        asked,
+        time=QUERY_TIME if asked.time is None else asked.time,
+        memory=asked.memory or min(MEMORY, available_memory() // 2),
+    )
+    if build_time is None:
+        build_time = BUILD_TIME if asked.time is None else asked.time
+    build_limits = evolve(limits, time=build_time)
+    entrants, skipped = _entrants(puzzle, strategies)
+
+    given = [states] if isinstance(states, str) else list(() if states is None else states)
+    drawing = evolve(build_limits, depth=None, time=max(build_time, BUILD_TIME), memory=MEMORY)
+    if random is not None or distance is not None:
+        distances = distance if isinstance(distance, Sequence) else [distance]
+        count = instances.DEFAULT_COUNT if random is None else random
+        given += instances.drawn(puzzle, count, seed, distances, drawing, progress)
+    elif states is None:
+        given = instances.default(puzzle, seed, drawing, progress)
+    cases = [instances.instance(puzzle, each) for each in given]
+    queries = [case.query for case in cases if not case.fault]
+    if not queries:
+        raise InputError(cases[0].fault if cases else "there are no states to compare on")
+
+    plans, runs = {}, {}
+    for name, strategy in entrants.items():
+        try:
+            job = pack(Job(puzzle, strategy, queries, engine, limits, build_limits))
+            plans[name] = Plan(job, len(queries), limits, build_limits, asked.time is None)
+        except Exception as error:  # pickling runs the objects' own code
+            reason = f"it or the puzzle cannot be sent to another process: {error}"
+            runs[name] = Run({}, [{"status": "error", "reason": reason}] * len(queries))
+    runs |= _carry_out(plans, cluster, progress)
+    rows, summaries = _tabulate({name: runs[name] for name in entrants}, cases)
+    return Comparison(puzzle.name, rows, summaries, skipped, limits, build_time)
+
+
+def _entrants(
+    puzzle: Puzzle[Any], strategies: Strategies | None
+) -> tuple[dict[str, Strategy], dict[str, str]]:
+    """The strategies that suit `puzzle` by name, and why the others do not."""
+    entrants, skipped = {}, {}
+    for name, given in _named(strategies).items():
+        try:
+            strategy = current().strategy(given) if isinstance(given, str) else given
+            why_not = strategy.unsuited(puzzle)
+        except Exception as error:  # a plugin's fault must not stop the others
+            if strategies is not None and isinstance(error, InputError):
+                raise
+            ours = isinstance(error, PermsearchError)
+            why_not = str(error) if ours else f"{type(error).__name__}: {error}"
+        if why_not:
+            skipped[name] = why_not
+        else:
+            entrants[name] = strategy
+    if not entrants:
+        reasons = "; ".join(f"{name}: {why_not}" for name, why_not in skipped.items())
+        raise InputError(f"no strategy to compare on {puzzle.name}: {reasons or 'none was given'}")
+    return entrants, skipped
+
+
+def _named(strategies: Strategies | None) -> dict[str, str | Strategy]:
+    if strategies is None:
+        strategies = current().names("strategies")
+    elif isinstance(strategies, str) or not isinstance(strategies, Iterable):
+        strategies = [strategies]
+    if isinstance(strategies, Mapping):
+        pairs = [(str(name), given) for name, given in strategies.items()]
+    else:
+        pairs = [(each if isinstance(each, str) else _name(each), each) for each in strategies]
+    named: dict[str, str | Strategy] = {}
+    for name, given in pairs:
+        if not isinstance(given, str | Strategy):
+            raise InputError(f"{given!r} is not a strategy: give a name or an instance of Strategy")
+        if named.setdefault(name, given) != given:
+            raise InputError(f"two strategies are called {name}: name them in a dict")
+    return named
+
+
+def _name(strategy: Strategy) -> str:
+    return str(getattr(strategy, "name", "") or type(strategy).__name__)
+
+
+def _carry_out(
+    plans: Mapping[str, Plan], cluster: Any, progress: Callable[[Progress], None] | None
+) -> dict[str, Run]:
+    """One after another, so that no strategy slows another, or a task for each on a cluster."""
+    if cluster is not None:
+        from permsearch.search.cluster import spread
+
+        return dict(zip(plans, spread(cluster, isolation.run, plans.values()), strict=True))
+    started = reported = monotonic()
+    total = sum(plan.queries for plan in plans.values())
+
+    def tick(name: str, earlier: int, done: int) -> None:
+        nonlocal reported
+        if progress and (now := monotonic()) - reported >= 0.25:
+            reported = now
+            progress(Progress(f"running {name}", None, earlier + done, total, now - started))
+
+    return {
+        name: isolation.run(plan, partial(tick, name, number * plan.queries))
+        for number, (name, plan) in enumerate(plans.items())
+    }
+
+
+def _tabulate(
+    runs: Mapping[str, Run], cases: Sequence[Instance]
+) -> tuple[list[Row], dict[str, Summary]]:
+    """The audited rows, strategy by strategy, and the summaries."""
+    columns = [_rows(name, run, cases) for name, run in runs.items()]
+    by_state = [
+        audit(case.puzzle, case.start, rows) for case, *rows in zip(cases, *columns, strict=True)
+    ]
+    audited = dict(zip(runs, zip(*by_state, strict=True), strict=True))
+    summaries = {
+        name: Summary.of(audited[name], run.build.get("engine"), run.build.get("peak_memory"))
+        for name, run in runs.items()
+    }
+    return [row for rows in audited.values() for row in rows], summaries
+
+
+def _rows(name: str, run: Run, cases: Sequence[Instance]) -> list[Row]:
+    compiling = sum(event.get("compile_seconds", 0.0) for event in (run.build, *run.answers))
+    shared = {
+        "strategy": name,
+        "build_seconds": run.build.get("seconds"),
+        "compile_seconds": round(compiling, 7),
+    }
+    answers = iter(run.answers)
+    return [
+        Row(
+            instance=number,
+            state=case.text,
+            **({"status": "invalid", "reason": case.fault} if case.fault else next(answers))
+            | shared,
+        )
+        for number, case in enumerate(cases, 1)
+    ]

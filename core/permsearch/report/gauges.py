@@ -1,0 +1,81 @@
+"""What the process that runs one strategy measures of itself."""
+
+import builtins
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import psutil
+
+
+def peak_memory() -> int:
+    """The most memory that this process has had resident, in bytes."""
+    # On Linux, getrusage starts from the peak of the parent.
+    with suppress(OSError, IndexError):
+        return int(Path("/proc/self/status").read_bytes().split(b"VmHWM:")[1].split()[0]) << 10
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << (sys.platform != "darwin") * 10
+
+
+class Loading:
+    """The time and memory spent on importing and compiling code, which no search is charged for.
+
+    Loading everything ahead would be simpler, but then a job for the python engine would wait for
+    Numba and carry its memory. `tell(loading, overhead)` is called as each spell starts and ends.
+    """
+
+    def __init__(self, tell: Callable[[bool, int], None]) -> None:
+        self.seconds = 0.0
+        self._tell = tell
+        self._lock = threading.RLock()
+        self._process = psutil.Process()
+        self._overhead = self._resident = self._process.memory_info().rss
+        self._depth, self._since = 0, 0.0
+        self._import = builtins.__import__
+        self._watching_numba = False
+
+    def watch(self) -> None:
+        """Notice every import from now on, and Numba's compiler once that is imported."""
+        builtins.__import__ = self._timed_import
+
+    def start(self) -> None:
+        """Begin a spell of loading. Spells may nest and overlap."""
+        with self._lock:
+            self._depth += 1
+            if self._depth == 1:
+                self._since = perf_counter()
+                self._resident = self._process.memory_info().rss
+                self._tell(True, self._overhead)
+
+    def end(self) -> None:
+        """End a spell of loading."""
+        with self._lock:
+            if self._depth == 1:
+                self._overhead += max(self._process.memory_info().rss - self._resident, 0)
+                self._tell(False, self._overhead)
+                self.seconds += perf_counter() - self._since
+            self._depth -= 1
+
+    def _timed_import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        known = getattr(sys.modules.get(name), "__dict__", None)
+        if level or (known is not None and all(each in known for each in fromlist or ())):
+            return self._import(name, globals, locals, fromlist, level)
+        self.start()
+        try:
+            return self._import(name, globals, locals, fromlist, level)
+        finally:
+            if not self._watching_numba and hasattr(sys.modules.get("numba"), "__version__"):
+                self._watching_numba = True
+                from permsearch.kernels.clock import watch_compiler
+
+                watch_compiler(self.start, self.end)
+            self.end()

@@ -1,0 +1,105 @@
+"""What a comparison measures: a row for each strategy and state, a summary for each strategy."""
+
+import math
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any, Self
+
+from attrs import asdict, field, frozen
+
+
+@frozen(kw_only=True)
+class Row:
+    """One strategy on one state: the fields of a `Result`, and more. docs/comparing.md has each."""
+
+    strategy: str
+    instance: int
+    state: str
+    status: str
+    length: int | None = None
+    moves: tuple[str, ...] = field(default=(), converter=tuple)
+    optimal: bool = False
+    lower_bound: int | None = None
+    reason: str = ""
+    engine: str | None = None
+    expanded: int | None = None
+    generated: int | None = None
+    seconds: float | None = None
+    build_seconds: float | None = None
+    compile_seconds: float | None = None
+    peak_memory: int | None = None
+    verified: bool | None = None
+    flag: str = ""
+
+    @property
+    def answered(self) -> bool:
+        """Whether the row is a solution or a proof that there is none, and is not disproved."""
+        return self.status in ("solved", "unsolvable") and not self.flag
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain values, for JSON and pandas."""
+        return asdict(self) | {"moves": list(self.moves)}
+
+
+def _mean(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return fmean(known) if known else None
+
+
+@frozen(kw_only=True)
+class Summary:
+    """One strategy over all states. Counts and `seconds` are means over the queries it tried."""
+
+    strategy: str
+    engine: str
+    answered: int
+    states: int
+    length: float | None
+    optimal: bool
+    expanded: float | None
+    generated: float | None
+    seconds: float | None
+    build_seconds: float | None
+    compile_seconds: float | None
+    peak_memory: int | None
+    #: False after a crash or a wrong answer, whose time says nothing of the time to be right.
+    sound: bool
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], build_engine: str | None, build_peak: int | None) -> Self:
+        """The summary of one strategy's rows."""
+        rows, first = [row for row in rows if row.status != "invalid"], rows[0]
+        solved = [row for row in rows if row.verified]
+        engines = {row.engine for row in rows} | {build_engine} - {"python"}
+        peaks = [row.peak_memory or 0 for row in rows]
+        return cls(
+            strategy=first.strategy,
+            engine="+".join(sorted(filter(None, engines))),
+            answered=sum(row.answered for row in rows),
+            states=len(rows),
+            length=_mean(row.length for row in solved),
+            optimal=all(row.optimal for row in solved),
+            expanded=_mean(row.expanded for row in rows),
+            generated=_mean(row.generated for row in rows),
+            seconds=_mean(row.seconds for row in rows),
+            build_seconds=first.build_seconds,
+            compile_seconds=first.compile_seconds,
+            peak_memory=max([build_peak or 0, *peaks]) or None,
+            sound=not any(row.flag or row.status == "error" for row in rows),
+        )
+
+    @property
+    def complete(self) -> bool:
+        """Whether every state was answered. If not, `seconds` is less than an answer takes."""
+        return 0 < self.answered == self.states
+
+    def total(self, queries: float) -> float:
+        """The seconds to build and then answer so many queries."""
+        return (self.build_seconds or 0) + queries * (self.seconds or 0)
+
+    def overtakes(self, rival: "Summary") -> int | None:
+        """The number of queries from which this takes no longer than `rival`, if there is one."""
+        if not self.complete or not rival.sound or self.seconds is None or rival.seconds is None:
+            return None
+        saving, outlay = rival.seconds - self.seconds, self.total(0) - rival.total(0)
+        return max(math.ceil(outlay / saving), 1) if saving > 0 else None

@@ -1,0 +1,166 @@
+"""A comparison in words and cells, which the terminal and the page share, and as CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from permsearch.model.limits import format_size
+from permsearch.report.rows import Row, Summary
+from permsearch.report.terminal import printable
+from permsearch.report.wording import abbreviated, counted, duration, text_width
+
+if TYPE_CHECKING:
+    from permsearch.report.findings import Comparison
+
+HEADINGS = (
+    "strategy", "engine", "answered", "length", "expanded", "generated", "memory",
+    "compile", "build", "query",
+)  # fmt: skip
+_WORDS = 2  # the columns that are aligned left
+_NOTES = 3  # for one strategy; the rows have the rest
+_WIDTH = 96
+_FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # some spreadsheets accept the full-width forms
+
+
+def shown(value: Any, write: Callable[[Any], str]) -> str:
+    """A cell, with a dash for what was not measured."""
+    return "-" if value is None else write(value)
+
+
+def cells(summary: Summary) -> list[str]:
+    """A strategy's line of the table, under `HEADINGS`."""
+    cut_short = ">" if summary.sound and not summary.complete else ""
+    return [
+        printable(summary.strategy),
+        printable(summary.engine) or "-",
+        f"{summary.answered}/{summary.states}",
+        shown(summary.length, lambda mean: f"{mean:.1f}{'' if summary.optimal else '*'}"),
+        shown(summary.expanded, abbreviated),
+        shown(summary.generated, abbreviated),
+        shown(summary.peak_memory, format_size),
+        shown(summary.compile_seconds, duration),
+        shown(summary.build_seconds, duration),
+        shown(summary.seconds, lambda mean: cut_short + duration(mean)),
+    ]
+
+
+def setting(comparison: Comparison) -> str:
+    """How many states, under which limits."""
+    limits = comparison.limits
+    states = next(iter(comparison.summaries.values())).states
+    depth = "" if limits.depth is None else f", depth {limits.depth}"
+    return (
+        f"{counted(states, 'state')}; limits: {limits.time:g} s a query, "
+        f"{comparison.build_time:g} s to build, {format_size(limits.memory or 0)}{depth}"
+    )
+
+
+def legend(comparison: Comparison) -> str:
+    """How to read the table."""
+    text = "Length, nodes and query time are means; memory is the peak of the whole process."
+    if not all(summary.optimal for summary in comparison.summaries.values()):
+        text += " * Not proven shortest."
+    return text
+
+
+def payoff(comparison: Comparison) -> str:
+    """When the table pays for itself, or nothing if it did not take part."""
+    table = comparison.summaries.get("table")
+    if table is None or len(comparison.summaries) == 1:
+        return ""
+    if not table.complete:
+        return "The table did not answer every state, so there is no break-even point."
+    cost = f"The table takes {duration(table.total(0))} to build"
+    points = [
+        ("" if comparison.summaries[name].complete else "at most ")
+        + f"{counted(queries, 'query', 'queries')} against {printable(name)}"
+        for name, queries in sorted(comparison.break_even.items(), key=lambda item: item[1])
+    ]
+    if not points:
+        return f"{cost}, and never pays for itself here: it is no faster by the query."
+    return f"{cost}, and pays for itself after {', '.join(points)}."
+
+
+def verdict(comparison: Comparison) -> str:
+    """What the replays and the cross-checks found."""
+    if flagged := comparison.flagged:
+        return f"WRONG: {counted(len(flagged), 'answer')} did not pass the checks."
+    replayed = sum(bool(row.verified) for row in comparison.rows)
+    if not replayed:
+        return "There was no solution to replay."
+    return f"Replayed {counted(replayed, 'solution')}: no faults, and no disagreement."
+
+
+def notes(comparison: Comparison) -> list[tuple[str, str]]:
+    """The kind and text of a line for each thing that went wrong, and each strategy left out."""
+    grouped: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+    first = next(iter(comparison.summaries))
+    for row in sorted(comparison.rows, key=lambda row: not row.flag):
+        if row.status == "invalid":
+            if row.strategy == first:
+                grouped["invalid", ""][row.reason].append(row.instance)
+        elif not row.answered:
+            grouped[outcome(row), row.strategy][row.flag or row.reason].append(row.instance)
+    lines = []
+    for (kind, name), reasons in grouped.items():
+        subject = f"{name}, " if name else ""
+        texts = [f"{subject}{_states(numbers)}: {reason}" for reason, numbers in reasons.items()]
+        if len(texts) > _NOTES + 1:
+            rest = sum(map(len, list(reasons.values())[_NOTES:]))
+            texts[_NOTES:] = [f"{subject}{rest} more states"]
+        lines += [(kind, text) for text in texts]
+    lines += [("skipped", f"{name}: {reason}") for name, reason in comparison.skipped.items()]
+    return [(kind, printable(text)) for kind, text in lines]
+
+
+def outcome(row: Row) -> str:
+    """A row's status, unless it was proved wrong."""
+    return "wrong" if row.flag else row.status
+
+
+def _states(numbers: Sequence[int]) -> str:
+    if len(numbers) == 1:
+        return f"state {numbers[0]}"
+    if numbers[-1] - numbers[0] == len(numbers) - 1:
+        return f"states {numbers[0]}-{numbers[-1]}"
+    more = f" and {len(numbers) - 5} more" if len(numbers) > 5 else ""
+    return f"states {', '.join(map(str, numbers[:5]))}{more}"
+
+
+def as_text(comparison: Comparison) -> str:
+    """The table and its conclusions, for a terminal."""
+    table = [list(HEADINGS), *map(cells, comparison.summaries.values())]
+    widths = [max(map(text_width, column)) for column in zip(*table, strict=True)]
+    lines = [f"{printable(comparison.puzzle)}: {setting(comparison)}", ""]
+    for row in table:
+        gaps = [" " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (row[n] + gap if n < _WORDS else gap + row[n] for n, gap in enumerate(gaps))
+        lines.append("  ".join(padded))
+    lines += ["", legend(comparison), verdict(comparison)]
+    lines += textwrap.wrap(payoff(comparison), _WIDTH, break_on_hyphens=False)
+    if remarks := notes(comparison):
+        lines += ["", *(f"{kind}: {text}" for kind, text in remarks)]
+    return "\n".join(lines)
+
+
+def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
+    """Records with a heading. Text that a spreadsheet would evaluate gets an apostrophe."""
+    file = io.StringIO()
+    writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    file.write(",".join(records[0]) + "\n")
+    writer.writerows(map(_inert, record.values()) for record in records)
+    return file.getvalue()
+
+
+def _inert(value: Any) -> Any:
+    if isinstance(value, list):
+        value = " ".join(value)
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text
