@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.cli.output import Exit, draw, emit, emit_json, flush, say, write
 from permsearch.model.result import Result, Status
+from permsearch.report.wording import counted
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
@@ -21,7 +22,7 @@ _EXITS = {
 def sentence(result: Result) -> str:
     """The outcome and what is proven about it, on one line."""
     if result.status is Status.SOLVED:
-        length = f"{result.length} move{'' if result.length == 1 else 's'}"
+        length = counted(len(result.moves), "move")
         if result.optimal:
             proof = "shortest"
         else:

@@ -5,6 +5,7 @@ import click
 from permsearch.cli.options import json_option
 from permsearch.cli.output import Exit, emit, emit_json, say
 from permsearch.model.limits import format_size
+from permsearch.report.wording import counted
 from permsearch.tables import store
 
 
@@ -32,11 +33,7 @@ def verify(as_json: bool) -> None:
 @cache.command()
 def clear() -> None:
     """Delete the stored tables, and nothing else in their folder."""
-    emit(f"removed {_tables(store.clear())} from {store.folder()}")
-
-
-def _tables(count: int) -> str:
-    return f"{count} table{'' if count == 1 else 's'}"
+    emit(f"removed {counted(store.clear(), 'table')} from {store.folder()}")
 
 
 def _show(verify: bool, as_json: bool) -> bool:
@@ -49,11 +46,9 @@ def _show(verify: bool, as_json: bool) -> bool:
             emit_json({**facts, "path": str(each.path)})
         else:
             health = f"damaged: {each.fault}" if each.fault else "ok" if verify else ""
-            size = format_size(each.size)
-            emit(
-                f"{each.name:<{width}}  {each.kind:<8} {size:>10}  {each.path.name}  {health}".rstrip()
-            )
+            line = f"{each.name:<{width}}  {each.kind:<9} {format_size(each.size):>10}"
+            emit(f"{line}  {each.path.name}  {health}".rstrip())
     if not as_json:
         size = format_size(sum(each.size for each in tables))
-        emit(f"{_tables(len(tables))}, {size}, in {store.folder()}")
+        emit(f"{counted(len(tables), 'table')}, {size}, in {store.folder()}")
     return any(each.fault for each in tables)

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.puzzle import Puzzle
 from permsearch.registry import parameters
+from permsearch.registry.discovery import Plugin, installed
 from permsearch.registry.hooks import KINDS
-from permsearch.registry.plugins import Plugin, installed, offers, resolve
+from permsearch.registry.plugins import offers, resolve
 
 if TYPE_CHECKING:
     from permsearch.judges import JudgeInput

@@ -3,7 +3,7 @@
 import math
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
 from inspect import Parameter, Signature, signature
@@ -11,19 +11,9 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, get_args, get_origin
 
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, suggestion
 
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-
-
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown `word`: the nearest known one, or all of them."""
-    from difflib import get_close_matches
-
-    names = list(known)
-    if nearest := get_close_matches(word.lower(), names, n=1):
-        return f"did you mean {nearest[0]}?"
-    return f"choose from {', '.join(names)}" if names else "there are none"
 
 
 def usage(name: str, factory: Callable[..., object]) -> str:

@@ -1,40 +1,15 @@
-"""Finding the installed plugins, and asking each one what it offers."""
+"""Asking a plugin what it offers, and checking the answer."""
 
 import re
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 from pluggy import PluginManager
 
 from permsearch.model.errors import PermsearchError
 from permsearch.registry import hooks
 from permsearch.registry.parameters import suggestion
-
-
-class Plugin(NamedTuple):
-    """An entry point: its name, the distribution that declares it, and what it points to."""
-
-    name: str
-    distribution: str
-    target: str
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.distribution})"
-
-
-BUILT_IN = Plugin("built-in", "permsearch", "permsearch.registry.builtin")
-
-
-def installed() -> list[Plugin]:
-    """The built-in plugin, then every entry point of our group, in a fixed order."""
-    from importlib.metadata import entry_points
-
-    found = {
-        Plugin(point.name, point.dist.name if point.dist else "?", point.value)
-        for point in entry_points(group=hooks.GROUP)
-    }
-    return [BUILT_IN, *sorted(found)]
 
 
 def resolve(reference: str) -> Any:
