@@ -49,7 +49,7 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in _COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from permsearch.registry.parameters import suggestion
+            from permsearch.model.errors import suggestion
 
             ctx.fail(f"unknown command {args[0]!r}: {suggestion(args[0], _COMMANDS)}")
         name, command, rest = super().resolve_command(ctx, args)

@@ -1,1 +1,10 @@
-"""Puzzle files, one reader a file."""
+"""Puzzle files and files of states. One reader a file, imported when a file needs it."""
+
+#: By suffix, the reader `(path) -> Puzzle` of each kind of definition.
+READERS = {
+    ".toml": "permsearch.formats.toml:read",
+    ".tws": "permsearch.formats.tws:read",
+    ".ksolve": "permsearch.formats.tws:read",
+    ".def": "permsearch.formats.tws:read_ksolve",
+    ".json": "permsearch.formats.kpuzzle:read",
+}

@@ -1,6 +1,6 @@
 """Everything that permsearch raises on purpose."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 
@@ -26,3 +26,20 @@ def needs(extra: str) -> Iterator[None]:
             f"this needs the {extra} extra ({error.name or error} is missing): "
             f"run pip install '.[{extra}]' in a checkout of permsearch"
         ) from None
+
+
+def excerpt(text: str) -> str:
+    """`text` quoted for a message, and cut short if it is long."""
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown `word`: the nearest known one, or some of them."""
+    from difflib import get_close_matches
+
+    names = list(known)
+    lowered = {name.lower(): name for name in reversed(names)}
+    if nearest := get_close_matches(word[:100].lower(), lowered, n=1):
+        return f"did you mean {lowered[nearest[0]]}?"
+    listed = ", ".join(names[:30]) + ", ..." * (len(names) > 30)
+    return f"choose from {listed}" if names else "there are none"

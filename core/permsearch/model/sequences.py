@@ -1,20 +1,178 @@
-"""Move sequences as people write them."""
+"""Move sequences as people write them.
+
+R U2 F' R3'     amounts and primes
+(R U)3 (R U)'   groups
+[A, B]  [A: B]  the commutator A B A' B', and the conjugate A B A'
+"""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterable
+from itertools import islice
 
-from permsearch.model.errors import InputError
+from permsearch.model.bounds import MAX_LINE, MAX_NESTING, MAX_SEQUENCE, at_most
+from permsearch.model.errors import InputError, excerpt, suggestion
+from permsearch.model.text import clean
+
+#: Names of moves, each with a non-zero signed amount.
+Steps = list[tuple[str, int]]
+
+_LONGEST_NAME = 200  # that is looked for in a word that also holds an amount or brackets
+_SPACE = re.compile(r"[\s;]*")
+_RUN = re.compile(r"[^\s,]+")
+_WORD = re.compile(r"[^\s,;:()\[\]]*")
+_AMOUNT = re.compile(r"([0-9]{0,18})('?)(?![^\s,;:()\[\]])")
+_COMMENT = re.compile(r"//.*|(?<!\S)#.*")
 
 
-def read_sequence(text: str, names: Container[str]) -> list[tuple[str, int]]:
-    """The moves in `text`, each as a name from `names` and a non-zero signed amount."""
-    steps = []
-    for token in text.replace(",", " ").split():
-        match = re.fullmatch(r"\(?(.*?)\)?(\d*)('?)", token)
-        if token in names:
-            steps.append((token, 1))
-        elif match and match[1] in names:
-            steps.append((match[1], int(match[2] or 1) * (-1 if match[3] else 1)))
-        else:
-            raise InputError(f"unknown move {token!r}")
-    return steps
+def read_sequence(text: str, names: Container[str]) -> Steps:
+    """The moves in `text`, each as a name from `names` and a non-zero signed amount.
+
+    A word that is a name means that move, whatever else it could be read as.
+    """
+    at_most(len(text), MAX_LINE, "characters in a sequence")
+    words = text.split()
+    if all(word in names for word in words):
+        at_most(len(words), MAX_SEQUENCE, "moves in a sequence")
+        return [(word, 1) for word in words]
+    text = _unlisted(clean(text).strip())
+    text = _COMMENT.sub(lambda found: found[0] if found[0].split()[0] in names else "", text)
+    return _Parser(_families(text, names), names).steps("", 0)
+
+
+def _unlisted(text: str) -> str:
+    """A pasted Python or JSON list of names as plain words. Quotes tell it from a commutator."""
+    if re.fullmatch(r"\[\s*[0-9]+\s*(,\s*[0-9]+\s*)*\]", text):
+        raise InputError(
+            f"{excerpt(text)} could be a list or a commutator: leave out the square brackets, "
+            "or write the commutator as [(A), (B)]"
+        )
+    item = r""""([^"]*)"|'([^']*)'"""
+    if re.fullmatch(r"\[[\s,]*\]", re.sub(item, "", text)) and re.match(r"""\[\s*["'\]]""", text):
+        return " ".join(double or single for double, single in re.findall(item, text))
+    return text
+
+
+def _families(text: str, names: Container[str]) -> str:
+    """Rewrite the notations that cubing.js maps onto reserved names: `(1, -2) /`, `UR3+`, `R--`."""
+
+    def signed(found: re.Match[str]) -> str:
+        family, amount, signs = found.groups()
+        name = f"{family}_{'PLUS' * len(signs)}_"
+        if found[0] in names or name not in names:
+            return found[0]
+        return name + amount + "'" * (signs[0] == "-")
+
+    def pair(found: re.Match[str]) -> str:
+        up, down = (amount.lstrip("-") + "'" * (amount[0] == "-") for amount in found.groups())
+        return f"(U_SQ_{up} D_SQ_{down})"
+
+    if "_SLASH_" in names:
+        text = re.sub(r"\(\s*(-?[0-9]+)\s*,\s*(-?[0-9]+)\s*\)", pair, text)
+        text = text.replace("/", " _SLASH_ ")
+    return re.sub(r"(?<![^\s(\[,:])([A-Za-z]+)([0-9]*)(\+\+?|--?)(?![^\s)\],:])", signed, text)
+
+
+def _length(steps: Steps) -> int:
+    return sum(abs(amount) for _, amount in steps)
+
+
+def _repeated(steps: Steps, amount: int) -> Steps:
+    at_most(_length(steps) * abs(amount), MAX_SEQUENCE, "moves in a sequence")
+    if not steps or not amount:
+        return []
+    if len(steps) == 1:
+        return [(steps[0][0], steps[0][1] * amount)]
+    if amount < 0:
+        steps = [(name, -turns) for name, turns in reversed(steps)]
+    return steps * abs(amount)
+
+
+def _signed(found: re.Match[str]) -> int:
+    return int(found[1] or 1) * (-1 if found[2] else 1)
+
+
+class _Parser:
+    """Recursive descent. It asks `names` where a name ends, since a name may hold any sign."""
+
+    def __init__(self, text: str, names: Container[str]) -> None:
+        self.text, self.names, self.at = text, names, 0
+        self.built = 0  # moves made so far, those that an amount of 0 throws away included
+
+    def steps(self, stops: str, depth: int) -> Steps:
+        """The moves up to the next of the characters in `stops`, or to the end if there are none."""
+        at_most(depth, MAX_NESTING, "brackets inside one another")
+        steps: Steps = []
+        length = 0
+        while (sign := self._peek()) and sign not in stops:
+            if sign == ",":
+                self.at += 1
+                continue
+            more = self._move()
+            if more is None:
+                more = self._bracket(sign, depth)
+            size = _length(more)
+            length, self.built = length + size, self.built + size + 1
+            at_most(length, MAX_SEQUENCE, "moves in a sequence")
+            at_most(self.built // 10, MAX_SEQUENCE, "moves in a sequence")
+            steps += more
+        if stops and not sign:
+            raise InputError(f"a bracket is not closed in {excerpt(self.text)}")
+        return steps
+
+    def _peek(self) -> str:
+        self.at += len(self._match(_SPACE))
+        return self.text[self.at : self.at + 1]
+
+    def _match(self, pattern: re.Pattern[str]) -> str:
+        found = pattern.match(self.text, self.at, self.at + _LONGEST_NAME)
+        return found[0] if found else ""
+
+    def _move(self) -> Steps | None:
+        """The longest name that starts here and is followed by no more than an amount."""
+        run = self._match(_RUN)
+        for end in range(len(run), 0, -1):
+            if run[:end] in self.names and (amount := _AMOUNT.match(self.text, self.at + end)):
+                if amount[1] and run[end - 1] in "0123456789'":
+                    continue  # 12 is not move 1 done twice
+                self.at = amount.end()
+                return _repeated([(run[:end], 1)], _signed(amount))
+        return None
+
+    def _bracket(self, sign: str, depth: int) -> Steps:
+        """A group, commutator, conjugate or pause. Anything else is a mistake."""
+        word = self._match(_WORD)
+        if sign.isspace() or set(word) == {"."}:
+            self.at += len(word) or 1
+            return []
+        if word:
+            raise InputError(f"unknown move {excerpt(word)}{self._advice(word)}")
+        if sign not in "([":
+            raise InputError(f"{sign!r} is out of place in {excerpt(self.text)}")
+        self.at += 1
+        steps = self.steps(")", depth + 1) if sign == "(" else self._square(depth + 1)
+        amount = _AMOUNT.match(self.text, self.at + 1)
+        self.at = amount.end() if amount else self.at + 1
+        if not amount and self._match(_WORD)[:1] in tuple("0123456789'"):
+            raise InputError(
+                f"cannot read the amount {excerpt(self._match(_WORD))} after a bracket"
+            )
+        return _repeated(steps, _signed(amount) if amount else 1)
+
+    def _square(self, depth: int) -> Steps:
+        first = self.steps(",:]", depth)
+        kind = self._peek()
+        if kind != "]":
+            self.at += 1
+            second = self.steps(",:]", depth)
+            if self._peek() == "]":
+                undone = _repeated(first, -1) + (_repeated(second, -1) if kind == "," else [])
+                return first + second + undone
+        raise InputError(
+            f"square brackets hold two parts, as [A, B] or [A: B], unlike in {excerpt(self.text)}"
+        )
+
+    def _advice(self, word: str) -> str:
+        names = list(islice(self.names, 1000)) if isinstance(self.names, Iterable) else []
+        if len(word) > 1 and all(letter in self.names for letter in word.replace("'", "")):
+            return ": separate moves with spaces"
+        return f": {suggestion(word, names)}" if names else ""

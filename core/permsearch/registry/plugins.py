@@ -7,9 +7,8 @@ from typing import Any
 
 from pluggy import PluginManager
 
-from permsearch.model.errors import PermsearchError
+from permsearch.model.errors import PermsearchError, suggestion
 from permsearch.registry import hooks
-from permsearch.registry.parameters import suggestion
 
 
 def resolve(reference: str) -> Any:

@@ -1,0 +1,136 @@
+"""The statements and blocks that twsearch's and ksolve's definitions and scrambles are made of."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from permsearch.model.errors import InputError, excerpt, suggestion
+from permsearch.model.text import Line
+from permsearch.permutation.pieces import Orbit
+
+#: A written number, or None for `?`.
+Number = int | None
+
+_NUMBER = re.compile(r"[-+.?]?[0-9].*|\?")
+_ROW = re.compile(r"[\s0-9?,;\[\]]*")
+
+
+class Rows(NamedTuple):
+    """What a block says of one set: labels or sources, then twists."""
+
+    line: int
+    first: list[Number]
+    twists: list[Number]
+
+
+class Words:
+    """The words of a file, one at a time. It reads no further than it is asked to."""
+
+    def __init__(self, lines: Iterable[Line]) -> None:
+        self._lines = iter(lines)
+        self._ahead: list[str] = []  # the rest of the current line, last word first
+        self.line = 1
+
+    def peek(self) -> str:
+        """The next word, or "" at the end."""
+        while not self._ahead:
+            self.line, text = next(self._lines, (self.line, None))
+            if text is None:
+                return ""
+            if _ROW.fullmatch(text):  # a pasted list
+                text = text.replace("[", " ").replace("]", " ")
+            self._ahead = text.replace(",", " , ").replace(";", " ").split()[::-1]
+        return self._ahead[-1]
+
+    def take(self) -> str:
+        """The next word that is no comma, or "" at the end."""
+        self.skip_commas()
+        return self.take_any()
+
+    def take_any(self) -> str:
+        """The next word or comma, or "" at the end."""
+        return self._ahead.pop() if self.peek() else ""
+
+    def skip_commas(self) -> str:
+        """`peek`, past any commas."""
+        while self.peek() == ",":
+            self._ahead.pop()
+        return self.peek()
+
+    def rest_of_line(self) -> list[str]:
+        """The words that are left on the current line, without commas at their end."""
+        words, self._ahead = self._ahead[::-1], []
+        while words[-1:] == [","]:
+            words.pop()
+        return words
+
+    def put_back(self, words: list[str]) -> None:
+        """Undo `rest_of_line` for these words."""
+        self._ahead = words[::-1]
+
+    def argument(self, usage: str) -> str:
+        """The next word, which must be on the current line."""
+        if not any(word != "," for word in reversed(self._ahead)):
+            raise InputError(f"the line is incomplete: write {usage}")
+        return self.take()
+
+
+def integer(word: str) -> int:
+    """A number written as plain digits."""
+    if not re.fullmatch(r"[0-9]{1,9}", word):
+        raise InputError(f"expected a whole number without a sign, not {excerpt(word)}")
+    return int(word)
+
+
+def read_block(words: Words, orbits: Mapping[str, Orbit], wrapping: bool) -> dict[str, Rows]:
+    """The sets that a block lists, up to its `End` or the end of the file.
+
+    With `wrapping`, as in ksolve+, line ends mean nothing. Without it, numbers that span several
+    lines must start their twists on a new one, so a short row cannot borrow from the next.
+    """
+    block: dict[str, Rows] = {}
+    while (name := words.take()) in orbits or name.lower() not in ("", "end"):
+        if name not in orbits:
+            raise InputError(
+                f"expected End or the name of a set, not {excerpt(name)}: "
+                f"{suggestion(name, [*orbits, 'End'])}"
+            )
+        if name in block:
+            raise InputError(f"the set {name} is listed twice in one block")
+        block[name] = _read_rows(words, orbits[name], orbits, wrapping)
+    return block
+
+
+def _read_rows(words: Words, orbit: Orbit, orbits: Mapping[str, Orbit], wrapping: bool) -> Rows:
+    size, start = orbit.size, words.line
+    numbers: list[Number] = []
+    lines: list[int] = []
+    while (word := words.skip_commas()) not in orbits and _NUMBER.fullmatch(word):
+        if word[0] == "?" and word[1:]:
+            raise InputError(f"{excerpt(word)}, an open place with a sample, is not supported")
+        numbers.append(None if words.take() == "?" else integer(word))
+        lines.append(words.line)
+        if len(numbers) > 4 * size + 100:
+            break
+    joined = len(numbers) == 2 * size and lines[size - 1] == lines[size] and lines[0] != lines[-1]
+    if len(numbers) not in (size, 2 * size) or (joined and not wrapping):
+        widths = " + ".join(str(lines.count(line)) for line in list(dict.fromkeys(lines))[:8])
+        raise Misplaced(
+            lines[0] if lines else start,
+            f"the set {orbit.name} needs a row of {size} numbers, and may have a row of {size} "
+            f"twists, but has {widths or 'none'}",
+        )
+    return Rows(lines[0], numbers[:size], numbers[size:] or [0] * size)
+
+
+class Misplaced(InputError):
+    """A fault on a known line, which may lie before the line that is being read."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def line_of(error: InputError, words: Words) -> int:
+    """The line that `error`, raised while reading `words`, is about."""
+    return error.line if isinstance(error, Misplaced) else words.line

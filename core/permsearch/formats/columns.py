@@ -1,0 +1,129 @@
+"""A spreadsheet's CSV or TSV: which columns hold the state, and which the goal."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from permsearch.formats.boards import Entry, Shape, pair
+from permsearch.model.errors import InputError
+from permsearch.model.result import Query
+from permsearch.model.text import Line
+
+START_NAMES = ("start", "state", "board", "position", "puzzle", "initial", "input", "from")
+GOAL_NAMES = ("goal", "target", "to", "end", "final")
+_COUNTERS = ("", "id", "index", "name", "no", "nr", "number", "case", "row", "#")
+
+
+class Header(NamedTuple):
+    """The columns of a table. With `played`, the start is a scramble to play from home."""
+
+    delimiter: str
+    names: list[str]
+    start: list[int]
+    goal: list[int]
+    played: bool = False
+
+
+def _heading(cell: str) -> str:
+    """`Start state` and `start_board` as `start`."""
+    words = re.findall(r"[^\W_]+|#", cell.lower())
+    return " ".join(words[:-1] if words[1:] and words[-1] in START_NAMES else words)
+
+
+def read_header(text: str, shape: Shape) -> Header | None:
+    """The columns that this line names, or None if it is not plainly a header."""
+    delimiter = max(",;\t", key=text.count)
+    try:
+        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return None
+    names = [_heading(cell) for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    # pandas writes an empty cell over its index and numbers the others, which may look like a state.
+    indexed = len(names) - 1 == shape.slots and names == ["", *map(str, range(len(names) - 1))]
+    if not indexed and ("->" in text or shape.fault(text) is None):
+        return None
+
+    def first(choices: tuple[str, ...]) -> list[int]:
+        return next(([names.index(name)] for name in choices if name in names), [])
+
+    goal = first(GOAL_NAMES) or _numbered(names, shape, GOAL_NAMES)
+    if start := first(START_NAMES[:3]) or _numbered(names, shape, START_NAMES):
+        return Header(delimiter, names, start, goal)
+    if start := first(("scramble",)):
+        return Header(delimiter, names, start, goal, played=True)
+    if start := first(START_NAMES):
+        return Header(delimiter, names, start, goal)
+    if not indexed and any(cell.strip() in shape.labels for cell in cells):
+        return None
+    start = [n for n, name in enumerate(names) if name not in _COUNTERS and n not in goal]
+    if len(start) != shape.slots:
+        start = _numbered(["" if n in goal else name for n, name in enumerate(names)], shape, None)
+    worded = indexed or all(names[column][0].isalpha() for column in start)
+    return Header(delimiter, names, start, goal) if start[1:] and worded else None
+
+
+def _numbered(names: list[str], shape: Shape, stems: tuple[str, ...] | None) -> list[int]:
+    """The one run of columns such as `cell1`, `cell2`, ... that has a column for each slot."""
+    stem_of = [re.sub(r"[0-9 ]+", "", name) if re.search("[0-9]", name) else "" for name in names]
+    fitting = [
+        stem
+        for stem, count in Counter(stem_of).items()
+        if stem and count == shape.slots and (stems is None or stem in stems)
+    ]
+    return [column for column, stem in enumerate(stem_of) if [stem] == fitting]
+
+
+def read_rows(header: Header, lines: Iterator[Line], shape: Shape) -> Iterator[Entry]:
+    """The query in each row under `header`. A quoted cell may run over several lines."""
+    numbers: list[int] = []  # the first line of the row that is being read
+
+    def texts() -> Iterator[str]:
+        for number, text in lines:
+            if numbers or shape.uses_hash or not text.lstrip().startswith("#"):
+                numbers[:] = numbers or [number]
+                yield text.rstrip(" ") + "\n"
+
+    rows = csv.reader(texts(), delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    while True:
+        numbers.clear()
+        try:
+            cells = [cell.strip() for cell in next(rows)]
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield Entry(numbers[0], InputError(f"the quotes of this row are wrong ({error})"))
+            continue
+        while cells and not cells[-1]:
+            cells.pop()
+        repeated = [_heading(cell) for cell in cells] == header.names and not cells[0].isdigit()
+        if cells and not repeated:
+            yield Entry(numbers[0], _query(header, cells, shape))
+
+
+def _query(header: Header, cells: list[str], shape: Shape) -> Any:
+    if len(header.names) == 1:
+        cells = [header.delimiter.join(cells)]
+    if len(cells) > len(header.names):
+        return InputError(
+            f"the row has {len(cells)} cells but the header has {len(header.names)}: "
+            f"put quotes round a cell that holds {header.delimiter!r}"
+        )
+    start, goal = (
+        " ".join(cells[column] for column in columns if column < len(cells)).strip()
+        for columns in (header.start, header.goal)
+    )
+    if not start:
+        return InputError(f"the column {header.names[header.start[0]]!r} is empty")
+    if header.played and shape.fault(start):
+        try:
+            state = shape.puzzle.play(start)
+        except InputError as error:
+            return error
+        return Query(state, goal) if goal else state
+    if goal:
+        return Query(start, goal)
+    return pair(start) if "->" in start and shape.fault(start) else start

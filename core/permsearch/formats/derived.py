@@ -1,0 +1,85 @@
+"""Moves that a file defines as sequences of its other moves, in any order."""
+
+import re
+from collections.abc import Callable, Mapping
+from graphlib import CycleError, TopologicalSorter
+
+from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, MAX_SEQUENCE_CELLS, at_most
+from permsearch.model.errors import InputError
+from permsearch.model.sequences import Steps, read_sequence
+from permsearch.permutation.cases import Case, Cases, compose, power
+from permsearch.permutation.definition import about
+from permsearch.permutation.pieces import Pieces
+
+_ROTATION = re.compile(r"[xyz][2']?|[A-Z_]+v")
+_POWER = re.compile(r"(.*[^0-9'])([0-9]{0,9})('?)")
+
+
+def is_rotation(name: str) -> bool:
+    """Whether `name` is one that, by convention, turns the whole puzzle."""
+    return bool(_ROTATION.fullmatch(name))
+
+
+def as_power(name: str) -> tuple[str, int] | None:
+    """The move and amount that `name` looks like, if it ends in an amount or a prime."""
+    found = _POWER.fullmatch(name)
+    if not found or found[1] == name:
+        return None
+    return found[1], int(found[2] or 1) * (-1 if found[3] else 1)
+
+
+def check_size(moves: int, pieces: Pieces) -> None:
+    """Refuse more moves than could be held, before any is built."""
+    at_most(moves, MAX_MOVES, "moves")
+    at_most(moves * pieces.slots, MAX_CELLS, "moves times slots")
+
+
+def resolve(
+    moves: Mapping[str, Cases],
+    sequences: Mapping[str, str],
+    pieces: Pieces,
+    subject: Callable[[str], str] = "move {}".format,
+) -> dict[str, Cases]:
+    """`moves`, followed by the move that each of `sequences` amounts to."""
+    check_size(len(moves) + len(sequences), pieces)
+    names = dict.fromkeys([*moves, *sequences])
+    steps: dict[str, Steps] = {}
+    work = 0
+    for name, text in sequences.items():
+        with about(subject(name)):
+            steps[name] = read_sequence(text, names)
+            work += sum(abs(amount).bit_length() for _, amount in steps[name])
+            at_most(work * max(pieces.slots, 100), MAX_SEQUENCE_CELLS, "steps times slots")
+    needed = {name: [used for used, _ in steps[name] if used in steps] for name in steps}
+    try:
+        order = list(TopologicalSorter(needed).static_order())
+    except CycleError as error:
+        loop = error.args[1]
+        raise InputError(
+            f"{subject(loop[0])}: it is defined by itself ({' from '.join(loop[::-1][:8])})"
+        ) from None
+    known = dict(moves)
+    for name in order:
+        cases: Cases = (Case.identity(pieces.slots),)
+        with about(subject(name)):
+            for used, amount in steps[name]:
+                work += len(cases) * len(known[used]) - 1
+                at_most(work * max(pieces.slots, 100), MAX_SEQUENCE_CELLS, "steps times slots")
+                cases = compose(cases, power(known[used], amount, pieces), pieces)
+            if not cases:
+                raise InputError("its sequence is never legal")
+        known[name] = cases
+    return {name: known[name] for name in names}
+
+
+def spare_name(name: str, taken: Mapping[str, object]) -> str:
+    """A name for a move whose own name means something else."""
+    number = 2
+    while f"{name}_{number}" in taken:
+        number += 1
+    return f"{name}_{number}"
+
+
+def listed(names: list[str]) -> str:
+    """Names as a description lists them."""
+    return " ".join(names[:80]) + f" and {len(names) - 80} more" * (len(names) > 80)

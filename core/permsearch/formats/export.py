@@ -1,0 +1,36 @@
+"""Writing a puzzle to a file's text, only if reading that text gives the puzzle back."""
+
+from pathlib import Path
+from typing import Any
+
+from permsearch.formats import toml, toml_writer, tws, tws_writer
+from permsearch.model.errors import InputError, excerpt, suggestion
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.definition import about
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+_FORMATS = {"toml": (toml_writer.write, toml.parse), "tws": (tws_writer.write, tws.parse)}
+
+
+def export(puzzle: Puzzle[Any], to: str) -> str:
+    """`puzzle` in the format `toml` or `tws`. Raises InputError if that cannot express it."""
+    if to not in _FORMATS:
+        raise InputError(f"cannot export to {excerpt(to)}: {suggestion(to, _FORMATS)}")
+    with about(f"the format {to} cannot express {puzzle.name}"):
+        if not isinstance(puzzle, PermutationPuzzle):
+            raise InputError("it is written by hand, and only a puzzle given as data has a file")
+        write, parse = _FORMATS[to]
+        text = write(puzzle)
+        copy = parse(text, Path("read back"))
+        for name, cases in puzzle.generators.items():
+            if copy.generators.get(name) != cases:
+                raise InputError(f"the name of move {name} would be read as another move")
+        if _rules(copy) != _rules(puzzle):
+            raise InputError("its labels would be read differently")
+    return text
+
+
+def _rules(puzzle: PermutationPuzzle) -> object:
+    """What distances depend on, besides the moves. Labels count by rank, so renaming keeps it."""
+    pieces, forbidden = puzzle.pieces, [each for each in puzzle.forbidden if each[1]]
+    return pieces.orbits, pieces.counts, pieces.moduli, puzzle.patterns, sorted(forbidden)

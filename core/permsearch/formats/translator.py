@@ -1,0 +1,212 @@
+"""Other programs' notations for a state, turned into ours: scramble blocks and KPuzzle patterns."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Iterable
+from functools import cached_property
+
+from permsearch.formats.blocks import Misplaced, Rows, Words, line_of, read_block
+from permsearch.model.bounds import MAX_SEQUENCE, at_most
+from permsearch.model.errors import InputError, excerpt, suggestion
+from permsearch.model.text import text_lines
+from permsearch.permutation.pieces import Board, Token
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+OPEN_LABEL = "255"  # what twsearch makes of a ? among the labels
+ENTRIES = ("Scramble", "ScrambleState", "StartState", "ScrambleAlg", "CPOS")
+#: Commands of ksolve+, with what to do instead.
+SETTINGS = {
+    "RandomScramble": "use the command `permsearch random`",
+    "MaxDepth": "use --max-depth",
+    "Slack": "use --slack",
+    "QTM": "use --metric quarter",
+    "HTM": "use --metric powers",
+    "MoveLimits": "remove it to allow every sequence",
+}
+KEYWORDS = {word.lower(): word for word in [*ENTRIES, *SETTINGS]}
+_FOREIGN = re.compile(rf"\s*(?:(\{{)\s*\"|(?:{'|'.join(ENTRIES)})\s)", re.IGNORECASE)
+_DIGITS = string.digits + string.ascii_uppercase + string.ascii_lowercase
+
+
+def is_foreign(text: str) -> bool:
+    """Whether `text` is a scramble block or a KPuzzle pattern, comments before it aside."""
+    if "#" in text or not text.isascii():
+        text = "\n".join(line for _, line in text_lines(text))
+    return bool(_FOREIGN.match(text))
+
+
+def written(tokens: Iterable[Token]) -> str:
+    """Tokens in our notation."""
+    return " ".join(
+        label + (f":{twist}" if twist or modulus else "") + (f"%{modulus}" if modulus else "")
+        for label, twist, modulus in tokens
+    )
+
+
+class Translator:
+    """A puzzle's `read`. It passes our own notation through.
+
+    Files number pieces from 0 or from 1, and the puzzle's labels count from `base`. Labels that
+    are not numbers count by their rank. Nothing is checked here that the puzzle will check: a
+    goal may merge labels.
+    """
+
+    puzzle: PermutationPuzzle  # set once the puzzle, which holds this translator, exists
+
+    def __init__(self, base: int, wrapping: bool = False) -> None:
+        self.base, self.wrapping = base, wrapping
+
+    @classmethod
+    def of(cls, puzzle: PermutationPuzzle) -> Translator:
+        """The translator of the file that `puzzle` came from, or one that fits its labels."""
+        if isinstance(puzzle.read, Translator):
+            return puzzle.read
+        translator = cls(0 if any("0" in labels for labels in puzzle.pieces.labels) else 1)
+        translator.puzzle = puzzle
+        return translator
+
+    def native(self, puzzle: PermutationPuzzle, tokens: list[Token]) -> str | Board:
+        """`tokens` as text, which may be a goal too, or as a state if `puzzle` reads other text."""
+        return written(tokens) if puzzle.read in (None, self) else puzzle.encode(tokens)
+
+    def __call__(self, text: str) -> str:
+        return written(self.tokens(text)) if is_foreign(text) else text
+
+    def tokens(self, text: str) -> list[Token]:
+        """The one state that `text` gives in a foreign notation."""
+        if next(iter(text_lines(text)), (0, ""))[1].startswith("{"):
+            from permsearch.formats.patterns import load_json
+
+            return self.pattern(load_json(text))
+        words = Words(text_lines(text))
+        try:
+            return self.entry(words)
+        except InputError as error:
+            raise InputError(f"line {line_of(error, words)}: {error}") from None
+
+    @cached_property
+    def _numeric(self) -> list[bool]:
+        return [
+            all(re.fullmatch(r"0|[1-9][0-9]{0,8}", label) for label in labels)
+            for labels in self.puzzle.pieces.labels
+        ]
+
+    def label(self, orbit: int, number: int) -> str:
+        """The label of the piece that a file numbers `number`, counting from 0."""
+        labels = self.puzzle.pieces.labels[orbit]
+        if self._numeric[orbit] or isinstance(self.puzzle.read, Translator):
+            return str(number + self.base)
+        if number >= len(labels):
+            name = self.puzzle.pieces.orbits[orbit].name
+            raise InputError(f"a number in {name} is too high: it has {len(labels)} labels")
+        return labels[number]
+
+    def numbers(self, orbit: int) -> list[int]:
+        """The number of each of the orbit's labels: the inverse of `label`."""
+        labels = self.puzzle.pieces.labels[orbit]
+        if self._numeric[orbit]:
+            return [int(label) - self.base for label in labels]
+        return list(range(len(labels)))
+
+    def pattern(self, data: object) -> list[Token]:
+        """The state in a KPuzzle pattern."""
+        from permsearch.formats.patterns import pattern_tokens
+
+        return pattern_tokens(data, self.puzzle.pieces.orbits, self.label)
+
+    def entry(self, words: Words) -> list[Token]:
+        """The state in one entry of a scramble file, which is all that `words` may hold."""
+        word = words.take()
+        keyword = KEYWORDS.get(word.lower())
+        if keyword in SETTINGS:
+            raise InputError(f"the ksolve+ command {keyword} is not supported: {SETTINGS[keyword]}")
+        if keyword is None:
+            raise InputError(f"unknown command {excerpt(word)}: {suggestion(word, ENTRIES)}")
+        if keyword == "CPOS":
+            return self._last(words, self._compact(words.argument("CPOS WORD")))
+        # A name may be several words. An entry on a single line has a name of one word.
+        rest = words.rest_of_line()
+        if rest[1:] and rest[-1].lower() == "end":
+            words.put_back(rest[1:])
+        elif keyword == "ScrambleAlg" and rest[1:] and self._is_sequence(" ".join(rest[1:])):
+            raise InputError("moves on the line of the name are ambiguous: start a new line")
+        elif any(orbit.name in rest[1:] for orbit in self.puzzle.pieces.orbits):
+            raise InputError("a set on the line of the name is ambiguous: start a new line")
+        if keyword == "ScrambleAlg":
+            tokens = self._played(words)
+        else:
+            tokens = self._position(words, 1 if keyword == "Scramble" else 0)
+        return self._last(words, tokens)
+
+    @staticmethod
+    def _last(words: Words, tokens: list[Token]) -> list[Token]:
+        if word := words.take():
+            raise InputError(
+                f"{excerpt(word)} follows the end of the state: solve several states with --file"
+            )
+        return tokens
+
+    def _is_sequence(self, text: str) -> bool:
+        try:
+            return bool(self.puzzle._read_moves(text))
+        except InputError:
+            return False
+
+    def _played(self, words: Words) -> list[Token]:
+        moves: list[str] = []
+        words.peek()
+        start = words.line
+        while (word := words.peek()).lower() not in ("", "end") or word in self.puzzle.named_cases:
+            if word.lower() in KEYWORDS and word not in self.puzzle.named_cases:
+                raise InputError(f"End is missing before {word}")
+            moves.append(words.take_any())
+            at_most(len(moves) // 2, MAX_SEQUENCE, "moves in a sequence")
+        words.take()
+        try:
+            board = self.puzzle.play(" ".join(moves))
+        except InputError as error:
+            raise Misplaced(start, str(error)) from None
+        return list(self.puzzle.pieces.tokens(board))
+
+    def _position(self, words: Words, base: int) -> list[Token]:
+        pieces = self.puzzle.pieces
+        block = read_block(words, {orbit.name: orbit for orbit in pieces.orbits}, self.wrapping)
+        home = list(pieces.tokens(self.puzzle.home))
+        tokens: list[Token] = []
+        for number, (orbit, span) in enumerate(zip(pieces.orbits, pieces.spans, strict=True)):
+            if orbit.name in block:
+                tokens += self._row_tokens(number, block[orbit.name], base)
+            else:  # the goal's labels, but not its twists
+                tokens += [token._replace(twist=0) for token in home[span.start : span.stop]]
+        return tokens
+
+    def _row_tokens(self, orbit: int, rows: Rows, base: int) -> list[Token]:
+        if base and 0 in rows.first:
+            raise Misplaced(rows.line, "labels count from 1 in Scramble (from 0 in ScrambleState)")
+        unnamed = OPEN_LABEL if OPEN_LABEL in self.puzzle.pieces.numbers[orbit] else "?"
+        return [
+            Token(
+                unnamed if number is None else self.label(orbit, number - base),
+                twist or 0,
+                1 if twist is None else None,
+            )
+            for number, twist in zip(rows.first, rows.twists, strict=True)
+        ]
+
+    def _compact(self, word: str) -> list[Token]:
+        """Base-62 digits of `rank of label * modulus + twist`: two a slot where one is too few."""
+        pieces = self.puzzle.pieces
+        widths = [1 if orbit.size * orbit.modulus <= 62 else 2 for orbit in pieces.orbits]
+        length = sum(widths[orbit] for orbit in pieces.orbit_of)
+        if len(word) != length or not set(word) <= set(_DIGITS):
+            raise InputError(f"CPOS needs {length} digits and letters, not {excerpt(word)}")
+        digits, tokens = map(_DIGITS.index, word), []
+        for orbit, modulus in zip(pieces.orbit_of, pieces.slot_moduli, strict=True):
+            value = next(digits) if widths[orbit] == 1 else 62 * next(digits) + next(digits)
+            rank, twist = divmod(value, modulus)
+            if rank >= len(pieces.labels[orbit]):
+                raise InputError(f"CPOS names a piece that {pieces.orbits[orbit].name} lacks")
+            tokens.append(Token(pieces.labels[orbit][rank], twist))
+        return tokens

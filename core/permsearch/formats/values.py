@@ -1,0 +1,77 @@
+"""Checked access to what a JSON or TOML parser returns."""
+
+from collections.abc import Callable, Collection
+from typing import Any, TypeVar
+
+from permsearch.model.errors import InputError, excerpt, suggestion
+from permsearch.model.text import clean
+
+T = TypeVar("T")
+
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+    list: "a list",
+    dict: "a table of keys and values",
+    type(None): "null",
+}
+
+
+def decode(parser: Callable[[str], T], text: str) -> T:
+    """Parse `text` as it is, so that strings keep their characters, or else cleaned."""
+    try:
+        try:
+            return parser(text)
+        except ValueError:
+            return parser(clean(text))
+    except RecursionError:
+        raise InputError("brackets are nested too deeply") from None
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def expect(value: object, kind: type[T], what: str) -> T:
+    """`value`, which must be of exactly this kind: true is no number."""
+    if type(value) is not kind:
+        raise InputError(
+            f"{what} must be {_KINDS[kind]}, not {_KINDS.get(type(value), 'a date or time')}"
+        )
+    return value
+
+
+def list_of(value: object, kind: type[T], what: str, length: int | None = None) -> list[T]:
+    """A list of one kind of value, of `length` items if that is given."""
+    items = expect(value, list, what)
+    if length not in (None, len(items)):
+        raise InputError(f"{what} must have {length} items, not {len(items)}")
+    if kind is int and not all(type(item) is int and abs(item) < 10**9 for item in items):
+        raise InputError(f"{what} must hold only whole numbers, of at most nine digits")
+    return [expect(item, kind, f"each item of {what}") for item in items]
+
+
+def whole(value: object, what: str) -> int:
+    """A whole number that is small enough to mean something."""
+    if abs(number := expect(value, int, what)) >= 10**9:
+        raise InputError(f"{what} is too large")
+    return number
+
+
+def table(value: object, keys: Collection[str], what: str) -> dict[str, Any]:
+    """A table with no other keys than `keys`."""
+    items = expect(value, dict, what)
+    for key in items:
+        if key not in keys:
+            raise InputError(f"unknown key {excerpt(key)} in {what}: {suggestion(key, keys)}")
+    return items
+
+
+def required(items: dict[str, Any], *spellings: str) -> Any:
+    """The value under a key, which may have had other spellings."""
+    found = [key for key in spellings if key in items]
+    if len(found) > 1:
+        raise InputError(f"give {found[0]!r} or {found[1]!r}, not both")
+    if not found:
+        raise InputError(f"the key {spellings[0]!r} is missing")
+    return items[found[0]]
