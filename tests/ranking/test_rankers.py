@@ -71,7 +71,7 @@ WORD_SIZED = [
     MixedRadixRanker([3] * 40),
     MixedRadixRanker([2] * 64),
     board("a " * 64, Orbit("A", 64, 2)),
-    board("0 1 2 3 4 5 6 7 / 0 1 2 3 4 5 6 7 8 9 9 9", Orbit("C", 8, 3), Orbit("E", 12, 2)),
+    board("0 1 2 3 4 5 6 7 / 0 1 2 3 4 5 6 9 9 9 9 9", Orbit("C", 8, 3), Orbit("E", 12, 2)),
 ]
 HUGE = [
     CantorRanker(300),

@@ -1,6 +1,16 @@
 """Plain permutations. One acts on a row by `new[i] = old[permutation[i]]`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+#: A permutation, or a row of numbers no larger than the degree, as `Arrays.pack` makes it.
+Packed = Any
+
+_POOL = 10
+_MIXING = 40
 
 
 def parity(permutation: Sequence[int]) -> int:
@@ -13,7 +23,17 @@ def parity(permutation: Sequence[int]) -> int:
     return swaps & 1
 
 
-def cycles(permutation: Sequence[int], points: Sequence[int]) -> Iterator[list[int]]:
+def sorting_parity(row: Sequence[int]) -> int:
+    """1 if sorting `row`, and keeping equal entries in order, is an odd permutation."""
+    return parity(sorted(range(len(row)), key=row.__getitem__))
+
+
+def inverted(permutation: Sequence[int]) -> tuple[int, ...]:
+    """The permutation that undoes `permutation`."""
+    return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))
+
+
+def cycles(permutation: Sequence[int], points: Iterable[int]) -> Iterator[list[int]]:
     """The cycles through `points`, fixed points included."""
     seen: set[int] = set()
     for start in points:
@@ -24,3 +44,57 @@ def cycles(permutation: Sequence[int], points: Sequence[int]) -> Iterator[list[i
                 point = permutation[point]
             seen.update(cycle)
             yield cycle
+
+
+def gather(indices: Sequence[int], row: Sequence[T]) -> tuple[T, ...]:
+    """`row[i]` for each of `indices`."""
+    return itemgetter(*indices)(row) if len(indices) > 1 else tuple(row[i] for i in indices)
+
+
+class Arrays(NamedTuple):
+    """The quickest arithmetic that needs no compiler, for one degree.
+
+    Below 256 points a permutation is a `bytes.translate` table, and a product is one call into C.
+    """
+
+    pack: Callable[[Sequence[int]], Packed]
+    gather: Callable[[Packed, Packed], Packed]
+    invert: Callable[[Packed], Packed]
+    identity: Packed
+
+    @staticmethod
+    def cost_of(degree: int) -> int:
+        """What one product counts against a budget. 1 is about a quarter of a microsecond."""
+        return degree // 12 if degree > 255 else 1
+
+    @classmethod
+    def of(cls, degree: int) -> "Arrays":
+        """The arithmetic for permutations of `range(degree)`."""
+        if degree > 255:
+            return cls(tuple, gather, inverted, tuple(range(degree)))
+        still = bytes(range(256))
+        return cls(
+            lambda row: bytes(row) + still[degree:],
+            bytes.translate,
+            lambda table: bytes.maketrans(table, still),
+            still,
+        )
+
+
+def random_elements(generators: Sequence[T], multiply: Callable[[T, T], T]) -> Iterator[T]:
+    """Endless, repeatable, roughly uniform elements of a group, by product replacement.
+
+    Only speed may depend on how uniform they are.
+    """
+    random = Random(0)
+    pool = [generators[number % len(generators)] for number in range(_POOL)]
+    for generator in generators[_POOL:]:
+        for number in random.sample(range(_POOL), 2):
+            pool[number] = multiply(pool[number], generator)
+    element, steps = pool[0], 0
+    while True:
+        one, other = random.sample(range(_POOL), 2)
+        pool[one] = multiply(pool[one], pool[other])
+        element, steps = multiply(element, pool[one]), steps + 1
+        if steps > _MIXING:
+            yield element

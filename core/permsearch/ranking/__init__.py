@@ -1,5 +1,6 @@
 """Bijections between states and integers. docs/rankers.md describes each."""
 
+from permsearch.ranking.groups import GroupRanker
 from permsearch.ranking.multisets import MultisetRanker
 from permsearch.ranking.permutations import (
     CantorRanker,
@@ -12,6 +13,7 @@ from permsearch.ranking.products import MixedRadixRanker, ProductRanker
 __all__ = [
     "CantorRanker",
     "EvenRanker",
+    "GroupRanker",
     "KOfNRanker",
     "MixedRadixRanker",
     "MultisetRanker",

@@ -1,0 +1,152 @@
+"""Stabiliser chains, by Schreier and Sims's algorithm in Knuth's incremental form.
+
+Level k holds the group that fixes the first k base points. By Schreier's lemma, the products
+"generator after representative" of one level, carried back to its base point, generate the next.
+Every one of them is tested. Chance picks only the order of the tests and a few first generators,
+which keeps the lists of generators short; it cannot change the group.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import islice
+from math import prod
+from random import Random
+
+from attrs import define, field
+
+from permsearch.groups.permutations import Arrays, Packed, random_elements
+
+_STORING = 24  # a stored representative is charged as so many products, which bounds memory too
+
+
+def least_work(orbit: int, degree: int) -> int:
+    """What one level with an orbit of that size costs. No budget interrupts it."""
+    return orbit * _STORING * Arrays.cost_of(degree)
+
+
+@define(eq=False)
+class Level:
+    """The elements that fix the earlier base points, sorted by where they take this one."""
+
+    depth: int
+    point: int
+    generators: list[Packed] = field(factory=list)
+    representatives: dict[int, Packed] = field(factory=dict)  # by their image of `point`
+    inverses: dict[int, Packed] = field(factory=dict)
+
+
+class Chain:
+    """The group that some permutations of `range(degree)` generate. Call `build` first.
+
+    Only the identity may fix all of `points`, whose order becomes that of the base. A proven
+    `order` ends the work as soon as that many elements are accounted for.
+    """
+
+    def __init__(
+        self,
+        generators: Sequence[Sequence[int]],
+        degree: int,
+        points: Sequence[int] | None = None,
+        order: int | None = None,
+    ) -> None:
+        self.degree, self.arrays = degree, Arrays.of(degree)
+        #: The levels whose point moves. Every element is one product of a representative of each.
+        self.levels: list[Level] = []
+        self._points = range(degree) if points is None else points
+        self._all: list[Level] = []
+        self._cost = Arrays.cost_of(degree)
+        self._known_order, self._work, self._random = order, 0, Random(0)
+        packed = list(dict.fromkeys(map(self.arrays.pack, generators)))
+        if len(packed) > 2:
+            packed += islice(random_elements(packed, self.arrays.gather), 0, 30, 10)
+        # A stack of (level, generator, point), so that deeper levels are complete when sifted.
+        self._untested: list[tuple[Level | None, Packed, int]] = [(None, g, 0) for g in packed]
+
+    def build(self, budget: int) -> bool:
+        """Carry on until the chain is complete, or `budget` products in all have been spent."""
+        gather, untested = self.arrays.gather, self._untested
+        while untested and self._work <= budget:
+            level, element, point = untested.pop()
+            if level:
+                element = gather(level.representatives[point], element)
+                element = gather(element, level.inverses[element[level.point]])
+            depth = level.depth + 1 if level else 0
+            if not self._sifts(element, depth):
+                self._add(element, depth)
+                if self._known_order and self._known_order == self.order:
+                    untested.clear()
+        return not untested
+
+    def _sifts(self, element: Packed, depth: int = 0) -> bool:
+        gather, products = self.arrays.gather, 3
+        for level in self.levels:
+            if level.depth >= depth and (image := element[level.point]) != level.point:
+                inverse = level.inverses.get(image)
+                if inverse is None:
+                    break
+                element = gather(element, inverse)
+                products += 1
+        self._work += products * self._cost + len(self.levels) // 4
+        return bool(element == self.arrays.identity)
+
+    def _add(self, generator: Packed, depth: int) -> None:
+        """Extend a level's orbit, and queue the Schreier generators that are new."""
+        gather, invert, identity = self.arrays.gather, self.arrays.invert, self.arrays.identity
+        if depth == len(self._all):
+            point = self._points[depth]
+            self._all.append(Level(depth, point, [], {point: identity}, {point: identity}))
+        level = self._all[depth]
+        level.generators.append(generator)
+        before, tests = len(level.representatives), []
+        pairs = [(generator, point) for point in level.representatives]
+        for mover, point in pairs:
+            image = mover[point]
+            if image in level.representatives:
+                tests.append((level, mover, point))
+            else:
+                level.representatives[image] = gather(level.representatives[point], mover)
+                level.inverses[image] = invert(level.representatives[image])
+                pairs += [(each, image) for each in level.generators]
+        self._work += least_work(len(level.representatives) - before, self.degree)
+        self._random.shuffle(tests)
+        self._untested += tests
+        if before == 1 < len(level.representatives):
+            self.levels = [each for each in self._all if len(each.representatives) > 1]
+
+    @property
+    def order(self) -> int:
+        """How many elements the group has."""
+        return prod(len(level.representatives) for level in self.levels)
+
+    def __contains__(self, permutation: Sequence[int]) -> bool:
+        return self._sifts(self.arrays.pack(permutation))
+
+    def random_element(self, random: Random) -> Packed:
+        """An exactly uniform element."""
+        element = self.arrays.identity
+        for level in self.levels:
+            # Sorted, so that a seed's result does not depend on how the chain came to be built.
+            point = random.choice(sorted(level.representatives, key=element.__getitem__))
+            element = self.arrays.gather(level.representatives[point], element)
+        return element
+
+    def element(self, images: Mapping[int, int]) -> Packed | None:
+        """The element with these images of the base points, if there is one."""
+        element = self.arrays.identity
+        for level in self.levels:
+            representative = level.representatives.get(element.index(images[level.point]))
+            if representative is None:
+                return None
+            element = self.arrays.gather(representative, element)
+        return element
+
+    @cached_property
+    def last_moved(self) -> list[int]:
+        """For each point, how many levels there are down to the last one that moves it."""
+        counts = [0] * self.degree
+        for count, level in enumerate(self.levels, 1):
+            for generator in level.generators:
+                counts = [count if generator[p] != p else old for p, old in enumerate(counts)]
+        return counts

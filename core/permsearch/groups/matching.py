@@ -1,0 +1,95 @@
+"""Finding an element that carries one colouring of the points to another.
+
+With all colours distinct this is a sift, which never branches. With repeated colours or points that
+do not matter it is a backtracking search, and hard in general, so it may give up.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from permsearch.groups.chain import Chain
+from permsearch.groups.permutations import Arrays, Packed
+
+
+class Outcome(NamedTuple):
+    """`found` is None if the search gave up."""
+
+    found: bool | None
+    work: int
+    #: After a failure: so many of `Matcher.points` can be matched together, but not one more.
+    matched: int = 0
+
+
+class Matcher:
+    """Searches `chain` for elements that give each of `points` its colour in `wanted`.
+
+    Colours are numbers up to the degree.
+    """
+
+    def __init__(self, chain: Chain, wanted: Sequence[int], points: Sequence[int]) -> None:
+        self._chain, self._wanted, self._given = chain, wanted, set(points)
+        depth_of = chain.last_moved
+        base = {level.point for level in chain.levels}
+        #: In the order in which they are checked: each as soon as no later level can move it.
+        self.points = sorted(points, key=lambda point: (depth_of[point], point not in base))
+        self._checks: list[list[tuple[int, int]]] = [
+            [] for _ in range(1 + max(map(depth_of.__getitem__, points), default=0))
+        ]
+        for number, point in enumerate(self.points):
+            self._checks[depth_of[point]].append((number, point))
+
+    def match(self, colours: Sequence[int], budget: int) -> Outcome:
+        """Whether some element takes `colours` to the wanted ones, in about `budget` products."""
+        return self._search(self._chain.arrays.pack(colours), 0, budget)
+
+    def _children(self, colours: Packed, depth: int) -> list[Packed]:
+        level, gather = self._chain.levels[depth], self._chain.arrays.gather
+        wanted = self._wanted[level.point] if level.point in self._given else None
+        return [
+            gather(representative, colours)
+            for point, representative in level.representatives.items()
+            if wanted is None or colours[point] == wanted
+        ]
+
+    def _search(self, colours: Packed, depth: int, budget: int) -> Outcome:
+        stack, work, matched, wanted = [(colours, depth)], 0, 0, self._wanted
+        while stack:
+            colours, depth = stack.pop()
+            for number, point in self._checks[depth]:
+                if colours[point] != wanted[point]:
+                    matched = max(matched, number)
+                    break
+                matched = max(matched, number + 1)
+            else:
+                if depth + 1 == len(self._checks):
+                    return Outcome(True, work)
+                children = self._children(colours, depth)
+                stack += [(child, depth + 1) for child in reversed(children)]
+                if work or len(children) > 1:  # a sift is always finished, however long the base
+                    work += 8 + len(children) * (2 + Arrays.cost_of(self._chain.degree))
+                    if work > budget:
+                        return Outcome(None, work)
+        return Outcome(False, work, matched)
+
+    def images(self, budget: int) -> int | None:
+        """Into how many colourings the group turns the wanted one, or None if that takes too long.
+
+        It is the order of the group over that of the stabiliser, which has a chain of its own: at
+        each level, the choices that the levels below can complete.
+        """
+        colours, images, stabiliser = self._chain.arrays.pack(self._wanted), 1, 1
+        for depth, level in enumerate(self._chain.levels[: len(self._checks) - 1]):
+            kept = 0
+            for child in self._children(colours, depth):
+                if child != colours:
+                    found, work, _ = self._search(child, depth + 1, budget)
+                    budget -= work
+                    if found is None:
+                        return None
+                    if not found:
+                        continue
+                kept += 1
+            images, stabiliser = images * len(level.representatives), stabiliser * kept
+        return images // stabiliser
