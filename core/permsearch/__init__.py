@@ -18,7 +18,9 @@ if TYPE_CHECKING:
         solve,
         solve_many,
         table,
+        write_edges,
     )
+    from permsearch.judges import JudgeInput, judge
     from permsearch.model.context import Context, Progress
     from permsearch.model.drawing import Cell, Drawing
     from permsearch.model.errors import InputError, LimitError, PermsearchError
@@ -36,7 +38,8 @@ if TYPE_CHECKING:
     from permsearch.tables.table import Table
 
 _HOMES = {
-    "api": "census load patterns random_states solutions solve solve_many table",
+    "api": "census load patterns random_states solutions solve solve_many table write_edges",
+    "judges": "JudgeInput judge",
     "model.context": "Context Progress",
     "model.drawing": "Cell Drawing",
     "model.errors": "InputError LimitError PermsearchError",
@@ -55,10 +58,11 @@ _HOMES = {
 }
 
 __all__ = [
-    "Cell", "Census", "Context", "Drawing", "InputError", "LimitError", "Limits", "Move", "Orbit",
-    "PermsearchError", "PermutationPuzzle", "Progress", "Puzzle", "Query", "Ranker", "Result", "State",
-    "Status", "Strategy", "Table", "Verdict", "census", "compare", "hookimpl", "load", "patterns",
-    "random_states", "show", "solutions", "solve", "solve_many", "table",
+    "Cell", "Census", "Context", "Drawing", "InputError", "JudgeInput", "LimitError", "Limits",
+    "Move", "Orbit", "PermsearchError", "PermutationPuzzle", "Progress", "Puzzle", "Query",
+    "Ranker", "Result", "State", "Status", "Strategy", "Table", "Verdict", "census", "compare",
+    "hookimpl", "judge", "load", "patterns", "random_states", "show", "solutions", "solve",
+    "solve_many", "table", "write_edges",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

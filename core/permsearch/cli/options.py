@@ -182,7 +182,4 @@ def state_of(puzzle: Puzzle[Any], argument: str) -> Any:
     """The state that an argument gives, or that the file which it names holds."""
     from permsearch.formats.states import read_state
 
-    given = read_state(puzzle, argument)
-    if isinstance(given, list) and hasattr(puzzle, "encode"):
-        return puzzle.encode(given)
-    return puzzle.state(given)
+    return puzzle.state(read_state(puzzle, argument))

@@ -14,7 +14,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.model.text import Line, Source, every_line, source_name, uncommented
 from permsearch.permutation.puzzle import PermutationPuzzle
 
-__all__ = ["Entry", "read_queries"]
+__all__ = ["Entry", "read_plain", "read_queries"]
 
 _HEADER_WITHIN = 20  # lines that say something: a title may come first
 
@@ -43,7 +43,7 @@ def read_queries(source: Source, puzzle: Puzzle[Any]) -> Iterator[Entry]:
             f"{source_name(source)} is a scramble file, but {puzzle.name} is written by hand "
             "and has no sets"
         )
-    return _plain(lines, shape)
+    return read_plain(lines, shape)
 
 
 def _content(line: str, shape: Shape) -> str:
@@ -59,7 +59,8 @@ def _starts_scrambles(text: str, shape: Shape) -> bool:
     return bool(keyword and (name or keyword in SETTINGS) and shape.fault(text))
 
 
-def _plain(lines: Iterator[Line], shape: Shape) -> Iterator[Entry]:
+def read_plain(lines: Iterator[Line], shape: Shape) -> Iterator[Entry]:
+    """The entries of lines that hold states, boards or a spreadsheet."""
     boards, chances = Boards(shape), _HEADER_WITHIN
     for number, line in lines:
         text = _content(line, shape)

@@ -84,12 +84,12 @@ def open_lines(source: Source, *, comments: bool = True) -> Iterator[Line]:
 
     Blank lines are left out, and so are comments unless `comments` is false.
     """
-    return chain.from_iterable(_meaningful(*block, comments) for block in _blocks(source))
+    return chain.from_iterable(_meaningful(*block, comments) for block in line_blocks(source))
 
 
 def every_line(source: Source) -> Iterator[Line]:
     """Each line, cleaned but otherwise as it is, as soon as it has arrived."""
-    for first, block in _blocks(source):
+    for first, block in line_blocks(source):
         yield from enumerate(block.split("\n"), first)
 
 
@@ -114,7 +114,7 @@ def _meaningful(first: int, block: str, comments: bool) -> Iterable[Line]:
     return [(number, line) for number, line in enumerate(lines, first) if line]
 
 
-def _blocks(source: Source) -> Iterator[Line]:
+def line_blocks(source: Source) -> Iterator[Line]:
     """Runs of whole lines, cleaned, each with the number of its first line."""
     number, rest = 1, ""
     for text in _decoded(source, None):
