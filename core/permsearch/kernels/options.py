@@ -4,20 +4,24 @@ Kernels release the GIL and run on ordinary threads. Numba's own `prange` is not
 does not survive a fork or concurrent callers. Kernels check no bounds: callers validate first.
 """
 
-import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
+import xxhash
 from numba.core.caching import FunctionCache
 
+from permsearch.kernels import on_compile
+
 F = TypeVar("F", bound=Callable[..., Any])
+P = ParamSpec("P")
+R = TypeVar("R")
 
 # Numba notices a change only in the file that defines a kernel, and ignores bounds checking.
-_STAMP = hashlib.sha256(
+_STAMP = xxhash.xxh3_128(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     + os.environ.get("NUMBA_BOUNDSCHECK", "").encode()
 ).hexdigest()
@@ -31,25 +35,74 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(signature, target_context)
+            found = self._load(signature, target_context)
         except Exception:  # a truncated file can fail in any way
+            found = None
             with suppress(OSError):
                 self.flush()
-            return None
+        if found is None and (listener := on_compile.get()):
+            listener()
+        return found
+
+    def _load(self, signature: Any, target_context: Any) -> Any:
+        return super().load_overload(signature, target_context)
 
     def save_overload(self, signature: Any, data: Any) -> None:
         with suppress(OSError):
             super().save_overload(signature, data)
 
 
+class _BareCache(_Cache):
+    """Loads without starting Numba's compiler and allocator, which saves a third of a second."""
+
+    def _load(self, signature: Any, target_context: Any) -> Any:
+        return self._load_overload(signature, target_context)
+
+
+def _jit(function: Callable[..., Any], cache: type[_Cache], **options: Any) -> Any:
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    with suppress(RuntimeError, OSError):
+        compiled._cache = cache(function)
+    return compiled
+
+
 def kernel(function: F) -> F:
     """Compile `function` on first use, and keep the code on disk if any folder is writable."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    with suppress(RuntimeError, OSError):
-        compiled._cache = _Cache(function)
-    return cast(F, compiled)
+    return cast(F, _jit(function, _Cache))
+
+
+class Typed(Generic[P, R]):
+    """A kernel with one signature, which allocates nothing and so counts no references."""
+
+    def __init__(self, function: Callable[P, R]) -> None:
+        self._function = function
+        self._compiled = _jit(function, _BareCache, _nrt=False, no_cfunc_wrapper=True)
+        self._ready = False
+
+    def load(self) -> None:
+        """Compile the kernel, or read it from the disk cache."""
+        if not self._ready:
+            hints = self._function.__annotations__
+            self._compiled.compile(tuple(_type(hints[name]) for name in hints if name != "return"))
+            self._ready = True
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
+        self.load()
+        return cast(R, self._compiled(*args, **kwargs))
+
+
+def _type(hint: Any) -> Any:
+    """The Numba type for `int`, an array alias from `arrays`, or a named tuple of those."""
+    if hint is int:
+        return numba.int64
+    if hasattr(hint, "_fields"):
+        members = [_type(member) for member in hint.__annotations__.values()]
+        return numba.types.BaseTuple.from_types(members, hint)
+    dtype, dimensions, *readonly = hint.__metadata__
+    return numba.types.Array(getattr(numba, dtype), dimensions, "C", readonly=bool(readonly))
 
 
 def inlined(function: F) -> F:
-    """A helper that only kernels call."""
-    return cast(F, numba.njit(error_model="numpy", forceinline=True, _nrt=False)(function))
+    """A helper that only `Typed` kernels call."""
+    options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True}
+    return cast(F, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))

@@ -1,12 +1,13 @@
 """What travels with one search: its limits, its counters and a way to report progress."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from time import monotonic
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from permsearch.model.errors import InputError, LimitError
+from permsearch.model.errors import InputError, LimitError, MemoryLimitError
 from permsearch.model.limits import Limits, available_cores, available_memory, format_size
 from permsearch.model.result import Result, Status
 
@@ -48,6 +49,7 @@ class Context:
         self.limits = limits or Limits()
         self.engine = engine  # the one asked for
         self.engine_used = "python"
+        self.strategy = ""  # the name that results carry
         self.progress = progress
         self.expanded = 0
         self.generated = 0
@@ -84,10 +86,19 @@ class Context:
         if self.limits.depth is not None and depth > self.limits.depth:
             raise LimitError(f"no solution within the depth limit of {self.limits.depth}")
 
+    @contextmanager
+    def beyond_depth(self) -> Iterator[None]:
+        """Lift the depth limit, for building a table that serves later queries too."""
+        limits, self.limits = self.limits, evolve(self.limits, depth=None)
+        try:
+            yield
+        finally:
+            self.limits = limits
+
     def require(self, size: int, what: str, advice: str = "") -> None:
         """Refuse `what` if its `size` in bytes is over the memory budget."""
         if size > self.memory:
-            raise LimitError(
+            raise MemoryLimitError(
                 f"{what} needs {format_size(size)}, over the memory limit of "
                 f"{format_size(self.memory)}{advice}"
             )
@@ -143,6 +154,7 @@ class Context:
             optimal=optimal,
             lower_bound=lower_bound,
             reason=reason,
+            strategy=self.strategy,
             engine=self.engine_used,
             expanded=self.expanded,
             generated=self.generated,

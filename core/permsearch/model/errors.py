@@ -16,6 +16,10 @@ class LimitError(PermsearchError):
     """The work stopped at a limit of depth, time or memory, or would have passed one."""
 
 
+class MemoryLimitError(LimitError):
+    """The limit was memory, so a thriftier method may still succeed."""
+
+
 @contextmanager
 def needs(extra: str) -> Iterator[None]:
     """Turn a failed import of an optional dependency into the way to install it."""

@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 _RANDOM_TRIES = 10_000
 
 
+class _Memo(dict[Any, Any]):
+    """Stays behind when its puzzle is copied or sent to another process."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Memo, ()
+
+
 class Puzzle(ABC, Generic[S]):
     """A state space. Give it `moves`, `goals` (or `is_goal`), `parse` and `format`.
 
@@ -139,6 +146,11 @@ class Puzzle(ABC, Generic[S]):
         from permsearch.model.variant import Variant
 
         return Variant(self, goals, moves, define or {}, metric)
+
+    @cached_property
+    def _memo(self) -> dict[Any, Any]:
+        """What higher layers have derived from this puzzle, kept for as long as it lives."""
+        return _Memo()
 
     @cached_property
     def _goal_set(self) -> frozenset[S]:

@@ -11,6 +11,8 @@ from permsearch.model.result import Result
 class Strategy(ABC):
     """An algorithm. One instance serves a whole batch, so it may keep what it has built."""
 
+    #: What results call it when it is passed as an object. By default, its class.
+    name: str = ""
     #: True if the solution returned is always the first shortest one in move order.
     in_move_order: bool = False
 

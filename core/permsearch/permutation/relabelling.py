@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from attrs import evolve, frozen
 
 from permsearch.model.errors import InputError
+from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.cases import Cases, Guard
 from permsearch.permutation.pieces import ANY, Board, Pieces, Token
+from permsearch.permutation.puzzle import PermutationPuzzle
 
-if TYPE_CHECKING:
-    from permsearch.permutation.puzzle import PermutationPuzzle
+_MANY_GOALS = 10_000
 
 #: For each orbit and label number, the new label's name and modulus.
 Merge = Sequence[Sequence[tuple[str, int]]]
@@ -105,6 +106,13 @@ class Relabelling:
 
 def roles(puzzle: PermutationPuzzle) -> list[list[int]]:
     """For each orbit and label, a number shared by the labels that no guard tells apart."""
+    if "roles" not in puzzle._memo:
+        puzzle._memo["roles"] = _roles(puzzle)
+    found: list[list[int]] = puzzle._memo["roles"]
+    return found
+
+
+def _roles(puzzle: PermutationPuzzle) -> list[list[int]]:
     pieces = puzzle.pieces
     named = [case for cases in puzzle.named_cases.values() for case in cases]
     guards = [puzzle.forbidden, *(case.guard for case in named)]
@@ -116,6 +124,17 @@ def roles(puzzle: PermutationPuzzle) -> list[list[int]]:
         outcomes = (tuple(label in labels for labels in sets) for label in range(len(names)))
         result.append([seen.setdefault(outcome, len(seen)) for outcome in outcomes])
     return result
+
+
+def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:
+    """`puzzle`, without the distinctions that its goals ignore if they make for many goal states."""
+    if not isinstance(puzzle, PermutationPuzzle) or puzzle.goals.bound <= _MANY_GOALS:
+        return puzzle
+    if "searchable" not in puzzle._memo:
+        merge = essential(puzzle)
+        puzzle._memo["searchable"] = merge.puzzle(puzzle) if merge else puzzle
+    found: Puzzle[Any] = puzzle._memo["searchable"]
+    return found
 
 
 def essential(puzzle: PermutationPuzzle) -> Relabelling | None:

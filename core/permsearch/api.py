@@ -1,0 +1,234 @@
+"""The few calls that most users need."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from permsearch.model.context import Context, Progress
+from permsearch.model.errors import InputError
+from permsearch.model.limits import Limits, parse_size
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Result
+from permsearch.model.strategy import Strategy
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.relabelling import searchable
+from permsearch.registry.loader import current
+
+if TYPE_CHECKING:
+    from permsearch.search.solver import Solver
+    from permsearch.tables.census import Census
+    from permsearch.tables.store import Stored
+    from permsearch.tables.table import Table
+
+Listener = Callable[[Progress], None] | None
+Folder = str | os.PathLike[str] | None
+
+
+def load(
+    spec: str | os.PathLike[str],
+    *,
+    goals: Sequence[Any] | None = None,
+    moves: Sequence[str] | None = None,
+    define: Mapping[str, str] | None = None,
+    metric: str | None = None,
+) -> Puzzle[Any]:
+    """A registered puzzle such as `"name:5,option=true"`, or the puzzle in a file.
+
+    `goals` replaces its goals, `moves` keeps only those generators, `define` adds generators given
+    as move sequences, and `metric` says which powers cost 1.
+    """
+    puzzle = current().puzzle(spec)
+    if goals is None and moves is None and not define and metric is None:
+        return puzzle
+    goals = [goals] if isinstance(goals, str) else goals
+    moves = moves.replace(",", " ").split() if isinstance(moves, str) else moves
+    return puzzle.variant(goals=goals, moves=moves, define=define, metric=metric)
+
+
+def _checked(puzzle: Puzzle[Any]) -> Puzzle[Any]:
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(f"{puzzle!r} is not a Puzzle: get one from permsearch.load")
+    return puzzle
+
+
+def _solver(puzzle: Puzzle[Any], strategy: str | Strategy, *settings: Any) -> Solver:
+    from permsearch.search.solver import Solver
+
+    if isinstance(strategy, str):
+        return Solver(_checked(puzzle), current().strategy(strategy), strategy, *settings)
+    if not isinstance(strategy, Strategy):
+        raise InputError(f"{strategy!r} is neither a strategy's name nor a Strategy instance")
+    name = strategy.name or type(strategy).__name__.lower()
+    return Solver(_checked(puzzle), strategy, name, *settings)
+
+
+def solve(
+    puzzle: Puzzle[Any],
+    start: Any,
+    *,
+    goal: Any = None,
+    strategy: str | Strategy = "auto",
+    engine: str = "auto",
+    limits: Limits | None = None,
+    progress: Listener = None,
+    first: bool = False,
+) -> Result:
+    """A shortest solution from `start`, a state or its text. With `first`, the first in move order.
+
+    An unsolvable start and a limit are results. Only bad input raises.
+    """
+    return _solver(puzzle, strategy, engine, limits, progress, first).solve(start, goal)
+
+
+def solve_many(
+    puzzle: Puzzle[Any],
+    queries: Iterable[Any],
+    *,
+    strategy: str | Strategy = "auto",
+    engine: str = "auto",
+    limits: Limits | None = None,
+    progress: Listener = None,
+    first: bool = False,
+    cluster: Any = None,
+) -> Iterator[Result]:
+    """A result for each state, text or `Query`, lazily and in order. They share any tables.
+
+    Limits hold for each query. A bad one gets the status `invalid`.
+    """
+    solver = _solver(puzzle, strategy, engine, limits, progress, first)
+    solver.check()
+    if cluster is None:
+        return map(solver.answer, queries)
+    from permsearch.search.cluster import answer_on
+
+    return answer_on(cluster, solver, queries)
+
+
+def solutions(
+    puzzle: Puzzle[Any],
+    start: Any,
+    *,
+    goal: Any = None,
+    slack: int = 0,
+    engine: str = "auto",
+    limits: Limits | None = None,
+    progress: Listener = None,
+) -> Iterator[Result]:
+    """Every solution at most `slack` moves longer than the shortest, by length and move order.
+
+    Lazy. Yields nothing for an unsolvable start, and raises `LimitError` at a limit.
+    """
+    return _solver(puzzle, "auto", engine, limits, progress).solutions(start, goal, slack)
+
+
+def _whole_space(puzzle: Puzzle[Any], context: Context, workdir: Folder, cluster: Any) -> Puzzle[Any]:
+    if cluster is not None and workdir is None:
+        raise InputError("a cluster needs a work folder that all workers share: give --workdir")
+    searched = searchable(_checked(puzzle))
+    if searched is not puzzle:
+        context.notice("the pieces that no goal mentions count as identical")
+    return searched
+
+
+def table(
+    puzzle: Puzzle[Any],
+    *,
+    engine: str = "auto",
+    limits: Limits | None = None,
+    progress: Listener = None,
+    workdir: Folder = None,
+    cluster: Any = None,
+) -> Table:
+    """The distance of every state: the stored table, or one built and stored now.
+
+    With `workdir` the search keeps its levels there, and can resume. `cluster` is a Dask `Client`,
+    a scheduler's address or `"local"`. Raises `LimitError` at a limit of time or memory.
+    """
+    from permsearch.tables.table import obtain
+
+    context = Context(limits, engine, progress)
+    searched = _whole_space(puzzle, context, workdir, cluster)
+    if workdir is None:
+        return obtain(searched, context, puzzle)
+    from permsearch.search.cluster import runner
+    from permsearch.tables import sharded
+
+    def build(context: Context) -> Any:
+        with runner(cluster, context) as run:
+            return sharded.table(searched, Path(workdir), run, context)
+
+    return obtain(searched, context, puzzle, build)
+
+
+def census(
+    puzzle: Puzzle[Any],
+    *,
+    engine: str = "auto",
+    limits: Limits | None = None,
+    progress: Listener = None,
+    workdir: Folder = None,
+    cluster: Any = None,
+) -> Census:
+    """The number of states at each distance, down to `limits.depth`. Stores no table.
+
+    Raises `LimitError` for a job that is known not to fit. A limit met on the way ends it early.
+    """
+    context = Context(limits, engine, progress)
+    searched = _whole_space(puzzle, context, workdir, cluster)
+    if workdir is None:
+        from permsearch.tables import building
+
+        return building.census(searched, context)
+    from permsearch.search.cluster import runner
+    from permsearch.tables import sharded
+
+    with runner(cluster, context) as run:
+        return sharded.census(searched, Path(workdir), run, context)
+
+
+def patterns(
+    puzzle: Puzzle[Any], size: int | str, *, limits: Limits | None = None, progress: Listener = None
+) -> list[Stored]:
+    """Build and store the best pattern databases of at most `size` bytes, for later searches."""
+    from permsearch.heuristics.library import Library
+
+    searched, context = searchable(_checked(puzzle)), Context(limits, "auto", progress)
+    if not isinstance(searched, PermutationPuzzle):
+        raise InputError(f"{puzzle.name} is written by hand: pattern databases need it as data")
+    budget = parse_size(size)
+    context.require(budget, "a set of patterns this large")
+    built = Library.of(searched).build(budget, context)
+    if not built:
+        raise InputError(f"no pattern database of {puzzle.name} fits in {size}")
+    return [pattern.stored for pattern in built]
+
+
+def random_states(
+    puzzle: Puzzle[Any],
+    count: int,
+    *,
+    seed: int | None = None,
+    distance: int | None = None,
+    limits: Limits | None = None,
+    progress: Listener = None,
+) -> Iterator[Any]:
+    """Uniformly random solvable states, or states at exactly `distance` from the goal."""
+    from permsearch.search.sampling import sample
+
+    return sample(_checked(puzzle), count, seed, distance, Context(limits, "auto", progress))
+
+
+def write_edges(
+    puzzle: Puzzle[Any],
+    file: str | os.PathLike[str] | TextIO,
+    *,
+    limits: Limits | None = None,
+    progress: Listener = None,
+) -> int:
+    """Write each move between solvable states as `state TAB state TAB move`, and count them."""
+    from permsearch.tables import edges
+
+    return edges.write(_checked(puzzle), file, Context(limits, "python", progress))

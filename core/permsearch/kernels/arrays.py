@@ -1,0 +1,66 @@
+"""The arrays that kernels take, and the bundles in which they travel. Needs no Numba.
+
+An alias names the element type and the number of dimensions. A kernel's signature is read from them.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bytes1 = Annotated[NDArray[np.uint8], "uint8", 1]
+Bytes2 = Annotated[NDArray[np.uint8], "uint8", 2]
+Shorts1 = Annotated[NDArray[np.uint16], "uint16", 1]
+Shorts2 = Annotated[NDArray[np.uint16], "uint16", 2]
+Ints1 = Annotated[NDArray[np.int32], "int32", 1]
+Ints2 = Annotated[NDArray[np.int32], "int32", 2]
+Ints3 = Annotated[NDArray[np.int32], "int32", 3]
+Longs1 = Annotated[NDArray[np.int64], "int64", 1]
+Longs2 = Annotated[NDArray[np.int64], "int64", 2]
+ReadLongs2 = Annotated[NDArray[np.int64], "int64", 2, "readonly"]
+
+
+class Steps(NamedTuple):
+    """The cases of all moves, in move order. Case `c` owns the rows `first[c]:first[c + 1]`."""
+
+    move_of: Ints1  # [case]
+    first_change: Ints1  # [case + 1]
+    changes: Ints2  # [row, (slot, source slot, row of `turned`)]
+    turned: Shorts2  # [twist, value] -> value
+    first_test: Ints1  # [case + 1]
+    tests: Ints2  # [row, (slot, row of `allowed`)]
+    allowed: Bytes2  # [set of labels, value] -> 0 or 1
+
+
+class Digits(NamedTuple):
+    """A layout, as `tables.layout` describes it."""
+
+    template: Shorts1  # [slot]: the values of the slots that never change
+    slots: Ints1  # part after part
+    parts: Longs2  # [part, PART column]
+    groups: Longs2  # [group, GROUP column], part after part
+    labels: Ints1  # group after group
+    kinds: Ints3  # [part, value, (group, member, twist)]
+    binomials: Longs2  # [n, k]
+
+
+FIRST_SLOT, END_SLOT, FIRST_GROUP, END_GROUP, RADIX, PART_MODULUS, PART_TWIST, TWIST_SUM = range(8)
+COUNT, MEMBERS, MODULUS, PLACE, PLACES, ORDER, TWIST, FIRST_LABEL = range(8)
+
+
+class Shuffles(NamedTuple):
+    """How a move rearranges the inside of a block."""
+
+    words: Ints2  # [row, word] -> source word
+    controls: Bytes2  # [row, (target lane, source lane, 128 byte numbers and 128 bit masks)]
+    lanes: int  # of 128 bits, in one word
+    capacity: int  # the states in one block
+
+
+class Packing(NamedTuple):
+    """Where each slot's value lies in a key of 64-bit words."""
+
+    word: Ints1
+    shift: Ints1
+    mask: Longs1

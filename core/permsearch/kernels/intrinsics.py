@@ -1,0 +1,158 @@
+"""Single machine operations that Numba does not offer. Only kernels can call them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+_BYTE, _SHORT, _INT, _LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
+LANES = 16  # 16-bit sums that `add_lanes` adds at once
+
+
+def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Make an intrinsic of `emit(context, builder, *arguments)`.
+
+    Integers reach `emit` as 64-bit values, and arrays as pointers to their first element.
+    """
+
+    def decorate(emit: Callable[..., Any]) -> Callable[..., Any]:
+        def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
+            arguments = [
+                context.make_array(kind)(context, builder, value).data
+                if isinstance(kind, types.Array)
+                else context.cast(builder, value, kind, types.int64)
+                for kind, value in zip(
+                    signature.args[0], cgutils.unpack_tuple(builder, packed[0]), strict=True
+                )
+            ]
+            value = emit(context, builder, *arguments)
+            return context.get_dummy_value() if result is types.void else value
+
+        def typed(typing_context: Any, *arguments: Any) -> Any:
+            return result(types.StarArgTuple.from_types(arguments)), generate
+
+        typed.__name__, typed.__doc__ = emit.__name__, emit.__doc__
+        operation: Callable[..., Any] = intrinsic(typed)
+        return operation
+
+    return decorate
+
+
+def _at(builder: Any, pointer: Any, offset: Any, kind: Any) -> Any:
+    return builder.bitcast(builder.gep(pointer, [offset]), kind.as_pointer())
+
+
+def _vector(builder: Any, pointer: Any, offset: Any, element: Any, length: int) -> Any:
+    return builder.load(_at(builder, pointer, offset, ir.VectorType(element, length)), align=1)
+
+
+@_operation(types.int64)
+def popcount(context: Any, builder: Any, word: Any) -> Any:
+    """The number of set bits."""
+    return builder.ctpop(word)
+
+
+@_operation(types.int64)
+def lowest_bit(context: Any, builder: Any, word: Any) -> Any:
+    """The position of the lowest set bit."""
+    return builder.cttz(word, ir.IntType(1)(0))
+
+
+@_operation(types.int64)
+def shift_down(context: Any, builder: Any, word: Any, places: Any) -> Any:
+    """A right shift that brings in zeros, with no detour through unsigned types."""
+    return builder.lshr(word, places)
+
+
+@_operation(types.int64)
+def atomic_or(context: Any, builder: Any, array: Any, index: Any, bits: Any) -> Any:
+    """Set `bits` in a 64-bit element, safely among threads. Returns what it held."""
+    return builder.atomic_rmw("or", builder.gep(array, [index]), bits, "monotonic")
+
+
+def _prefetch(builder: Any, pointer: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [builder.bitcast(pointer, _BYTE.as_pointer()), _INT(0), _INT(3), _INT(1)])
+
+
+@_operation(types.void)
+def prefetch(context: Any, builder: Any, array: Any, index: Any) -> None:
+    """Start to bring an element into the cache."""
+    _prefetch(builder, builder.gep(array, [index]))
+
+
+@_operation(types.void)
+def prefetch_address(context: Any, builder: Any, address: Any) -> None:
+    """Start to bring the byte at `address` into the cache."""
+    _prefetch(builder, builder.inttoptr(address, _BYTE.as_pointer()))
+
+
+@_operation(types.int64)
+def read_address(context: Any, builder: Any, address: Any) -> Any:
+    """The two bytes at `address`, the low one first."""
+    return builder.zext(builder.load(builder.inttoptr(address, _SHORT.as_pointer()), align=1), _LONG)
+
+
+@_operation(types.void)
+def add_lanes(
+    context: Any, builder: Any, target: Any, to: Any, first: Any, at: Any, second: Any, other: Any
+) -> None:
+    """`target[to:] = first[at:] + second[other:]` for LANES 16-bit elements."""
+    total = builder.add(
+        _vector(builder, first, at, _SHORT, LANES), _vector(builder, second, other, _SHORT, LANES)
+    )
+    builder.store(total, _at(builder, target, to, total.type), align=1)
+
+
+def _select_bytes(builder: Any, source: Any, numbers: Any) -> Any:
+    """The bytes of a 16-byte `source` that `numbers` name: one instruction on most processors."""
+    if numbers.type.count == 32:
+        kind = ir.FunctionType(numbers.type, [numbers.type, numbers.type])
+        shuffle = cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.avx2.pshuf.b")
+        twice = ir.Constant(ir.VectorType(_INT, 32), [*range(16)] * 2)
+        return builder.call(shuffle, [builder.shuffle_vector(source, source, twice), numbers])
+    result = ir.Constant(numbers.type, None)
+    for place in map(_INT, range(16)):
+        chosen = builder.extract_element(source, builder.extract_element(numbers, place))
+        result = builder.insert_element(result, chosen, place)
+    return result
+
+
+@_operation(types.void)
+def shuffle_into(
+    context: Any,
+    builder: Any,
+    target: Any,
+    source: Any,
+    order: Any,
+    words: Any,
+    stride: Any,
+    control: Any,
+) -> None:
+    """For each word w: 128 bits at `target[w * stride]` |= those at `source[order[w] * stride]`,
+    permuted.
+
+    Target bit i is taken from source byte `control[i]`, under the mask `control[128 + i]`. A byte
+    shuffle, a mask and a comparison move 32 bits at once with AVX2, and 16 without.
+    """
+    width = 32 if "+avx2" in context.codegen().magic_tuple()[2].split(",") else 16
+    starts = range(0, 128, width)
+    numbers = [_vector(builder, control, _LONG(start), _BYTE, width) for start in starts]
+    masks = [_vector(builder, control, _LONG(128 + start), _BYTE, width) for start in starts]
+    # An empty mask must never match, and comparing for equality is one instruction.
+    ones, zeros = (ir.Constant(masks[0].type, [fill] * width) for fill in (1, 0))
+    wanted = [builder.select(builder.icmp_unsigned("==", m, zeros), ones, m) for m in masks]
+    piece = ir.IntType(width)
+    with cgutils.for_range(builder, words) as loop:
+        word = builder.sext(builder.load(builder.gep(order, [loop.index])), _LONG)
+        bits = _vector(builder, source, builder.mul(word, stride), _BYTE, 16)
+        row = _at(builder, target, builder.mul(loop.index, stride), piece)
+        for place, (number, mask) in enumerate(zip(numbers, masks, strict=True)):
+            chosen = builder.and_(_select_bytes(builder, bits, number), mask)
+            found = builder.bitcast(builder.icmp_unsigned("==", chosen, wanted[place]), piece)
+            pointer = builder.gep(row, [_LONG(place)])
+            builder.store(builder.or_(builder.load(pointer), found), pointer)

@@ -1,0 +1,23 @@
+"""One case of one move, on a row of slot values."""
+
+from permsearch.kernels.arrays import Shorts1, Steps
+from permsearch.kernels.options import inlined
+
+
+@inlined
+def legal(steps: Steps, case: int, state: Shorts1) -> bool:
+    """Whether the guard of `case` holds."""
+    for row in range(steps.first_test[case], steps.first_test[case + 1]):
+        if not steps.allowed[steps.tests[row, 1], state[steps.tests[row, 0]]]:
+            return False
+    return True
+
+
+@inlined
+def step(steps: Steps, case: int, state: Shorts1, child: Shorts1) -> None:
+    """Write into `child` what `case` makes of `state`."""
+    for slot in range(len(state)):
+        child[slot] = state[slot]
+    for row in range(steps.first_change[case], steps.first_change[case + 1]):
+        value = state[steps.changes[row, 1]]
+        child[steps.changes[row, 0]] = steps.turned[steps.changes[row, 2], value]

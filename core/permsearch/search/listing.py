@@ -1,0 +1,100 @@
+"""Listing solutions in move order, with any search as the oracle for distances."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from permsearch.model.context import Context
+from permsearch.model.errors import LimitError
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Result, Status
+from permsearch.model.strategy import Strategy
+
+_REMEMBERED = 1 << 17
+
+
+class Lister:
+    """Walks down the tree of moves, entering only states from which the goal is still in reach.
+
+    So the wait for the next solution stays short, however many there are.
+    """
+
+    def __init__(self) -> None:
+        self._oracle: Strategy | None = None
+
+    def paths(
+        self, puzzle: Puzzle[Any], start: Any, context: Context, best: Result, slack: int = 0
+    ) -> Iterator[tuple[str, ...]]:
+        """The solutions up to `slack` longer than the shortest, given that `best` is a solution.
+
+        A solution visits no state twice, and ends at the first goal that it meets.
+        """
+        known: dict[Any, tuple[float, bool]] = {}
+        shortest = len(best.moves)
+        if not best.optimal:
+            shortest = int(self._distance(puzzle, start, shortest, context, known))
+        longest = shortest + slack if shortest else 0
+        if context.limits.depth is not None:
+            longest = min(longest, max(shortest, context.limits.depth))
+        for length in range(shortest, longest + 1):
+            yield from self._of_length(puzzle, start, length, context, known)
+
+    def _of_length(
+        self,
+        puzzle: Puzzle[Any],
+        start: Any,
+        length: int,
+        context: Context,
+        known: dict[Any, tuple[float, bool]],
+    ) -> Iterator[tuple[str, ...]]:
+        path: dict[Any, str] = {}  # in order: each state, and the move that led to it
+        choices: list[Iterator[tuple[str, Any]]] = [iter([("", start)])]
+        while choices:
+            name, state = next(choices[-1], (None, None))
+            left = length - len(path)
+            if name is None:
+                choices.pop()
+                if path:
+                    path.popitem()
+            elif puzzle.is_goal(state):
+                if not left:
+                    yield (*path.values(), name)[1:]
+            elif left and state not in path:
+                context.check()
+                if not path or self._distance(puzzle, state, left, context, known) <= left:
+                    path[state] = name
+                    choices.append(iter(puzzle.successors(state)))
+
+    def _distance(
+        self,
+        puzzle: Puzzle[Any],
+        state: Any,
+        most: int,
+        context: Context,
+        known: dict[Any, tuple[float, bool]],
+    ) -> float:
+        """The distance of `state` if it is at most `most`, and otherwise a lower bound above that."""
+        bound, exact = known.get(state, (0, False))
+        if exact or bound > most:
+            return bound
+        if self._oracle is None:
+            from permsearch.search.auto import Auto
+
+            self._oracle = Auto()
+        outer = context.limits, context.lower_bound, context.strategy
+        context.limits, context.lower_bound = evolve(context.limits, depth=most), 0
+        try:
+            result = self._oracle.search(puzzle, state, context)
+            bound, exact = len(result.moves) if result.status is Status.SOLVED else math.inf, True
+        except LimitError:
+            if context.lower_bound <= most:
+                raise
+            bound = context.lower_bound
+        finally:
+            context.limits, context.lower_bound, context.strategy = outer
+        if len(known) >= _REMEMBERED:
+            known.clear()
+        known[state] = bound, exact
+        return bound

@@ -1,0 +1,83 @@
+"""Restating a query so that it shares as much as it can with others.
+
+Moves commute with renaming labels. So a query with a goal of its own is renamed until its goal is
+the puzzle's, or else a standard one that stands for all goals of its shape. The moves that solve
+the renamed query solve the original.
+"""
+
+from typing import Any, NamedTuple
+
+from permsearch.model.errors import InputError
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Verdict
+from permsearch.permutation import relabelling
+from permsearch.permutation.pieces import ANY, Board
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+_KEPT_VARIANTS = 256
+
+
+class Posed(NamedTuple):
+    """The `puzzle` and `state` to search, and the query as it was asked."""
+
+    puzzle: Puzzle[Any]
+    state: Any
+    original: Puzzle[Any]
+    start: Any
+    goal: Any = None  # if `original` does not have it yet
+
+    def verdict(self) -> Verdict:
+        """Whether it is solvable, with a reason in the labels that the user wrote."""
+        if self.goal is None:
+            return self.original.solvability(self.start)
+        verdict = self.puzzle.solvability(self.state)
+        if verdict.solvable is False:
+            return _variant(self.original, self.goal).solvability(self.start)
+        return verdict
+
+
+def pose(puzzle: Puzzle[Any], start: Any, goal: Any = None) -> Posed:
+    """Read a query, and restate it."""
+    if goal is None:
+        state = puzzle.state(start)
+    elif isinstance(puzzle, PermutationPuzzle) and (board := _full_state(puzzle, goal)):
+        return _renamed(puzzle, puzzle.state(start), board)
+    else:
+        text = start if isinstance(start, str) else puzzle.format(puzzle.state(start))
+        puzzle = _variant(puzzle, goal)
+        state = puzzle.state(text if isinstance(puzzle, PermutationPuzzle) else start)
+    searched = relabelling.searchable(puzzle)
+    if searched is puzzle:
+        return Posed(puzzle, state, puzzle, state)
+    assert isinstance(searched, PermutationPuzzle) and searched.merged_from
+    return Posed(searched, searched.merged_from(state), puzzle, state)
+
+
+def _full_state(puzzle: PermutationPuzzle, goal: Any) -> Board | None:
+    """None if the goal has open slots or merged labels, or is no goal at all."""
+    try:
+        return puzzle.state(goal)
+    except InputError:
+        return None
+
+
+def _variant(puzzle: Puzzle[Any], goal: Any) -> Puzzle[Any]:
+    """The same object for the same goal, since strategies know a puzzle by its identity."""
+    variants: dict[Any, Puzzle[Any]] = puzzle._memo.setdefault("variants", {})
+    key = tuple(goal) if isinstance(goal, list) else goal
+    if (found := variants.get(key)) is None:
+        if len(variants) >= _KEPT_VARIANTS:
+            variants.clear()
+        found = variants[key] = puzzle.variant(goals=[goal])
+    return found
+
+
+def _renamed(puzzle: PermutationPuzzle, start: Board, goal: Board) -> Posed:
+    own, *others = puzzle.patterns
+    renaming = None if others or ANY in own else relabelling.renaming(puzzle, goal, own)
+    if renaming:
+        return Posed(puzzle, renaming(start), puzzle, start, goal)
+    standard = relabelling.canonical(puzzle, goal)
+    renaming = relabelling.renaming(puzzle, goal, standard)
+    assert renaming
+    return Posed(_variant(puzzle, standard), renaming(start), puzzle, start, goal)

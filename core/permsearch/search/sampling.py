@@ -1,0 +1,97 @@
+"""Random states."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from attrs import evolve
+
+from permsearch.model.context import Context
+from permsearch.model.errors import InputError, LimitError
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Status
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.relabelling import searchable
+from permsearch.search.auto import Auto
+from permsearch.search.solver import Solver
+from permsearch.tables.methods import dense
+from permsearch.tables.table import Table, obtain
+
+_LISTABLE = 20_000_000  # entries
+_REJECTIONS = 200  # the most draws that one state should take
+_WALKS = 2_000
+
+
+def sample(
+    puzzle: Puzzle[Any], count: int, seed: int | None, distance: int | None, context: Context
+) -> Iterator[Any]:
+    """From the group where it can tell, from the table where that is small, else by walking."""
+    if count < 0 or (distance or 0) < 0:
+        raise InputError("the number of states and their distance must be at least 0")
+    random = Random(seed)
+    if distance is None and puzzle.random_state(Random(0)) is not None:
+        return (puzzle.random_state(random) for _ in range(count))
+    if distance is not None and not _small(puzzle):
+        return _walked(puzzle, count, distance, random, context)
+    if searchable(puzzle) is not puzzle or puzzle.why_not_backward:
+        raise InputError(f"there is no way to draw states of {puzzle.name} uniformly: give a distance")
+    try:
+        with context.beyond_depth():
+            table = obtain(puzzle, context)
+    except LimitError as error:
+        raise LimitError(f"uniform states of {puzzle.name} need its table, but {error}") from None
+    if distance is not None and distance >= len(table.counts):
+        raise InputError(f"no state is {distance} moves away: the farthest are {len(table.counts) - 1}")
+    return _drawn(table, count, distance, random)
+
+
+def _small(puzzle: Puzzle[Any]) -> bool:
+    if searchable(puzzle) is not puzzle or puzzle.why_not_backward:
+        return False
+    if isinstance(puzzle, PermutationPuzzle):
+        form = dense(puzzle)
+        return form is not None and form.layout.size <= _LISTABLE
+    return puzzle.ranker is not None and puzzle.ranker.size <= _LISTABLE // 100
+
+
+def _drawn(table: Table, count: int, distance: int | None, random: Random) -> Iterator[Any]:
+    """Draw entries until one fits, or list the few that do."""
+    depths = range(len(table.counts)) if distance is None else [distance]
+    numbering = table._numbering
+    if sum(table.counts[depth] for depth in depths) * _REJECTIONS < numbering.size:
+        states = [state for depth in depths for state in table.states(depth)]
+        yield from (random.choice(states) for _ in range(count))
+        return
+    while count:
+        state = numbering.state(random.randrange(numbering.size))
+        if state is not None and table._soundly(table._distance, state) in depths:
+            count -= 1
+            yield state
+
+
+def _walked(
+    puzzle: Puzzle[Any], count: int, distance: int, random: Random, context: Context
+) -> Iterator[Any]:
+    """Walk away from a goal, measuring now and then. The distance is exact; the draw not uniform."""
+    limits = evolve(context.limits, depth=None)
+    solver = Solver(puzzle, Auto(), "auto", "auto", limits, context.progress)
+    backward = isinstance(puzzle, PermutationPuzzle) or not puzzle.why_not_backward
+    neighbours = puzzle.predecessors if backward else puzzle.successors
+    for _ in range(count):
+        state, seen = puzzle.home, {puzzle.home}
+        for _ in range(_WALKS):
+            result = solver.solve(state)
+            if result.status is Status.LIMIT:
+                raise LimitError(result.reason)
+            if result.length is None:
+                state, seen = puzzle.home, {puzzle.home}
+            elif result.length >= distance:
+                yield puzzle.play(result.moves[: result.length - distance], state)
+                break
+            for _ in range(distance - (result.length or 0)):
+                options = [each for _, each in neighbours(state)] or [puzzle.home]
+                state = random.choice([each for each in options if each not in seen] or options)
+                seen.add(state)
+            context.report("looking for states", distance, len(seen))
+        else:
+            raise LimitError(f"found no state {distance} moves from the goal: there may be none")

@@ -1,0 +1,120 @@
+"""A table's look-ups for many states at once, in NumPy alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from permsearch.kernels.arrays import Array
+from permsearch.model.context import Context
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables import compiling, fields
+from permsearch.tables.engine import slices
+from permsearch.tables.layout import Layout
+
+if TYPE_CHECKING:
+    from permsearch.tables.table import Table
+
+_SLICE = 1 << 14  # states: the temporaries stay in the cache
+_UNREAD = 0xFFFF  # a value that sends its row down the slow, explaining path
+
+
+def read_entries(data: memoryview, width: int, indices: Array) -> Array:
+    """The codes at `indices`."""
+    entries = np.frombuffer(data, np.uint8)
+    if width == 8:
+        return entries.take(indices).astype(np.int64)
+    byte, bit = np.divmod(indices * width, 8)
+    codes = sum(entries.take(byte + n).astype(np.int64) << 8 * n for n in range((width + 14) // 8))
+    return np.asarray(codes) >> bit & (1 << width) - 1
+
+
+def distances(table: Table, given: Sequence[Any] | Array) -> Array:
+    """As `Table.distances`. Rows that the vectorised path cannot vouch for go one at a time."""
+    puzzle, layout = table._puzzle, table._numbering
+    found = np.full(len(given), -2, np.int64)
+    if isinstance(puzzle, PermutationPuzzle) and isinstance(layout, Layout) and not table._original and fields.feasible(layout):
+        if ("fields", layout) not in puzzle._memo:
+            puzzle._memo["fields", layout] = fields.fields(layout, compiling.value_count(puzzle.pieces))
+        terms, data = puzzle._memo["fields", layout], table._payload.whole()
+
+        def codes(states: Array) -> Array:
+            return read_entries(data, table._encoding.least, fields.indices(terms, states))
+
+        for part in slices(len(given), _SLICE):
+            states = _boards(puzzle, given[part.start : part.stop])
+            rows = np.flatnonzero(fields.inside(layout, states))
+            states = states if len(rows) == len(states) else states[rows]
+            exact = table._encoding.name == "exact"
+            found[part.start + rows] = codes(states) - 1 if exact else _descend(puzzle, codes, states)
+        if puzzle.forbidden or not table.complete:
+            found[found == -1] = -2
+    for row in np.flatnonzero(found == -2).tolist():
+        state = given[row]
+        distance = table.distance(state.tolist() if isinstance(state, np.ndarray | np.str_) else state)
+        found[row] = -1 if distance is None else distance
+    return found
+
+
+def _boards(puzzle: PermutationPuzzle, given: Sequence[Any] | Array) -> Array:
+    """[state, slot]. What cannot be read as it stands becomes a row that lies in no layout."""
+    pieces = puzzle.pieces
+    if isinstance(given, np.ndarray) and given.dtype.kind != "U":
+        if given.dtype.kind in "iu" and given.shape[1:] == (pieces.slots,):
+            return np.where((given < 0) | (given > _UNREAD), _UNREAD, given.astype(np.uint16))
+        return np.full((len(given), pieces.slots), _UNREAD, np.uint16)
+    plain = puzzle.read is None and type(puzzle).parse is PermutationPuzzle.parse
+    if plain and len(pieces.orbits) == 1 and set(map(type, given)) == {str}:
+        text = np.frombuffer(("\n".join(given) + "\n").encode(errors="replace"), np.uint8)
+        if len(text) == len(given) * (pieces.slots + 1) and set(map(len, given)) == {pieces.slots}:
+            values = np.full(256, _UNREAD, np.uint16)
+            for number, label in enumerate(pieces.labels[0]):
+                if len(label) == 1 and label.isascii() and label.isalnum():
+                    values[ord(label)] = number * pieces.orbits[0].modulus
+            return values.take(text.reshape(len(given), -1)[:, :-1])
+    return np.array([puzzle.state(state) for state in given], np.uint16)
+
+
+def _descend(puzzle: PermutationPuzzle, codes: Callable[[Array], Array], states: Array) -> Array:
+    """Depths from codes mod 3: walk all states downhill together, until none can go lower."""
+    steps, held = compiling.forward_steps(puzzle), codes(states)
+    depths, walking = np.where(held > 0, 0, -1), np.flatnonzero(held)
+    states = states.copy()
+    while len(walking):
+        held[walking] = (held[walking] + 1) % 3 + 1
+        waiting = walking
+        for case in range(len(steps.move_of)):
+            rows, children = compiling.step_batch(steps, case, states[waiting])
+            lower = codes(children) == held[waiting[rows]]
+            states[waiting[rows[lower]]] = children[lower]
+            waiting = np.delete(waiting, rows[lower])
+        walking = np.setdiff1d(walking, waiting, assume_unique=True)
+        depths[walking] += 1
+    return depths
+
+
+def indices_at(table: Table, depth: int) -> Iterator[int]:
+    """The indices of the states at `depth`, in order."""
+    if table._encoding.name == "exact":
+        data, width = table._payload.whole(), table._encoding.least
+        for part in slices(table._numbering.size, 1 << 18):
+            codes = read_entries(data, width, np.arange(part.start, part.stop))
+            yield from (np.flatnonzero(codes == depth + 1) + part.start).tolist()
+        return
+    # A code mod 3 does not tell the depth, and searching again is quicker than walking from each.
+    from permsearch.tables.numberings import Projected
+    from permsearch.tables.spaces import space_of
+    from permsearch.tables.sweep import Sweep
+
+    puzzle, layout = table._puzzle, table._numbering
+    assert isinstance(puzzle, PermutationPuzzle)
+    if isinstance(layout, Projected):
+        puzzle, layout = layout.merge.puzzle(puzzle), layout.layout
+    assert isinstance(layout, Layout)
+    context = Context()
+    context.require(layout.size // 3, "listing a depth of this table")
+    sweep = Sweep(space_of(puzzle, layout), context, "listing states")
+    sweep.run(depth)
+    yield from sweep.deepest()

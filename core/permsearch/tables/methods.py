@@ -1,0 +1,139 @@
+"""Which builder enumerates a puzzle, and whether it fits in memory."""
+
+import math
+from typing import Any, NamedTuple
+
+from permsearch import kernels
+from permsearch.model.context import Context
+from permsearch.model.errors import InputError
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables import reference
+from permsearch.tables.encodings import Encoding, entry_bytes
+from permsearch.tables.engine import compilable
+from permsearch.tables.layout import Layout
+from permsearch.tables.numberings import Key, Numbering, Projected, keeping
+from permsearch.tables.planning import LANE, MAX_SIZE, index_size, lanes, plan, shapes, sweep_cost
+
+_PYTHON_EDGES = 150_000  # about what Python does while Numba loads
+_SPARSE = 256  # indices a state: past this, keys cost less than bitmaps
+_LOOSE = 64  # indices a state: past this, look for a base that numbers them more tightly
+_ALWAYS_DENSE = 1 << 26
+_BASE_SLOTS = 64  # with more slots, the group is too dear to ask about in passing
+_PYTHON_EDGE, _SINGLE, _SHUFFLE = 2e-6, 5e-8, 3e-8  # seconds an edge, over all levels
+
+
+class Dense(NamedTuple):
+    """Bitmaps over the layout of `puzzle`, whose indices are those of `numbering`."""
+
+    puzzle: PermutationPuzzle
+    layout: Layout
+    numbering: Numbering
+
+    @property
+    def bitmap_bytes(self) -> int:
+        """The size of one level."""
+        bits = self.layout.bits
+        if bits.size == 1:
+            return self.layout.size // 8 + self.layout.size // 512 + 512
+        words = self.layout.size // bits.size
+        return words * lanes(bits) * LANE // 8 + 5 * words // self.layout.words.size
+
+    @property
+    def encoding(self) -> Encoding:
+        """How its table stores depths."""
+        return Encoding.choose(self.layout.size, self.puzzle.reversible)
+
+    def memory(self, table: bool) -> int:
+        """The bytes needed for a census, or for a `table` of the usual depth."""
+        entries = entry_bytes(self.layout.size, self.encoding.width(20))
+        return 2 * self.bitmap_bytes + entries * table
+
+
+def ball(puzzle: Puzzle[Any], depth: int | None) -> float:
+    """No fewer than the states within `depth` of the goals."""
+    if depth is None or depth > 128 or not isinstance(puzzle, PermutationPuzzle):
+        return math.inf
+    return int(puzzle.goals.bound * sum(len(puzzle.moves) ** n for n in range(depth + 1)))
+
+
+def dense(puzzle: PermutationPuzzle) -> Dense | None:
+    """The puzzle's dense form, unless it is too large to rank or known to be sparse."""
+    if "dense" not in puzzle._memo:
+        puzzle._memo["dense"] = _dense(puzzle)
+    found: Dense | None = puzzle._memo["dense"]
+    return found
+
+
+def _dense(puzzle: PermutationPuzzle) -> Dense | None:
+    size = index_size(shapes(puzzle))
+    small = size <= _ALWAYS_DENSE
+    count = None if small or (size > MAX_SIZE and puzzle.pieces.slots > _BASE_SLOTS) else puzzle.count()
+    if count and size > _LOOSE * count and (base := puzzle._analysis.base()):
+        projection = keeping(puzzle, base).puzzle(puzzle)
+        if index_size(shapes(projection)) <= min(MAX_SIZE, _SPARSE * count, size // 2):
+            layout = plan(projection)
+            return Dense(projection, layout, Projected(puzzle, base, layout))
+    if size > MAX_SIZE or (count and size > _SPARSE * count):
+        return None
+    layout = plan(puzzle)
+    return Dense(puzzle, layout, layout)
+
+
+def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | PermutationPuzzle | None:
+    """A dense form, or the puzzle itself for packed keys, or None for the python engine.
+
+    Refuses a job that is known to be too large for the memory budget.
+    """
+    if why := puzzle.why_not_backward:
+        raise InputError(f"a search from the goals {why}")
+    what, depth = "the table" if table else "the census", context.limits.depth
+    data, reach = compilable(puzzle, context), ball(puzzle, depth)
+    if data is None:
+        if depth is None and (count := puzzle.count()):
+            size = reference.footprint(next(iter(puzzle.goals)))
+            context.require(count * size, f"{what}, on the python engine,")
+        return None
+    form = dense(data)
+    known = form.layout.size if form else (data.pieces.slots <= _BASE_SLOTS and data.count()) or None
+    edges = min(reach, known or reach) * len(data.moves)
+    if context.engine == "auto" and edges <= _PYTHON_EDGES:
+        return None
+    if form is None:
+        if known and depth is None and (table or known <= MAX_SIZE):
+            context.require(known * (Key.of(data.pieces).length + 10), what, ": limit its depth")
+        return data
+    if reach * _SPARSE < form.layout.size:
+        return data
+    if form.memory(table) > context.memory and (depth is not None or _may_be_sparse(form, context)):
+        return data
+    advice = ": keep it on disk with --workdir, or raise --memory"
+    context.require(form.memory(table), f"{what} of {form.layout.size:,} states", advice)
+    return form
+
+
+def _may_be_sparse(form: Dense, context: Context) -> bool:
+    """Where guards or identical pieces hide the count, a short search may come to an end."""
+    if form.puzzle.count() is not None:
+        return False
+    from permsearch.tables import sparse
+
+    return sparse.ends_soon(form.puzzle, context)
+
+
+def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
+    """Roughly how long the table takes to build; infinite if it may not fit in memory."""
+    if puzzle.why_not_backward:
+        return math.inf
+    form, moves = dense(puzzle), len(puzzle.moves) + 1
+    count = puzzle.count() if form is None and puzzle.pieces.slots <= _BASE_SLOTS else None
+    if form and form.memory(table=True) <= context.memory:
+        size, layout = form.layout.size, form.layout
+        each = _SHUFFLE * sweep_cost(layout.bits, layout.words) if layout.bits.size > 1 else _SINGLE
+    elif count and count * 3 * (Key.of(puzzle.pieces).length + 10) <= context.memory:
+        size, each = count, _SINGLE
+    else:
+        return math.inf
+    if size * moves <= _PYTHON_EDGES:
+        return size * moves * _PYTHON_EDGE
+    return size * moves * each + (0.05 if kernels.loaded() else 0.6)

@@ -1,0 +1,202 @@
+"""The distance of every state, by look-up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from permsearch.model.context import Context
+from permsearch.model.errors import InputError, LimitError, PermsearchError
+from permsearch.model.puzzle import Puzzle
+from permsearch.tables import numberings, store
+from permsearch.tables.encodings import Encoding, read_entry
+from permsearch.tables.files import DamagedFileError, StoredFile
+from permsearch.tables.fingerprints import fingerprint
+from permsearch.tables.numberings import Numbering
+from permsearch.tables.store import Contents
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+T = TypeVar("T")
+_VECTOR_BATCH = 4000  # states: below this, importing NumPy costs more than it saves
+_REMEMBERED_STEPS = 1 << 17
+
+
+class Table:
+    """How far each state is from the nearest goal. Get one from `permsearch.table`.
+
+    `counts[d]` states lie at distance d. A table built to a depth limit is not `complete`.
+    """
+
+    def __init__(
+        self,
+        puzzle: Puzzle[Any],
+        contents: Contents,
+        renew: Callable[[], Contents],
+        original: Puzzle[Any] | None = None,
+    ) -> None:
+        """`puzzle` may have been made from an `original` by merging labels that no goal names."""
+        self._puzzle, self._renew = puzzle, renew
+        self._original = None if original is puzzle else original
+        self._steps: dict[Any, tuple[str, Any]] = {}
+        self._adopt(contents)
+
+    def _adopt(self, contents: Contents) -> None:
+        header, self._payload = contents.header, contents.payload
+        self.counts: list[int] = header["counts"]
+        self.complete: bool = header["complete"]
+        self._encoding = Encoding(header["encoding"], header["width"])
+        self._numbering: Numbering = contents.numbering or numberings.described(
+            header["numbering"], self._puzzle, self._payload
+        )
+
+    def __repr__(self) -> str:
+        return f"<Table of {self._puzzle.name}: {self.total:,} states>"
+
+    @property
+    def total(self) -> int:
+        """How many states it holds."""
+        return sum(self.counts)
+
+    @property
+    def path(self) -> Path | None:
+        """Its file, or None if it could not be stored."""
+        return self._payload.path if isinstance(self._payload, StoredFile) else None
+
+    @property
+    def size(self) -> int:
+        """The bytes that its entries take."""
+        return len(self._payload.data)
+
+    def distance(self, state: Any) -> int | None:
+        """The fewest moves that solve `state`, or None if none do."""
+        return self._soundly(self._distance, self._state(state))
+
+    def solution(self, state: Any) -> tuple[str, ...] | None:
+        """The first shortest solution in move order, or None if there is none."""
+        return self._soundly(self._solution, self._state(state))
+
+    @overload
+    def distances(self, states: NDArray[Any]) -> NDArray[np.int64]: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def distances(self, states: Iterable[Any]) -> list[int]: ...
+
+    def distances(self, states: Iterable[Any]) -> Any:
+        """The distance of each state, or -1. An array with a state in each row gives an array."""
+        is_array = hasattr(states, "ndim")
+        given: Any = states if is_array else list(states)
+        if not is_array and len(given) < _VECTOR_BATCH:
+            return [-1 if (found := self.distance(state)) is None else found for state in given]
+        from permsearch.tables import batches
+
+        distances = self._soundly(lambda rows: batches.distances(self, rows), given)
+        return distances if is_array else distances.tolist()
+
+    def states(self, depth: int) -> Iterator[Any]:
+        """The states at distance `depth`."""
+        if depth >= len(self.counts) and not self.complete:
+            raise LimitError(f"the table stops at depth {len(self.counts) - 1}")
+        if not 0 <= depth < len(self.counts):
+            return iter(())
+        from permsearch.tables import batches
+
+        self._soundly(lambda _: self._payload.whole(), None)
+        return map(self._numbering.state, batches.indices_at(self, depth))
+
+    def _state(self, given: Any) -> Any:
+        if self._original and not isinstance(given, str):
+            with suppress(InputError):
+                given = self._original.format(self._original.state(given))
+        return self._puzzle.state(given)
+
+    def _soundly(self, look_up: Callable[[Any], T], argument: Any) -> T:
+        """Damage shows only when a chunk is first read. Then the table is made again."""
+        try:
+            return look_up(argument)
+        except DamagedFileError:
+            self._adopt(self._renew())
+            return look_up(argument)
+
+    def _code(self, state: Any) -> int:
+        index = self._numbering.index(state)
+        return 0 if index is None else read_entry(self._payload, self._encoding.least, index)
+
+    def _start_code(self, state: Any) -> int:
+        code = self._code(state)
+        if not code and not self.complete:
+            raise LimitError(f"the state lies beyond the table's depth of {len(self.counts) - 1}")
+        return code
+
+    def _distance(self, state: Any) -> int | None:
+        if self._encoding.name == "exact":
+            code = self._start_code(state)
+            return code - 1 if code else None
+        moves = self._solution(state)
+        return None if moves is None else len(moves)
+
+    def _solution(self, state: Any) -> tuple[str, ...] | None:
+        """Walk downhill. Paths merge near the goal, so remembering steps saves most of a batch."""
+        code = self._start_code(state)
+        if not code:
+            return None
+        moves: list[str] = []
+        while not self._puzzle.is_goal(state):
+            code = self._encoding.code(code - 2)
+            step = self._steps.get(state) or self._step(state, code, len(moves))
+            moves.append(step[0])
+            state = step[1]
+        return tuple(moves)
+
+    def _step(self, state: Any, code: int, taken: int) -> tuple[str, Any]:
+        for step in self._puzzle.successors(state) if code and taken < len(self.counts) else ():
+            if self._code(step[1]) == code:
+                if len(self._steps) < _REMEMBERED_STEPS:
+                    self._steps[state] = step
+                return step
+        raise PermsearchError(
+            f"the table of {self._puzzle.name} disagrees with its moves: check that `predecessors` "
+            "undoes `apply`, and change the puzzle's version whenever its rules change"
+        )
+
+
+def _key(puzzle: Puzzle[Any], depth: int | None) -> str | None:
+    return fingerprint(puzzle, "distances" if depth is None else f"distances to {depth}")
+
+
+def at_hand(puzzle: Puzzle[Any]) -> bool:
+    """Whether the puzzle's complete table can be had without building it."""
+    if ("table", None) in puzzle._memo:
+        return True
+    return not puzzle.why_not_backward and store.find(_key(puzzle, None)) is not None
+
+
+def obtain(
+    puzzle: Puzzle[Any],
+    context: Context,
+    original: Puzzle[Any] | None = None,
+    build: Callable[[Context], Contents] | None = None,
+) -> Table:
+    """The table to the context's depth limit: from memory, from the store, or built now."""
+    limits, depth = context.limits, context.limits.depth
+
+    def contents(context: Context, suspect: bool) -> Contents:
+        def default(context: Context) -> Contents:
+            from permsearch.tables import building
+
+            return building.table(puzzle, context)
+
+        key, maker = _key(puzzle, depth), build or default
+        found = store.obtain(key, lambda: maker(context), context, suspect)
+        if not isinstance(found.payload, StoredFile):
+            puzzle._memo["table", depth] = found
+        return found
+
+    def renew() -> Contents:
+        return contents(Context(limits, context.engine, context.progress), suspect=True)
+
+    return Table(puzzle, puzzle._memo.get(("table", depth)) or contents(context, False), renew, original)
