@@ -64,6 +64,13 @@ def test_census_to_a_depth(cli):
     assert (done.records[0]["counts"], done.records[0]["complete"]) == (DIAMOND[:4], False)
 
 
+def test_a_census_that_runs_out_of_time_keeps_its_levels(cli):
+    done = cli("census", "pancake:10", "--engine", "python", "--timeout", 0.2, "--json")
+    assert (done.status, done.records[0]["complete"]) == (4, False)
+    assert done.records[0]["counts"][:3] == [1, 9, 72]
+    assert "time limit" in done.err
+
+
 def test_a_job_over_the_budget_is_refused_with_its_size(cli):
     done = cli("table", "pancake:13", "--memory", "10M")
     assert (done.status, done.out) == (4, "")
@@ -76,7 +83,7 @@ def test_census_writes_a_plot_and_edges(cli, tmp_path):
     done = cli("census", "diamond", "--plot", tmp_path / "a.svg", "--edges", tmp_path / "a.edges")
     assert done.status == 0
     assert "<svg" in (tmp_path / "a.svg").read_text(encoding="utf-8")
-    assert len(networkx.read_edgelist(tmp_path / "a.edges")) == 2520
+    assert len(networkx.read_edgelist(tmp_path / "a.edges", delimiter="\t", data=False)) == 2520
     assert cli("census", "diamond", "--plot", tmp_path / "a.gif").status == 2
 
 
@@ -112,7 +119,7 @@ def test_the_life_of_a_stored_table(cli, cache):
 
 
 def test_rank_and_unrank(cli):
-    backwards = " ".join(map(str, range(21, 0, -1)))
+    backwards = " ".join(map(str, range(20, -1, -1)))
     assert cli("rank", "pancake:21", backwards).lines == [str(factorial(21) - 1)]
     assert cli("unrank", "pancake:21", factorial(21) - 1).lines == [backwards]
     for index in (-1, 5040):

@@ -77,11 +77,13 @@ def test_a_stored_table_is_read_without_heavy_imports():
     assert not imported & {"numpy", "numba", "rich", "filelock", "importlib.metadata"}
 
 
-def test_ranks_of_thousands_of_digits():
+def test_ranks_of_thousands_of_digits(tmp_path):
+    path = tmp_path / "long.toml"
+    path.write_text(f'goal = "{" ".join(map(str, range(2000)))}"\n[moves]\nX = "(0 1)"\n')
     backwards = " ".join(map(str, range(1999, -1, -1)))
-    index = run("rank", "lrx:2000", backwards).stdout.strip()
+    index = run("rank", path, backwards).stdout.strip()
     assert (len(index), index[:6], index[-499:]) == (5736, "331627", "9" * 499)  # 2000! - 1
-    assert run("unrank", "lrx:2000", index).stdout.strip() == backwards
+    assert run("unrank", path, index).stdout.strip() == backwards
 
 
 def test_output_without_utf_8(tmp_path):

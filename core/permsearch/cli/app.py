@@ -12,7 +12,7 @@ import click
 
 from permsearch import __version__
 from permsearch.cli.output import Exit, flush, say
-from permsearch.model.errors import InputError, LimitError, PermsearchError
+from permsearch.model.errors import InputError, LimitError, PermsearchError, suggestion
 
 #: The module that defines each command, imported only when it is needed.
 _COMMANDS = {
@@ -49,8 +49,6 @@ class _Commands(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in _COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from permsearch.model.errors import suggestion
-
             ctx.fail(f"unknown command {args[0]!r}: {suggestion(args[0], _COMMANDS)}")
         name, command, rest = super().resolve_command(ctx, args)
         return name, command, _shield_states(command, rest) if command else rest

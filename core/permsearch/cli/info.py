@@ -10,7 +10,7 @@ import click
 from permsearch import api
 from permsearch.cli.options import json_option, puzzle_argument, search_options
 from permsearch.cli.output import draw, emit, emit_json, flush, write
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -36,6 +36,8 @@ def info(puzzle: Puzzle[Any], count: bool, as_json: bool, **search: Any) -> None
     order = analysis.group_order() if analysis and as_json and not slow else None
     if states is None and count:
         census = api.census(puzzle, **search)
+        if census.reason:
+            raise LimitError(census.reason)
         states = census.total if census.complete else None
     if as_json:
         emit_json({**facts, "states": _decimal(states), "group_order": _decimal(order)})

@@ -117,6 +117,20 @@ def _load(
 
 def search_options(command: Command) -> Command:
     """The engine and the limits. The command is passed `engine`, `limits` and `progress`."""
+    return stack(
+        command,
+        click.option(
+            "--engine",
+            type=click.Choice(["auto", "python", "compiled"]),
+            default="auto",
+            help="How the search runs.",
+        ),
+        limit_options,
+    )
+
+
+def limit_options(command: Command) -> Command:
+    """The limits alone. The command is passed `limits` and `progress`."""
 
     @wraps(command)
     def with_limits(
@@ -137,12 +151,6 @@ def search_options(command: Command) -> Command:
 
     return stack(
         with_limits,
-        click.option(
-            "--engine",
-            type=click.Choice(["auto", "python", "compiled"]),
-            default="auto",
-            help="How the search runs.",
-        ),
         click.option("--max-depth", type=int, metavar="N", help="Look no deeper than N moves."),
         click.option("--timeout", type=float, metavar="SECONDS", help="Stop after this long."),
         click.option(

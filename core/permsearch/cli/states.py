@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from permsearch.cli.options import json_option, puzzle_argument, search_options, state_of
+from permsearch import api
+from permsearch.cli.options import json_option, limit_options, puzzle_argument, state_of
 from permsearch.cli.output import draw, emit, emit_json, write
 from permsearch.model.errors import InputError
 
@@ -82,12 +83,10 @@ def _print_pair(index: str, state: str, as_json: bool, wanted: str) -> None:
     "--distance", type=click.IntRange(0), metavar="D", help="Exactly D moves from a goal."
 )
 @json_option
-@search_options
-def random(puzzle: Puzzle[Any], count: int, as_json: bool, engine: str, **options: Any) -> None:
+@limit_options
+def random(puzzle: Puzzle[Any], count: int, as_json: bool, **options: Any) -> None:
     """Print uniformly random solvable states."""
-    from permsearch.api import random_states
-
-    for state in random_states(puzzle, count, **options):
+    for state in api.random_states(puzzle, count, **options):
         if as_json:
             emit_json({"state": puzzle.format(state)})
         else:

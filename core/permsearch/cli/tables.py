@@ -18,6 +18,7 @@ from permsearch.cli.options import (
     stack,
 )
 from permsearch.cli.output import emit, emit_json, flush, has_unicode, say, write
+from permsearch.model.errors import LimitError
 from permsearch.model.limits import format_size
 from permsearch.report.terminal import histogram
 
@@ -64,11 +65,13 @@ def table(
         raise click.UsageError(
             "--patterns cannot be combined with --plot, --workdir, --scheduler or --engine python"
         )
-    databases = api.patterns(puzzle, patterns, limits=search["limits"], progress=search["progress"])
-    for database in databases:
-        _print_table(database, as_json)
-    if not databases:
-        say(f"no pattern database of {puzzle.name} fits in {patterns}")
+    for each in api.patterns(
+        puzzle, patterns, limits=search["limits"], progress=search["progress"]
+    ):
+        if as_json:
+            emit_json({"name": each.name, "path": str(each.path), "size": each.size})
+        else:
+            emit(f"stored: {each.path} ({format_size(each.size)})")
 
 
 @click.command()
@@ -82,17 +85,19 @@ def census(
     found = api.census(puzzle, **search)
     farthest = [puzzle.format(state) for state in found.farthest]
     if as_json:
-        emit_json({**_counts(found), "farthest": farthest})
+        emit_json({**_counts(found), "farthest": farthest, "reason": found.reason})
     else:
         _print_counts(found)
         for state in farthest:
             emit(f"farthest: {state}")
     _plot(found, plot, puzzle)
+    if found.reason:
+        raise LimitError(found.reason)
     if edges:
-        from permsearch import write_edges
-
         flush()
-        written = write_edges(puzzle, edges, limits=search["limits"], progress=search["progress"])
+        written = api.write_edges(
+            puzzle, edges, limits=search["limits"], progress=search["progress"]
+        )
         say(f"wrote {written:,} edges to {edges}")
 
 

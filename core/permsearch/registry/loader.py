@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from permsearch.model.errors import InputError, PermsearchError
+from permsearch.model.errors import InputError, PermsearchError, suggestion
 from permsearch.model.puzzle import Puzzle
 from permsearch.registry import parameters
 from permsearch.registry.discovery import Plugin, installed
@@ -75,7 +75,7 @@ class Registry:
         """The factory, reader or judge registered as `name`."""
         claims = self._claims[kind].get(name)
         if not claims:
-            hint = parameters.suggestion(name, self._claims[kind])
+            hint = suggestion(name, self._claims[kind])
             raise InputError(f"unknown {KINDS[kind]} {name!r}: {hint}")
         if len(claims) > 1:
             rivals = " and ".join(str(claim.plugin) for claim in claims)
