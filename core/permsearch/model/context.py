@@ -112,7 +112,7 @@ class Context:
     def report(self, task: str, depth: int | None, done: int, total: int | None = None) -> None:
         """Report the progress of any `task`, and stop if it is out of time."""
         now = monotonic()
-        if self.limits.time is not None and now - self._started > self.limits.time:
+        if self.limits.time is not None and self.seconds > self.limits.time:
             raise LimitError(f"stopped at the time limit of {self.limits.time:g} s")
         if self.progress and now - self._reported >= _REPORT_EVERY:
             self._reported = now
