@@ -1,9 +1,14 @@
 """Where a puzzle's slots lie on the page."""
 
 from collections.abc import Iterable, Mapping
-from typing import Self
+from typing import Any, Self
 
 from attrs import field, frozen
+
+
+def _tuple(items: Iterable[Any]) -> tuple[Any, ...]:
+    """`tuple`, in a form whose type mypy can follow as a converter."""
+    return tuple(items)
 
 
 @frozen
@@ -24,11 +29,11 @@ class Cell:
 class Drawing:
     """A board: cells, lines between slots, and optionally the colours of each label's faces."""
 
-    cells: tuple[Cell, ...] = field(converter=tuple)
-    lines: tuple[tuple[int, int], ...] = field(default=(), converter=tuple)
+    cells: tuple[Cell, ...] = field(converter=_tuple)
+    lines: tuple[tuple[int, int], ...] = field(default=(), converter=_tuple)
     colours: Mapping[str, tuple[str, ...]] = field(factory=dict, hash=False)
     #: Marks that belong to no slot and never change, as (x, y, text, colour).
-    fixed: tuple[tuple[float, float, str, str], ...] = field(default=(), converter=tuple)
+    fixed: tuple[tuple[float, float, str, str], ...] = field(default=(), converter=_tuple)
 
     @classmethod
     def at(

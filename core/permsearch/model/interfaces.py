@@ -2,21 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 S = TypeVar("S", bound=Hashable)
 
 
-class State(ABC):
+class State(ABC):  # noqa: B024
     """An immutable, hashable value. Subclassing is optional: a plain tuple is a `State`."""
 
     __slots__ = ()
 
-    @abstractmethod
-    def __hash__(self) -> int: ...
+    if not TYPE_CHECKING:  # which would not see the methods that a dataclass generates
 
-    @abstractmethod
-    def __eq__(self, other: object) -> bool: ...
+        @abstractmethod
+        def __hash__(self) -> int: ...
+
+        @abstractmethod
+        def __eq__(self, other: object) -> bool: ...
 
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:

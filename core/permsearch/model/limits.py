@@ -1,9 +1,11 @@
 """How much a search may spend."""
 
+import math
 import os
 import re
 from contextlib import suppress
 from functools import cache
+from numbers import Integral, Real
 from pathlib import Path
 
 from attrs import field, frozen
@@ -14,11 +16,11 @@ _UNITS = "BKMGTP"
 _ASSUMED_MEMORY = 8 << 30  # where the system does not say
 
 
-def parse_size(size: int | str) -> int:
+def parse_size(size: float | str) -> int:
     """Bytes, from a number or from text such as `512M` or `1.5GiB`. K is 1024."""
-    if isinstance(size, int):
-        return size
-    match = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) *([KMGTP]?)(?:I?B)?", size.strip().upper())
+    if isinstance(size, int) or (isinstance(size, float) and math.isfinite(size)):
+        return int(size)
+    match = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) *([KMGTP]?)(?:I?B)?", str(size).strip().upper())
     if not match:
         raise InputError(f"{size!r} is not a size: write it like 512M or 2G")
     return int(float(match[1]) * 1024 ** _UNITS.index(match[2] or "B"))
@@ -32,7 +34,7 @@ def format_size(size: int) -> str:
     return f"{size / 1024**power:.1f} {_UNITS[power]}iB" if power else f"{size} B"
 
 
-def _optional_size(size: int | str | None) -> int | None:
+def _optional_size(size: float | str | None) -> int | None:
     return None if size is None else parse_size(size)
 
 
@@ -51,7 +53,10 @@ class Limits:
     def __attrs_post_init__(self) -> None:
         for name, least in (("depth", 0), ("time", 0), ("memory", 1), ("threads", 1)):
             value = getattr(self, name)
-            if value is not None and not value >= least:
+            kind, wanted = (Real, "a number") if name == "time" else (Integral, "a whole number")
+            if value is not None and not isinstance(value, kind):
+                raise InputError(f"the limit on {name} must be {wanted}, not {value!r}")
+            if value is not None and not getattr(self, name) >= least:
                 raise InputError(f"the limit on {name} must be at least {least}, not {value}")
 
 

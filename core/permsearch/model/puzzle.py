@@ -25,6 +25,24 @@ class _Memo(dict[Any, Any]):
         return _Memo, ()
 
 
+def require_move_name(name: object) -> None:
+    """Refuse a name that could not be typed in a sequence."""
+    if not isinstance(name, str) or name.split() != [name] or "," in name:
+        raise InputError(f"{name!r} cannot name a move: use text without spaces or commas")
+
+
+def listed_goals(goals: Sequence[Any]) -> Sequence[Any]:
+    """The goals of a variant. Text is one goal, and not a goal for each character."""
+    if not isinstance(goals, str) and not len(goals):
+        raise InputError("there must be at least one goal")
+    return [goals] if isinstance(goals, str) else goals
+
+
+def listed_moves(moves: Sequence[str] | None) -> Sequence[str] | None:
+    """The moves of a variant, which may be given as `"A,B"`."""
+    return moves.replace(",", " ").split() if isinstance(moves, str) else moves
+
+
 class Puzzle(ABC, Generic[S]):
     """A state space. Give it `moves`, `goals` (or `is_goal`), `parse` and `format`.
 
@@ -142,10 +160,11 @@ class Puzzle(ABC, Generic[S]):
         define: Mapping[str, str] | None = None,
         metric: str | None = None,
     ) -> Puzzle[S]:
-        """This puzzle with other goals, only some moves, moves defined as sequences, or a metric."""
+        """This puzzle with other goals, fewer moves, moves defined as sequences, or a metric."""
         from permsearch.model.variant import Variant
 
-        return Variant(self, goals, moves, define or {}, metric)
+        goals = None if goals is None else listed_goals(goals)
+        return Variant(self, goals, listed_moves(moves), define or {}, metric)
 
     @cached_property
     def _memo(self) -> dict[Any, Any]:

@@ -6,11 +6,12 @@ from typing import Any
 
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Move, S
-from permsearch.model.puzzle import Puzzle
+from permsearch.model.puzzle import Puzzle, require_move_name
 from permsearch.model.result import Verdict
+from permsearch.model.sequences import read_sequence
 
 
-class _Chain(Move[S]):
+class _ForwardChain(Move[S]):
     """Several moves that together cost 1."""
 
     def __init__(self, name: str, steps: Sequence[Move[S]]) -> None:
@@ -23,6 +24,10 @@ class _Chain(Move[S]):
                 return None
             state = after
         return state
+
+
+class _Chain(_ForwardChain[S]):
+    """A chain whose every step has `predecessors`."""
 
     def predecessors(self, state: S) -> Iterable[S]:
         states = [state]
@@ -50,7 +55,9 @@ class Variant(Puzzle[S]):
         self._original = original
         self._own_goals = goals is not None
         self._same_moves = moves is None
-        self._added = {name: self._chain(name, text) for name, text in define.items()}
+        self._added: dict[str, Move[S]] = {}
+        for name, text in define.items():
+            self._added[name] = self._chain(name, text)
         self.name, self.description = original.name, original.description
         self.ranker, self.drawing = original.ranker, original.drawing
         self.examples = original.examples
@@ -64,13 +71,16 @@ class Variant(Puzzle[S]):
             self.version = f"{original.version} {type(original).__qualname__} {dict(define)}"
 
     def _chain(self, name: str, text: str) -> Move[S]:
-        named = self._original._named
-        steps = self._original._read_moves(text)
+        require_move_name(name)
+        named = {**self._original._named, **self._added}
+        steps = read_sequence(text, named)
         if name in named:
             raise InputError(f"there is already a move called {name}")
         if any(amount < 0 for _, amount in steps):
             raise InputError(f"move {name}: a hand-written puzzle's moves cannot be inverted")
-        return _Chain(name, [named[step] for step, amount in steps for _ in range(amount)])
+        moves = [named[step] for step, amount in steps for _ in range(amount)]
+        forward_only = any(type(move).predecessors is Move.predecessors for move in moves)
+        return _ForwardChain(name, moves) if forward_only else _Chain(name, moves)
 
     @cached_property
     def _named(self) -> Mapping[str, Move[S]]:
@@ -86,12 +96,6 @@ class Variant(Puzzle[S]):
     @property
     def has_heuristic(self) -> bool:
         return self._original.has_heuristic and not self._own_goals and not self._added
-
-    @property
-    def why_not_backward(self) -> str | None:
-        if any(type(move).predecessors is Move.predecessors for move in self._original.moves):
-            return self._original.why_not_backward
-        return super().why_not_backward
 
     def parse(self, text: str) -> S:
         return self._original.parse(text)

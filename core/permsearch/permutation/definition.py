@@ -1,8 +1,9 @@
 """From the text and lists that people write to the fields of a `PermutationPuzzle`."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypedDict
+from typing import Any, SupportsIndex, TypedDict
 
 from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, at_most
 from permsearch.model.drawing import Drawing
@@ -51,11 +52,30 @@ def _text(state: str | Sequence[int]) -> str:
 
 
 def _goal_texts(goal: GoalText) -> list[str]:
-    if isinstance(goal, str) or (goal and all(isinstance(label, int) for label in goal)):
-        return [goal if isinstance(goal, str) else " ".join(map(str, goal))]
-    if not goal:
+    if isinstance(goal, str):
+        return [goal]
+    parts: list[Any] = list(goal) if isinstance(goal, Iterable) else [None]
+    if not parts:
         raise InputError("there must be at least one goal")
-    return [_text(state) for state in goal if not isinstance(state, int)]
+    if all(isinstance(part, SupportsIndex) and not isinstance(part, Iterable) for part in parts):
+        return [_text(parts)]
+    if not all(isinstance(part, Iterable) for part in parts):
+        raise InputError(
+            "a goal is text or a list of numbers, and several goals are a list of those"
+        )
+    return list(map(_text, parts))
+
+
+def _whole(number: Any) -> int:
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise InputError(f"{number!r} is not a whole number") from None
+
+
+def _require_mapping(moves: object) -> None:
+    if not isinstance(moves, Mapping):
+        raise InputError(f"the moves must be a mapping from names, not a {type(moves).__name__}")
 
 
 def _home_tokens(goals: list[str], options: Options) -> tuple[Sequence[Orbit], list[Token]]:
@@ -79,6 +99,10 @@ def define(
     """The fields of a puzzle. `generators` makes its moves, given its pieces and first slot."""
     if unknown := sorted(set(options) - set(Options.__annotations__)):
         raise InputError(f"unknown option {unknown[0]!r}: see {', '.join(Options.__annotations__)}")
+    given: Mapping[str, Any] = options
+    for key in ("forbidden", "symmetries", "abstractions", "examples"):
+        if isinstance(given.get(key), str):
+            raise InputError(f"{key} must be a list of texts: write [{given[key]!r}]")
     base = options.get("base", 0)
     if base not in (0, 1):
         raise InputError(f"base must be 0 or 1, not {base!r}")
@@ -91,7 +115,6 @@ def define(
         forbidden = [read_condition(text, pieces, base) for text in options.get("forbidden", ())]
     with about("symmetry"):
         symmetries = [read_case(text, pieces, base) for text in options.get("symmetries", ())]
-    given: Mapping[str, Any] = options
     passed_on = ("metric", "read", "write", "name", "description", "examples", "drawing")
     return {
         "pieces": pieces,
@@ -125,7 +148,14 @@ def cycle_moves(
     moves: Mapping[str, str | Sequence[str]], pieces: Pieces, base: int
 ) -> dict[str, Cases]:
     """Moves from cycle notation: one text, or one for each case."""
+    _require_mapping(moves)
     texts = {name: [text] if isinstance(text, str) else text for name, text in moves.items()}
+    for name, cases in texts.items():
+        if not isinstance(cases, Sequence) or not all(isinstance(case, str) for case in cases):
+            raise InputError(
+                f'move {name}: write cycles as text, like "(0 1 2)", or give a list of slots to '
+                "from_permutations"
+            )
     _check_size(sum(map(len, texts.values())), pieces)
     generators = {}
     for name, cases in texts.items():
@@ -144,16 +174,17 @@ def list_moves(
     """Moves from lists that say where each slot's piece comes from, or where it goes to."""
     if direction not in ("comes-from", "goes-to"):
         raise InputError(f"direction must be 'comes-from' or 'goes-to', not {direction!r}")
+    _require_mapping(moves)
     if stray := set(twists) - set(moves):
         raise InputError(f"twists are given for {min(stray)}, which is not a move")
     _check_size(len(moves), pieces)
     generators: dict[str, Cases] = {}
     for name, numbers in moves.items():
         with about(f"move {name}"):
-            slots = [slot_in(range(pieces.slots), int(number), base) for number in numbers]
+            slots = [slot_in(range(pieces.slots), _whole(number), base) for number in numbers]
             if len(set(slots)) < len(slots):
                 raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
-        case = Case(tuple(slots), tuple(map(int, twists.get(name, [0] * pieces.slots))))
+            case = Case(tuple(slots), tuple(map(_whole, twists.get(name, [0] * pieces.slots))))
         if direction == "goes-to":
             case = case._replace(source=tuple(case.target))
         generators[name] = (case,)
@@ -186,13 +217,14 @@ def sliding_moves(
         guard = [(start, frozenset([label]))] + [(end, tiles)] * several
         return Case(tuple(source), still.twist, conjunction(guard))
 
-    return {name: tuple(slide(*pair) for pair in pairs) for name, pairs in named.items()}
+    return {name: tuple(slide(*pair) for pair in pairs) for name, pairs in named.items() if tiles}
 
 
 def _edge(edge: Sequence[int], pieces: Pieces, base: int) -> tuple[int, int]:
+    if not isinstance(edge, Iterable):
+        raise InputError(f"an edge is a pair of two different slots, not {edge!r}")
     with about(f"edge {list(edge)}"):
-        if len(edge) != 2 or edge[0] == edge[1]:
+        ends = [slot_in(range(pieces.slots), _whole(end), base) for end in edge]
+        if len(ends) != 2 or ends[0] == ends[1]:
             raise InputError("an edge joins two different slots")
-        return slot_in(range(pieces.slots), edge[0], base), slot_in(
-            range(pieces.slots), edge[1], base
-        )
+        return ends[0], ends[1]

@@ -86,6 +86,9 @@ class Pieces:
         at_most(slots, MAX_SLOTS, "slots")
         if len(tokens) != slots:
             raise InputError(f"the state has {len(tokens)} labels, but there are {slots} slots")
+        for name, uses in Counter(orbit.name for orbit in orbits).items():
+            if uses > 1:
+                raise InputError(f"two orbits are called {name}")
         labels, counts, moduli = [], [], []
         for orbit, end in zip(orbits, accumulate(orbit.size for orbit in orbits), strict=True):
             here = tokens[end - orbit.size : end]

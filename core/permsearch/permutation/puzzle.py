@@ -5,6 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from attrs import evolve, field, fields, frozen
@@ -13,8 +14,9 @@ from permsearch.model.bounds import MAX_GOAL_STATES
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Ranker
-from permsearch.model.puzzle import Puzzle
+from permsearch.model.puzzle import Puzzle, listed_goals, listed_moves, require_move_name
 from permsearch.model.result import Verdict
+from permsearch.model.text import clean
 from permsearch.permutation import definition, metrics
 from permsearch.permutation.cases import Case, Cases, Guard, check_move, guard_fault, power
 from permsearch.permutation.definition import Edges, GoalText, Options, about
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 
     from permsearch.permutation.relabelling import Relabelling
     from permsearch.permutation.solvability import Analysis
+    from permsearch.ranking.base import RowRanker
 
 
 @frozen(slots=False, eq=False, repr=False, kw_only=True)
@@ -98,8 +101,7 @@ class PermutationPuzzle(Puzzle[Board]):
 
     def __attrs_post_init__(self) -> None:
         for name, cases in {**self.extras, **self.generators}.items():
-            if not isinstance(name, str) or name.split() != [name] or "," in name:
-                raise InputError(f"{name!r} cannot name a move: use text without spaces or commas")
+            require_move_name(name)
             check_move(name, cases, self.pieces)
         for number, symmetry in enumerate(self.symmetries, 1):
             check_move(f"symmetry {number}", (symmetry,), self.pieces)
@@ -109,9 +111,10 @@ class PermutationPuzzle(Puzzle[Board]):
             with about(subject):
                 self.pieces.check(board, pattern=subject == "goal")
                 self._allow(board)
-        for cell in self.drawing.cells if self.drawing else ():
-            if not 0 <= cell.slot < self.pieces.slots:
-                raise InputError(f"the drawing shows slot {cell.slot}, which does not exist")
+        if self.drawing:
+            for slot in chain((cell.slot for cell in self.drawing.cells), *self.drawing.lines):
+                if not 0 <= slot < self.pieces.slots:
+                    raise InputError(f"the drawing shows slot {slot}, which does not exist")
         _ = self.moves
 
     def __repr__(self) -> str:
@@ -166,6 +169,13 @@ class PermutationPuzzle(Puzzle[Board]):
 
         return BoardRanker(self.pieces)
 
+    @cached_property
+    def group_ranker(self) -> RowRanker:
+        """Only the solvable states, in the same order. See docs/rankers.md for what it needs."""
+        from permsearch.permutation.rankers import SolvableRanker
+
+        return SolvableRanker(self)
+
     @property
     def has_heuristic(self) -> bool:
         return self.estimate is not None and not any(ANY in goal for goal in self.patterns)
@@ -195,7 +205,7 @@ class PermutationPuzzle(Puzzle[Board]):
 
     def tokens(self, text: str) -> list[Token]:
         """A written state or goal, slot by slot, not yet checked against the pieces."""
-        return read_tokens(self.read(text) if self.read else text, self.pieces.slots)
+        return read_tokens(self.read(clean(text)) if self.read else text, self.pieces.slots)
 
     def parse(self, text: str) -> Board:
         return self.encode(self.tokens(text))
@@ -247,11 +257,12 @@ class PermutationPuzzle(Puzzle[Board]):
 
         puzzle: PermutationPuzzle = self
         if metric not in (None, self.metric):
-            estimate = None if metric != "one-way" else self.estimate
-            puzzle = evolve(puzzle, metric=metric, estimate=estimate)
+            puzzle = evolve(puzzle, metric=metric)
+            if self.estimate and not set(puzzle.cases) <= set(self.cases):
+                puzzle = evolve(puzzle, estimate=None)  # more moves may mean shorter solutions
         if moves is not None or define:
-            puzzle = variants.with_moves(puzzle, moves, define or {})
-        return puzzle if goals is None else variants.with_goals(puzzle, goals)
+            puzzle = variants.with_moves(puzzle, listed_moves(moves), define or {})
+        return puzzle if goals is None else variants.with_goals(puzzle, listed_goals(goals))
 
     @cached_property
     def named_cases(self) -> dict[str, Cases]:

@@ -48,8 +48,6 @@ def with_moves(
 
 def with_goals(puzzle: PermutationPuzzle, goals: Sequence[Any]) -> PermutationPuzzle:
     """Aim for other goals: states, text or tokens. Labels may be merged, and slots left open."""
-    if not goals:
-        raise InputError("there must be at least one goal")
     with about("goal"):
         written = [_tokens(puzzle, goal) for goal in goals]
         merge = merging(puzzle, written[0])

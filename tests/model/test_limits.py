@@ -1,0 +1,72 @@
+import pytest
+
+from permsearch import Context, InputError, LimitError, Limits
+from permsearch.model.limits import available_memory, format_size
+
+
+@pytest.mark.parametrize(
+    ("given", "size"),
+    [
+        (100, 100),
+        ("100", 100),
+        ("2k", 2048),
+        ("512M", 2**29),
+        ("1.5 GiB", 3 * 2**29),
+        (2e9, 2 * 10**9),
+    ],
+)
+def test_sizes(given, size):
+    assert Limits(memory=given).memory == size
+
+
+@pytest.mark.parametrize(
+    "limit",
+    [
+        *[{"memory": size} for size in ("lots", "-1G", "0", "", 0, float("nan"), [1])],
+        *[{"depth": depth} for depth in (-1, "3", 2.5)],
+        *[{"time": time} for time in (-1, float("nan"), "3")],
+        *[{"threads": threads} for threads in (0, 1.5)],
+    ],
+)
+def test_a_bad_limit(limit):
+    with pytest.raises(InputError):
+        Limits(**limit)
+
+
+def test_sizes_as_people_read_them():
+    sizes = [format_size(size) for size in (0, 1023, 1536, 2**30, 10**400)]
+    assert sizes == ["0 B", "1023 B", "1.5 KiB", "1.0 GiB", "over 1,000 PiB"]
+
+
+def test_the_default_budget_is_half_of_what_there_is():
+    assert Context().memory == available_memory() // 2 > 0
+
+
+def test_the_depth_limit_leaves_a_lower_bound():
+    context = Context(Limits(depth=3))
+    context.reach(3)
+    with pytest.raises(LimitError, match="depth limit of 3"):
+        context.reach(4)
+    result = context.stopped("deep")
+    assert (result.status, result.lower_bound, result.length) == ("limit", 4, None)
+
+
+def test_the_memory_limit_says_what_was_needed():
+    context = Context(Limits(memory="1K"))
+    context.require(1024, "the table")
+    with pytest.raises(LimitError, match=r"the table needs 2.0 KiB, .* limit of 1.0 KiB"):
+        context.require(2048, "the table")
+
+
+def test_expanding_notices_the_time_limit():
+    context = Context(Limits(time=0))
+    with pytest.raises(LimitError, match="time limit"):
+        for _ in range(10**6):
+            context.expand(1)
+
+
+def test_a_solution_that_is_not_proven_keeps_the_weaker_bound():
+    context = Context()
+    context.reach(1)
+    assert context.solved("abc").lower_bound == 3
+    assert context.solved("abc", optimal=False).lower_bound == 1
