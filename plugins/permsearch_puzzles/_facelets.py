@@ -64,12 +64,11 @@ def net(slots: Sequence[str]) -> Drawing:
         for face, place in enumerate(_places(_width(slots), slot))
     )
     moving = set(map(frozenset, slots))
+    moving = set(map(frozenset, slots))
     return Drawing(
         cells,
-        colours={slot: tuple(map(_COLOURS.__getitem__, slot)) for slot in slots},
-        fixed=tuple(
-            (x, y, face, _COLOURS[face]) for face, at, x, y in stickers if at not in moving
-        ),
+        colours={slot: tuple(_COLOURS[face] for face in slot) for slot in slots},
+        fixed=[(x, y, face, _COLOURS[face]) for face, slot, x, y in stickers if slot not in moving],
     )
 
 

@@ -20,6 +20,11 @@ def spaced(labels: Iterable[object]) -> str:
     return " ".join(map(str, labels))
 
 
+def words(text: str) -> list[str]:
+    """The words of a typed state, which may be a pasted list or array."""
+    return re.findall(r"""[^\s,;/|\[\]()"']+""", text.strip().removeprefix("array("))
+
+
 def reversal(length: int, slots: int) -> list[int]:
     """The permutation that reverses the first `length` of `slots` slots."""
     return [*reversed(range(length)), *range(length, slots)]
@@ -27,7 +32,7 @@ def reversal(length: int, slots: int) -> list[int]:
 
 def from_zero(pieces: int, text: str) -> str:
     """A whole arrangement of 1 to `pieces`, renumbered from 0. Any other text is left alone."""
-    labels = re.findall(r"[^\s,/\[\]()]+", text)
+    labels = words(text)
     if len(labels) != pieces:
         labels = list("".join(labels))
     if len(labels) != pieces or set(labels) != {str(n + 1) for n in range(pieces)}:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from permsearch import Drawing, Orbit, PermutationPuzzle
 from permsearch_puzzles._shared import from_zero, require_between, reversal, spaced
 
-_SIGNED = re.compile(r"(?<![\w:?%+-])([-+\N{MINUS SIGN}])(\w+)(?![\w:])")
+_SIGNED = re.compile(r"(?<![\w:?%+-])([-+])(\w+)(?![\w:])")
 
 
 def pancake(n: int = 8) -> PermutationPuzzle:

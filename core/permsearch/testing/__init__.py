@@ -3,7 +3,21 @@
 from permsearch.model.errors import needs
 
 with needs("testing"):
-    from permsearch.testing.draws import moves, states
-    from permsearch.testing.small_puzzles import FEATURES, puzzles
+    import hypothesis  # noqa: F401
 
-__all__ = ["FEATURES", "moves", "puzzles", "states"]
+from permsearch.testing.draws import moves, states
+from permsearch.testing.laws import LAWS, Finding, LawError, check, findings, law_tests
+from permsearch.testing.small_puzzles import FEATURES, puzzles
+
+__all__ = [
+    "FEATURES",
+    "LAWS",
+    "Finding",
+    "LawError",
+    "check",
+    "findings",
+    "law_tests",
+    "moves",
+    "puzzles",
+    "states",
+]

@@ -1,7 +1,10 @@
 """Hypothesis strategies for the states and moves of a puzzle."""
 
 from contextlib import suppress
+from copy import deepcopy
+from functools import partial
 from itertools import islice
+from random import Random
 from typing import Any
 
 from hypothesis import strategies as st
@@ -29,10 +32,38 @@ def states(puzzle: Puzzle[S], *, max_moves: int = 30) -> st.SearchStrategy[S]:
     if isinstance(puzzle, PermutationPuzzle):
         anywhere: st.SearchStrategy[Any] = _arrangements(puzzle)
     elif (ranker := puzzle.ranker) is not None and ranker.size > 0:
-        anywhere = st.integers(0, ranker.size - 1).map(ranker.unrank)
+        anywhere = ranks(ranker.size).map(ranker.unrank).filter(partial(is_legal, puzzle))
     else:
         anywhere = st.nothing()
     return walks(puzzle, max_moves) | anywhere
+
+
+def ranks(size: int) -> st.SearchStrategy[int]:
+    """Numbers in `range(size)`: near either end, or anywhere however large `size` is."""
+    near = st.integers(0, size - 1)
+    anywhere = st.integers(0, 2**32).map(lambda seed: Random(seed).randrange(size))
+    return near | near.map(lambda gap: size - 1 - gap) | anywhere
+
+
+def is_legal(puzzle: Puzzle[S], state: S) -> bool:
+    """Whether `state` could be typed. A ranker's domain may hold positions that are forbidden."""
+    try:
+        puzzle.state(puzzle.format(state))
+    except InputError:
+        return False
+    return True
+
+
+def spare(state: S) -> S:
+    """A copy that a faulty move may spoil, or `state` itself where a copy would not equal it."""
+    copy = deepcopy(state)
+    return copy if copy == state else state
+
+
+def choices(count: int, most: int) -> st.SearchStrategy[list[int]]:
+    """Up to `most` numbers below `count`. Lists would be short if the length were not drawn."""
+    choice = st.integers(0, max(count - 1, 0))
+    return st.integers(0, most).flatmap(lambda n: st.lists(choice, min_size=n, max_size=n))
 
 
 def known_states(puzzle: Puzzle[S]) -> list[S]:
@@ -42,14 +73,15 @@ def known_states(puzzle: Puzzle[S]) -> list[S]:
         known += islice(puzzle.goals, _MOST_GOALS)
     with suppress(InputError):  # it has none
         known.append(puzzle.home)
-    return list(dict.fromkeys([*known, *map(puzzle.state, puzzle.examples)]))
+    return [*known, *map(puzzle.state, puzzle.examples)]
 
 
-def walks(puzzle: Puzzle[S], max_moves: int) -> st.SearchStrategy[S]:
+def walks(puzzle: Puzzle[S], max_moves: int = 30) -> st.SearchStrategy[S]:
     """States reached from the known ones by legal moves alone."""
 
-    def walk(state: S, choices: list[int]) -> S:
-        for choice in choices:
+    def walk(start: S, chosen: list[int]) -> S:
+        state = spare(start)
+        for choice in chosen:
             onward = (move.apply(state) for move in [*every[choice:], *every[:choice]])
             state = next((child for child in onward if child is not None), state)
         return state
@@ -57,10 +89,7 @@ def walks(puzzle: Puzzle[S], max_moves: int) -> st.SearchStrategy[S]:
     every, known = list(puzzle.moves), known_states(puzzle)
     if not known:
         return st.nothing()
-    choice = st.integers(0, max(len(every) - 1, 0))
-    # Lists are short unless a length is drawn first.
-    choices = st.integers(0, max_moves).flatmap(lambda n: st.lists(choice, min_size=n, max_size=n))
-    return st.builds(walk, st.sampled_from(known), choices)
+    return st.builds(walk, st.sampled_from(known), choices(len(every), max_moves))
 
 
 @st.composite

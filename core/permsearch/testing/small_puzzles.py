@@ -135,7 +135,7 @@ def _draw_pieces(
             if ("several blanks" if "sliding" in has and not old.label else "identical pieces")
             in has
         ]
-        if alike and draw(st.booleans()):
+        if alike and draw(st.integers(0, 1)) == 1:
             piece = draw(st.sampled_from(alike))
         pieces.append((piece, 0))
         if _arrangements(home) > max_states:

@@ -1,0 +1,142 @@
+"""`check` and `new`: the commands for someone who is writing a puzzle."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from permsearch.cli.options import json_option, puzzle_argument
+from permsearch.cli.output import Exit, emit, emit_json, flush
+from permsearch.model.errors import InputError
+
+if TYPE_CHECKING:
+    from permsearch.model.puzzle import Puzzle
+
+_MARKS = {"passed": "pass", "failed": "FAIL", "skipped": "skip"}
+_LONGEST_NAME = 60
+#: Where each template goes in a new package.
+_FILES = {
+    "pyproject.toml.in": "pyproject.toml",
+    "README.md.in": "README.md",
+    "puzzle.py.in": "src/$module/__init__.py",
+    "test_laws.py.in": "tests/test_$module.py",
+}
+
+
+@click.command()
+@puzzle_argument
+@click.option("--seed", type=int, help="Repeat an earlier run. Default: a new seed.")
+@click.option(
+    "--examples",
+    type=click.IntRange(min=1),
+    default=100,
+    metavar="N",
+    help="Random cases for each law. Default: 100.",
+)
+@click.option(
+    "--max-states",
+    type=click.IntRange(min=1),
+    default=50_000,
+    metavar="N",
+    help="The most states to list by brute force. Default: 50000.",
+)
+@click.option(
+    "--timeout",
+    "seconds",
+    type=float,
+    default=5.0,
+    metavar="SECONDS",
+    help="The time for each law. Default: 5.",
+)
+@json_option
+def check(puzzle: Puzzle[Any], seed: int | None, as_json: bool, **budget: Any) -> None:
+    """Try the laws that every puzzle must obey. The exit status is 1 if one fails."""
+    from collections import Counter
+    from random import randrange
+    from tempfile import TemporaryDirectory
+    from unittest.mock import patch
+
+    seed = randrange(1_000_000) if seed is None else seed
+    tally: Counter[str] = Counter()
+    # Hypothesis would leave a folder of its own in the current one.
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+        patch.dict(os.environ, HYPOTHESIS_STORAGE_DIRECTORY=scratch),
+    ):
+        from permsearch.testing import LAWS, findings
+
+        for found in findings(puzzle, seed=seed, **budget):
+            tally[found.status] += 1
+            if as_json:
+                record = {"law": found.law, "status": found.status, "detail": found.detail}
+                emit_json({**record, "seed": seed})
+            else:
+                emit(f"{_MARKS[found.status]}  {found.law:{max(map(len, LAWS))}}  {found.detail}")
+            flush()
+    if not as_json:
+        counts = ", ".join(f"{tally[status]} {status}" for status in _MARKS)
+        emit(f"{puzzle.name}: {counts} (--seed {seed})")
+    if tally["failed"]:
+        click.get_current_context().exit(Exit.FAILED)
+
+
+@click.command()
+@click.argument("folder", metavar="NAME")
+def new(folder: str) -> None:
+    """Write a working plugin package into the folder NAME, which must be new or empty."""
+    import shlex
+    from importlib.resources import files
+    from string import Template
+
+    if not folder.strip():
+        raise InputError("give the new puzzle a name, such as my-puzzle")
+    root = Path(os.path.abspath(folder))
+    name = _puzzle_name(root.name)
+    words = {"name": name, "module": f"permsearch_{name.replace('-', '_')}"}
+    if os.path.lexists(root) and (not root.is_dir() or any(root.iterdir())):
+        raise InputError(
+            f"{folder} already exists, and nothing is overwritten: choose another name"
+        )
+    _require_free(name, words["module"])
+    for template, target in _FILES.items():
+        text = files("permsearch.cli").joinpath("templates", template).read_text("utf-8")
+        path = root / Template(target).substitute(words)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as file:
+            file.write(Template(text).substitute(words))
+    source = Path(folder, "src", words["module"], "__init__.py")
+    emit(f"Wrote the puzzle {name}. Its rules are in {source}. Next:")
+    emit(f"  python -m pip install -e {shlex.quote(os.path.join(os.curdir, folder))}")
+    emit(f"  permsearch check {name}")
+    emit(f"  permsearch solve {name} 321654")
+
+
+def _puzzle_name(folder: str) -> str:
+    """A name that suits a puzzle, a distribution and a module alike."""
+    import unicodedata
+
+    letters = unicodedata.normalize("NFKD", folder).casefold()
+    words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
+    name = "-".join(words[1:] if words[:1] == ["permsearch"] else words)
+    if not name or not name.isascii() or len(name) > _LONGEST_NAME:
+        raise InputError(
+            f"{folder!r} cannot name a puzzle: use up to {_LONGEST_NAME} ASCII letters, digits and "
+            "hyphens, such as my-puzzle"
+        )
+    return name
+
+
+def _require_free(name: str, module: str) -> None:
+    """Installing a second puzzle or module of one name would break the first."""
+    from importlib.util import find_spec
+
+    from permsearch.registry.loader import current
+
+    if name in current().names("puzzles"):
+        raise InputError(f"there is already a puzzle called {name}: try my-{name}")
+    if (spec := find_spec(module)) and spec.origin:
+        raise InputError(f"the module {module} is already installed: try my-{name}")

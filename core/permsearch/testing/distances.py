@@ -1,0 +1,83 @@
+"""Real distances by plain breadth-first search, which shares no code with the strategies."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sized
+from itertools import islice
+from time import monotonic
+from typing import Any, NamedTuple
+
+from permsearch.model.puzzle import Puzzle
+
+_EDGES_PER_STATE = 6
+_USUAL_WIDTH = 50  # entries in a state; wider ones are kept in proportionally smaller numbers
+
+
+class Ball(NamedTuple):
+    """States and their depths, nearest first. `complete` if no others can be reached."""
+
+    depths: dict[Any, int]
+    complete: bool
+
+
+def explore(
+    sources: Iterable[Any], neighbours: Callable[[Any], Iterable[Any]], most: int, deadline: float
+) -> Ball:
+    """Up to about `most` states nearest to `sources`."""
+    depths = dict.fromkeys(islice(sources, most + 1), 0)
+    queue = list(depths)
+    if len(queue) > most:
+        return Ball(depths, False)
+    if queue and isinstance(queue[0], Sized):
+        most = most * _USUAL_WIDTH // max(len(queue[0]), _USUAL_WIDTH)
+    edges = most * _EDGES_PER_STATE
+    for state in queue:
+        for neighbour in neighbours(state):
+            edges -= 1
+            if neighbour not in depths:
+                depths[neighbour] = depths[state] + 1
+                queue.append(neighbour)
+            if edges < 0 or len(queue) > most or monotonic() > deadline:
+                return Ball(depths, False)
+    return Ball(depths, True)
+
+
+def children(puzzle: Puzzle[Any], state: Any) -> Iterable[Any]:
+    """The states one move on."""
+    return (child for move in puzzle.moves if (child := move.apply(state)) is not None)
+
+
+def parents(puzzle: Puzzle[Any], state: Any) -> Iterable[Any]:
+    """The states one move back."""
+    return (parent for move in puzzle.moves for parent in move.predecessors(state))
+
+
+class Distances:
+    """What brute force can tell of the way to a goal.
+
+    `bounds` holds the length of a real solution of each of its states, shortest first. It comes
+    from a search backward from the goals or, where there can be none, forward from `starts`.
+    """
+
+    def __init__(self, puzzle: Puzzle[Any], starts: list[Any], most: int, deadline: float) -> None:
+        self._closed: dict[Any, int] = {}  # states whose every descendant has been seen
+        if puzzle.why_not_backward is None:
+            ball = explore(puzzle.goals, lambda state: parents(puzzle, state), most, deadline)
+            self.bounds, self.complete = ball
+            return
+        before = defaultdict(list)
+
+        def onward(state: Any) -> Iterable[Any]:
+            for child in children(puzzle, state):
+                before[child].append(state)
+                yield child
+
+        ahead = explore(starts, onward, most, deadline)
+        goals = filter(puzzle.is_goal, ahead.depths)
+        back = explore(goals, before.__getitem__, 2 * most, float("inf"))
+        #: Whether `bounds` holds every solvable state.
+        self.bounds, self.complete = back.depths, False
+        self._closed = ahead.depths if ahead.complete and back.complete else {}
+
+    def unsolvable(self, state: Any) -> bool:
+        """Whether `state` is proven to have no solution."""
+        return state not in self.bounds and (self.complete or state in self._closed)

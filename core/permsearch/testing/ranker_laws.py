@@ -1,0 +1,99 @@
+"""The laws of rankers, whether bare or a puzzle's."""
+
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+from permsearch.model.interfaces import Ranker
+from permsearch.model.puzzle import Puzzle
+from permsearch.testing import draws
+from permsearch.testing.distances import explore, parents
+from permsearch.testing.trial import Broken, Skip, Trial, require, shown
+
+_ENDS = 100  # ranks tried at each end of a large range, where mistakes gather
+
+
+def _named(index: int) -> str:
+    return f"rank {shown(index)}"
+
+
+def _on_ranks(trial: Trial, size: int, test: Any) -> None:
+    if size <= trial.max_states and trial.each(range(size), test, _named):
+        trial.remarks.append("every rank")
+        return
+    trial.each([*range(min(size, _ENDS)), *range(max(size - _ENDS, 0), size)], test, _named)
+    trial.some(draws.ranks(size), test, _named)
+
+
+def ranks_are_inverse(trial: Trial) -> None:
+    """`rank(unrank(index))` is `index`, for every index below `size`."""
+    ranker = trial.ranker
+    size = getattr(ranker, "size", None)
+    if not isinstance(size, Integral) or size < 1:
+        raise Broken(f"the ranker's size is {shown(size)}, not a positive integer")
+
+    def test(index: int) -> None:
+        state = ranker.unrank(index)
+        if (back := ranker.rank(state)) != index:
+            raise Broken(f"unrank({shown(index)}) is {trial.show(state)}, of rank {shown(back)}")
+
+    _on_ranks(trial, int(size), test)
+
+
+def ranks_cover_states(trial: Trial) -> None:
+    """States found without the ranker have ranks below `size`, and `unrank` gives them back."""
+    ranker = trial.ranker
+
+    def test(state: Any) -> None:
+        index: Any = ranker.rank(state)
+        require(
+            isinstance(index, Integral) and 0 <= int(index) < ranker.size,
+            lambda: (
+                f"{trial.show(state)} has rank {shown(index)}, not in range({shown(ranker.size)})"
+            ),
+        )
+        if (back := ranker.unrank(index)) != state:
+            raise Broken(
+                f"{trial.show(state)} has rank {shown(index)}, but unrank gives {trial.show(back)}"
+            )
+
+    if isinstance(trial.subject, Puzzle):
+        puzzle = trial.subject
+        trial.each(trial.nearby, test)
+        if puzzle.why_not_backward is None:  # a table ranks all that lies behind the goals
+            most = len(trial.nearby) + trial.examples
+            behind = explore(
+                puzzle.goals, lambda state: parents(puzzle, state), most, trial.deadline
+            )
+            trial.each(behind.depths, test)
+        trial.some(draws.walks(puzzle, max_moves=100) | trial.drawn, test)
+        return
+    reference = trial.options.get("reference")
+    if reference is None and "states" not in trial.options:
+        raise Skip("give states or a reference, or a size that is too small cannot be seen")
+    trial.each(trial.given, test)
+    trial.some(trial.drawn, test)
+    if isinstance(reference, Ranker):
+        _on_ranks(trial, reference.size, lambda index: test(reference.unrank(index)))
+    elif reference is not None:
+        trial.each(islice(reference, trial.max_states), test)
+
+
+def ranks_match_reference(trial: Trial) -> None:
+    """The ranker has the size and the order of a reference: another ranker, or a list of states."""
+    ranker, reference = trial.ranker, trial.options["reference"]
+    size = reference.size if isinstance(reference, Ranker) else len(reference)
+    state_at = reference.unrank if isinstance(reference, Ranker) else reference.__getitem__
+    require(
+        ranker.size == size,
+        lambda: f"the size is {shown(ranker.size)}, and the reference's is {shown(size)}",
+    )
+
+    def test(index: int) -> None:
+        if (state := ranker.unrank(index)) != state_at(index):
+            raise Broken(
+                f"rank {shown(index)} is {trial.show(state)}, and in the reference it is "
+                f"{trial.show(state_at(index))}"
+            )
+
+    _on_ranks(trial, size, test)

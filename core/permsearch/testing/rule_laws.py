@@ -1,0 +1,185 @@
+"""The laws of states, moves, notation and goals."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from permsearch.model.errors import InputError, LimitError
+from permsearch.model.interfaces import Move
+from permsearch.model.puzzle import Puzzle, require_move_name
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.testing import draws
+from permsearch.testing.ranker_laws import ranks_are_inverse
+from permsearch.testing.trial import Broken, Skip, Trial, require, shown
+
+_MOST_PREDECESSORS = 1_000  # of one state by one move
+
+
+def on_states(trial: Trial, test: Callable[[Any], None]) -> None:
+    """Try the states near the known ones, all of a small ranker's, and random ones from afar."""
+    puzzle = trial.puzzle
+    trial.each(trial.nearby, test)
+    if isinstance(puzzle, PermutationPuzzle):
+        trial.some(draws.states(puzzle) | trial.drawn, test)
+    elif ranks_are_inverse in trial.passed:
+        if trial.ranker.size * len(puzzle.moves) <= trial.max_states:
+            domain = map(trial.ranker.unrank, range(trial.ranker.size))
+            trial.each((state for state in domain if draws.is_legal(puzzle, state)), test)
+        trial.some(draws.states(puzzle) | trial.drawn, test)
+    else:
+        trial.some(draws.walks(puzzle) | trial.drawn, test)
+
+
+def moves_have_names(trial: Trial) -> None:
+    """Every move has a name of its own, which can be typed."""
+    names = [getattr(move, "name", None) for move in trial.puzzle.moves]
+    if not names:
+        raise Skip("the puzzle has no moves")
+    require(len(list(trial.puzzle.moves)) == len(names), lambda: "`moves` can be read only once")
+    uses = Counter(names)
+
+    def test(name: Any) -> None:
+        try:
+            require_move_name(name)
+        except InputError as error:
+            raise Broken(str(error)) from error
+        require(uses[name] == 1, lambda: f"{uses[name]} moves are named {name}")
+
+    trial.each(names, test, shown)
+
+
+def examples_parse(trial: Trial) -> None:
+    """Every example is the text of a state."""
+    examples = trial.puzzle.examples
+    if not examples:
+        raise Skip("the puzzle gives no examples")
+    require(
+        not isinstance(examples, str), lambda: f"`examples` is the text {examples!r}, not a list"
+    )
+
+    def test(text: str) -> None:
+        try:
+            trial.puzzle.state(text)
+        except InputError as error:
+            raise Broken(f"the example {text!r} is refused: {error}") from error
+
+    trial.each(examples, test, shown)
+
+
+def moves_do_not_mutate(trial: Trial) -> None:
+    """`apply` and `predecessors` leave the state that they are given as it was."""
+
+    def test(original: Any) -> None:
+        state, before, text = draws.spare(original), draws.spare(original), trial.show(original)
+        for move in trial.puzzle.moves:
+            for method, run in (("apply", _child), ("predecessors", _parents)):
+                run(move, state)
+                if state != before or (state is before and trial.show(state) != text):
+                    raise Broken(f"{method} of {move.name} changed {text} to {trial.show(state)}")
+        require(trial.show(state) == text, lambda: f"a move changed {text} to {trial.show(state)}")
+
+    trial.each(trial.known[: trial.examples], test)
+    trial.some(draws.walks(trial.puzzle) | trial.drawn, test)
+
+
+def states_are_values(trial: Trial) -> None:
+    """States are hashable, and the same move from the same state gives an equal one."""
+
+    def test(state: Any) -> None:
+        _require_hashable(state, "the state")
+        for move in trial.puzzle.moves:
+            child, again = move.apply(state), move.apply(state)
+            _require_hashable(child, f"after move {move.name}, the state")
+            if child != again or hash(child) != hash(again):
+                fault = "are not equal" if child != again else "have different hashes"
+                raise Broken(
+                    f"move {move.name} from {trial.show(state)} gave {trial.show(child)}, then "
+                    f"{trial.show(again)}, which {fault}"
+                )
+
+    trial.each(trial.known[: trial.examples], test)
+    trial.some(draws.walks(trial.puzzle) | trial.drawn, test)
+
+
+def parse_reverses_format(trial: Trial) -> None:
+    """`parse(format(state))` is `state`."""
+
+    def test(state: Any) -> None:
+        text = trial.puzzle.format(state)
+        require(isinstance(text, str), lambda: f"format gave {shown(text)}, which is not text")
+        back = trial.puzzle.parse(text)
+        if back != state or hash(back) != hash(state):
+            raise Broken(
+                f"{shown(state)} is written {shown(repr(text))}, which is read as {shown(back)}"
+                + (", with another hash" if back == state else "")
+            )
+
+    on_states(trial, test)
+
+
+def predecessors_match_apply(trial: Trial) -> None:
+    """A move's `predecessors` of a state are exactly the states that it takes there."""
+    moves = [m for m in trial.puzzle.moves if type(m).predecessors is not Move.predecessors]
+    if not moves:
+        raise Skip("no move defines `predecessors`")
+
+    def test(state: Any) -> None:
+        for move in moves:
+            child = move.apply(state)
+            if child is not None:
+                found = _parents(move, child)
+                if found is not None and state not in found and len(found) < _MOST_PREDECESSORS:
+                    raise Broken(
+                        f"move {move.name} takes {trial.show(state)} to {trial.show(child)}, "
+                        "but its predecessors of that leave it out"
+                    )
+            for parent in _parents(move, state) or ():
+                if (after := move.apply(parent)) != state:
+                    fault = "is not legal there" if after is None else f"gives {trial.show(after)}"
+                    raise Broken(
+                        f"move {move.name} lists {trial.show(parent)} as a predecessor of "
+                        f"{trial.show(state)}, but it {fault}"
+                    )
+
+    on_states(trial, test)
+
+
+def goals_match_is_goal(trial: Trial) -> None:
+    """`goals` lists exactly the states that `is_goal` accepts."""
+    puzzle = trial.puzzle
+    if not puzzle.goals:
+        own = type(puzzle).is_goal is not Puzzle.is_goal
+        require(own, lambda: "the puzzle lists no `goals` and defines no `is_goal`")
+        raise Skip("the goals are not listed")
+    require(isinstance(puzzle.goals, Collection), lambda: "`goals` is not a list or a set")
+
+    def test(state: Any) -> None:
+        accepted, listed = bool(puzzle.is_goal(state)), state in puzzle.goals
+        if accepted != listed:
+            fault = "accepts" if accepted else "refuses"
+            where = "leaves out" if accepted else "lists"
+            raise Broken(f"is_goal {fault} {trial.show(state)}, which `goals` {where}")
+
+    with suppress(LimitError):
+        trial.each(islice(puzzle.goals, trial.max_states // 10 + 1), test)
+    on_states(trial, test)
+
+
+def _child(move: Move[Any], state: Any) -> Any:
+    return move.apply(state)
+
+
+def _parents(move: Move[Any], state: Any) -> list[Any] | None:
+    try:
+        return list(islice(move.predecessors(state), _MOST_PREDECESSORS))
+    except NotImplementedError:
+        return None
+
+
+def _require_hashable(state: Any, subject: str) -> None:
+    try:
+        hash(state)
+    except TypeError as error:
+        raise Broken(f"{subject} {shown(state)} cannot be hashed: {error}") from error

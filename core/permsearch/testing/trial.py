@@ -1,0 +1,231 @@
+"""One run of the laws: the states to try them on, and the budget that makes each one end."""
+
+import traceback
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from time import monotonic
+from typing import Any, TypedDict, TypeVar
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity, given, settings
+from hypothesis import strategies as st
+from hypothesis.errors import Flaky, Unsatisfiable
+
+from permsearch.model.errors import InputError, LimitError
+from permsearch.model.interfaces import Ranker
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.strategy import Strategy
+from permsearch.registry.loader import current
+from permsearch.testing import draws
+from permsearch.testing.distances import Distances, children, explore
+
+T = TypeVar("T")
+_SHOWN = 300  # characters of a state
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `check`, `findings` and `law_tests`. docs/testing.md describes each."""
+
+    seed: int
+    examples: int
+    max_states: int
+    seconds: float
+    states: Iterable[Any] | st.SearchStrategy[Any]
+    reference: Ranker[Any] | Sequence[Any]
+    strategies: Sequence[str | Strategy]
+
+
+class Broken(Exception):
+    """The law does not hold. The message is the counterexample."""
+
+
+class Skip(Exception):
+    """The law does not apply, or cannot be tried. The message says why."""
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that Hypothesis stops and does not take it for a counterexample."""
+
+
+def require(holds: object, counterexample: Callable[[], str]) -> None:
+    """Break the law unless it `holds`. The text is made only when it is needed."""
+    if not holds:
+        raise Broken(counterexample())
+
+
+def raised(error: Exception) -> str:
+    """An exception of the code under test, with where it came from."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return (
+        f"{type(error).__name__}: {error} (in {frame.name}, {frame.filename} line {frame.lineno})"
+    )
+
+
+def shown(value: Any) -> str:
+    """A value for a message, cut short if it is long."""
+    try:
+        text = value if isinstance(value, str) else repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        text = hex(value)
+    return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
+
+
+class Trial:
+    """A puzzle or a bare ranker under test. Each law runs between `begin` and `coverage`."""
+
+    def __init__(self, subject: Puzzle[Any] | Ranker[Any], options: Options) -> None:
+        if unknown := set(options) - set(Options.__annotations__):
+            known = ", ".join(Options.__annotations__)
+            raise InputError(f"unknown option {min(unknown)!r}: choose from {known}")
+        self.subject, self.options = subject, options
+        self.seed = options.get("seed", 0)
+        self.examples = options.get("examples", 100)
+        self.max_states = options.get("max_states", 50_000)
+        self.seconds = options.get("seconds", 5.0)
+        for name in ("examples", "max_states", "seconds"):
+            if not getattr(self, name) > 0:
+                raise InputError(f"{name} must be more than 0, not {getattr(self, name)}")
+        if not isinstance(options.get("reference", ()), Ranker | Sequence):
+            raise InputError("the reference must be a Ranker, or a list of states in rank order")
+        states = options.get("states", ())
+        listed = [] if isinstance(states, st.SearchStrategy) else islice(states, self.max_states)
+        #: The states and the strategies that the caller listed.
+        self.given = list(map(subject.state, listed) if isinstance(subject, Puzzle) else listed)
+        self.strategies = {
+            each if isinstance(each, str) else type(each).__name__: (
+                current().strategy(each) if isinstance(each, str) else each
+            )
+            for each in options.get("strategies", ())
+        }
+        #: The laws that have passed so far.
+        self.passed: set[Callable[[Trial], None]] = set()
+        self.begin()
+
+    def begin(self) -> None:
+        """Start a law's clock and its count."""
+        self.deadline = monotonic() + self.seconds
+        self._tried, self._late = 0, False
+        self.remarks: list[str] = []
+
+    def coverage(self) -> str:
+        """What the law was tried on. A law that was tried on nothing has not passed."""
+        late = [f"stopped at the time limit of {self.seconds:g} s"] if self._late else []
+        if not self._tried:
+            raise Skip(
+                "; ".join([*self.remarks, *late]) or "there is no state to try: give examples"
+            )
+        return "; ".join([f"{self._tried:,} case{'s' * (self._tried > 1)}", *self.remarks, *late])
+
+    @property
+    def puzzle(self) -> Puzzle[Any]:
+        """The puzzle under test."""
+        assert isinstance(self.subject, Puzzle)
+        return self.subject
+
+    @property
+    def ranker(self) -> Ranker[Any]:
+        """The ranker under test."""
+        ranker = self.subject.ranker if isinstance(self.subject, Puzzle) else self.subject
+        if ranker is None:
+            raise Skip("the puzzle has no ranker")
+        return ranker
+
+    def show(self, state: Any) -> str:
+        """A state as its puzzle writes it, if it can."""
+        try:
+            return shown(self.puzzle.format(state))
+        except Exception:
+            return shown(state)
+
+    @property
+    def drawn(self) -> st.SearchStrategy[Any]:
+        """The caller's Hypothesis strategy for states, if there is one."""
+        states = self.options.get("states")
+        return states if isinstance(states, st.SearchStrategy) else st.nothing()
+
+    @cached_property
+    def known(self) -> list[Any]:
+        """The states that the puzzle or the caller names."""
+        return [*draws.known_states(self.puzzle), *self.given]
+
+    @cached_property
+    def nearby(self) -> list[Any]:
+        """The known states and those a few moves on: few enough to try every move on each."""
+        most = max(self.max_states // max(len(self.puzzle.moves), 10), len(self.known))
+        ball = explore(self.known, lambda state: children(self.puzzle, state), most, self._half())
+        return list(ball.depths)
+
+    @cached_property
+    def distances(self) -> Distances:
+        """Real distances, for as many states as the budget allows."""
+        return Distances(self.puzzle, self.known, self.max_states, self._half())
+
+    def _half(self) -> float:
+        """The moment at which half of the law's remaining time is gone."""
+        return (monotonic() + self.deadline) / 2
+
+    def each(
+        self, items: Iterable[T], test: Callable[[T], None], show: Callable[[T], str] | None = None
+    ) -> bool:
+        """Try `items`, which come simplest first. Returns whether there was time for them all."""
+        deadline = self._half()
+        for item in items:
+            if monotonic() > deadline:
+                self._late = True
+                return False
+            self._try(test, item, show or self.show)
+        return True
+
+    def some(
+        self,
+        items: st.SearchStrategy[T],
+        test: Callable[[T], None],
+        show: Callable[[T], str] | None = None,
+        examples: int | None = None,
+    ) -> None:
+        """Try random `items`, and shrink a counterexample for as long as time allows."""
+        failures: list[Broken] = []
+
+        @hypothesis.seed(self.seed)
+        @settings(
+            max_examples=examples or self.examples,
+            database=None,
+            derandomize=False,
+            deadline=None,
+            phases=[Phase.generate, Phase.shrink],
+            report_multiple_bugs=False,
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        @given(st.data())
+        def run(data: st.DataObject) -> None:
+            if monotonic() > self.deadline:
+                raise _OutOfTime
+            try:
+                self._try(test, data.draw(items), show or self.show)
+            except Broken as failure:
+                failures.append(failure)
+                raise
+
+        try:
+            if not items.is_empty:
+                run()
+        except _OutOfTime:
+            self._late = True
+        except (Broken, Unsatisfiable):
+            pass
+        except Flaky:
+            if not failures:
+                raise
+        if failures:
+            raise failures[-1]
+
+    def _try(self, test: Callable[[T], None], item: T, show: Callable[[T], str]) -> None:
+        try:
+            test(item)
+        except (Broken, Skip, LimitError):
+            raise
+        except Exception as error:
+            raise Broken(f"at {show(item)}: {raised(error)}") from error
+        self._tried += 1
