@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _VECTOR_BATCH = 4000  # states: below this, importing NumPy costs more than it saves
+_WARM_BATCH = 50  # and once that has been paid for
 _REMEMBERED_STEPS = 1 << 17
 
 
@@ -43,6 +44,7 @@ class Table:
         self._puzzle, self._renew = puzzle, renew
         self._original = None if original is puzzle else original
         self._steps: dict[Any, tuple[str, Any]] = {}
+        self._vector_batch = _VECTOR_BATCH
         self._adopt(contents)
 
     def _adopt(self, contents: Contents) -> None:
@@ -90,10 +92,11 @@ class Table:
         """The distance of each state, or -1. An array with a state in each row gives an array."""
         is_array = hasattr(states, "ndim")
         given: Any = states if is_array else list(states)
-        if not is_array and len(given) < _VECTOR_BATCH:
+        if not is_array and len(given) < self._vector_batch:
             return [-1 if (found := self.distance(state)) is None else found for state in given]
         from permsearch.tables import batches
 
+        self._vector_batch = _WARM_BATCH
         distances = self._soundly(lambda rows: batches.distances(self, rows), given)
         return distances if is_array else distances.tolist()
 
