@@ -96,7 +96,11 @@ class Action:
             else:
                 points = gather(order, self.starts)
                 self._chains[order] = Chain(self._permutations, self.degree, points)
-        return self._chains[order] if self._chains[order].build(budget) else None
+        try:
+            return self._chains[order] if self._chains[order].build(budget) else None
+        except BaseException:  # interrupted, it may have lost a test, and must never be resumed
+            del self._chains[order]
+            raise
 
     def order(self, chain: Chain) -> int:
         """How many elements the whole group has."""

@@ -17,7 +17,6 @@ class Outcome(NamedTuple):
     """`found` is None if the search gave up."""
 
     found: bool | None
-    work: int
     #: After a failure: so many of `Matcher.points` can be matched together, but not one more.
     matched: int = 0
 
@@ -30,6 +29,8 @@ class Matcher:
 
     def __init__(self, chain: Chain, wanted: Sequence[int], points: Sequence[int]) -> None:
         self._chain, self._wanted, self._given = chain, wanted, set(points)
+        #: The products spent on searches that branched.
+        self.work = 0
         depth_of = chain.last_moved
         base = {level.point for level in chain.levels}
         #: In the order in which they are checked: each as soon as no later level can move it.
@@ -42,7 +43,7 @@ class Matcher:
 
     def match(self, colours: Sequence[int], budget: int) -> Outcome:
         """Whether some element takes `colours` to the wanted ones, in about `budget` products."""
-        return self._search(self._chain.arrays.pack(colours), 0, budget)
+        return self._search(self._chain.arrays.pack(colours), 0, self.work + budget)
 
     def _children(self, colours: Packed, depth: int) -> list[Packed]:
         level, gather = self._chain.levels[depth], self._chain.arrays.gather
@@ -53,8 +54,8 @@ class Matcher:
             if wanted is None or colours[point] == wanted
         ]
 
-    def _search(self, colours: Packed, depth: int, budget: int) -> Outcome:
-        stack, work, matched, wanted = [(colours, depth)], 0, 0, self._wanted
+    def _search(self, colours: Packed, depth: int, limit: int) -> Outcome:
+        stack, branched, matched, wanted = [(colours, depth)], False, 0, self._wanted
         while stack:
             colours, depth = stack.pop()
             for number, point in self._checks[depth]:
@@ -64,14 +65,15 @@ class Matcher:
                 matched = max(matched, number + 1)
             else:
                 if depth + 1 == len(self._checks):
-                    return Outcome(True, work)
+                    return Outcome(True)
                 children = self._children(colours, depth)
                 stack += [(child, depth + 1) for child in reversed(children)]
-                if work or len(children) > 1:  # a sift is always finished, however long the base
-                    work += 8 + len(children) * (2 + Arrays.cost_of(self._chain.degree))
-                    if work > budget:
-                        return Outcome(None, work)
-        return Outcome(False, work, matched)
+                branched = branched or len(children) > 1
+                if branched:  # a sift is always finished, however long the base
+                    self.work += 8 + len(children) * (2 + Arrays.cost_of(self._chain.degree))
+                    if self.work > limit:
+                        return Outcome(None)
+        return Outcome(False, matched)
 
     def images(self, budget: int) -> int | None:
         """Into how many colourings the group turns the wanted one, or None if that takes too long.
@@ -80,12 +82,12 @@ class Matcher:
         each level, the choices that the levels below can complete.
         """
         colours, images, stabiliser = self._chain.arrays.pack(self._wanted), 1, 1
+        limit = self.work + budget
         for depth, level in enumerate(self._chain.levels[: len(self._checks) - 1]):
             kept = 0
             for child in self._children(colours, depth):
                 if child != colours:
-                    found, work, _ = self._search(child, depth + 1, budget)
-                    budget -= work
+                    found = self._search(child, depth + 1, limit).found
                     if found is None:
                         return None
                     if not found:

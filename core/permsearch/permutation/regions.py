@@ -22,6 +22,7 @@ from permsearch.ranking.multisets import ArrangementRanker
 
 _COMPARED = 16  # a new goal is tested for being redundant against only so many earlier ones
 _COUNT_EFFORT = 400_000  # verdicts, times the slots: well under a second
+_COUNT_WORK = 4_000_000  # products spent on backtracking: about a second
 
 
 class Gap(NamedTuple):
@@ -107,10 +108,11 @@ class Region:
                 goal = _filled(target.pattern, gaps, fillings)
                 allowance -= 1 + len(families)
                 known = best(family.target.verdict(goal) for family in families).solvable
-                if known is None or allowance < 0:
+                work = sum(family.target.work for family in families)
+                if known is None or allowance < 0 or work > _COUNT_WORK:
                     return None
                 if not known:
-                    own = self._target(goal, range(len(goal))) if gaps else target
+                    own = self._target(goal, range(len(goal)))
                     if (size := own.images(budget)) is None:
                         return None
                     families.append(Family(own, size, []))

@@ -165,6 +165,11 @@ class Target:
             self._matchers[either] = Matcher(chain, self._wanted, checked)
         return self._matchers.get(either)
 
+    @property
+    def work(self) -> int:
+        """The products spent on backtracking so far."""
+        return sum(matcher.work for matcher in self._matchers.values())
+
     def images(self, budget: int) -> int | None:
         """Into how many patterns the group turns this one, if its chain fits `budget`."""
         matcher = self._matcher(budget)
