@@ -230,9 +230,8 @@ class JudgeInput:
             self._progress(Progress(message, notice=True))
 
     def _located(self, number: int, cause: object) -> str:
-        if str(cause).startswith(
-            (f"{self._name}, line", f"{self._name} is", "cannot read " + self._name)
-        ):
+        named = (f"{self._name}, line", f"{self._name} is", f"cannot read {self._name}")
+        if str(cause).startswith(named):  # a fault of the file itself
             return str(cause)
         return f"{self._name}, line {number}: {cause}" if number else f"{self._name}: {cause}"
 

@@ -47,7 +47,10 @@ def start():
 
     def popen(*arguments, environment=None, **streams):
         env = {**os.environ, "PYTHONUNBUFFERED": "", "TERM": "xterm", **(environment or {})}
+        # A shell's background job ignores Ctrl-C, and so would its children. A handler is reset.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
         started.append(subprocess.Popen([*PROGRAM, *arguments], env=env, **{**PIPES, **streams}))
+        signal.signal(signal.SIGINT, before)
         return started[-1]
 
     yield popen
@@ -127,6 +130,31 @@ def test_ctrl_c_takes_down_the_bar_and_exits_130(start, terminal):
     process.send_signal(signal.SIGINT)
     assert b"\x1b[?25h" in read_until(terminal[0], b"interrupted")
     assert (process.wait(5), process.stdout.read()) == (130, b"")
+
+
+def test_a_ctrl_c_that_python_would_drop_still_stops_the_command(tmp_path):
+    source = """
+        import time
+
+        class Dropper:
+            def __del__(self):
+                raise KeyboardInterrupt
+
+        @hookimpl
+        def permsearch_puzzles():
+            return {"slow": lambda: [bool(Dropper())] + [time.sleep(0.01) for _ in range(1000)]}
+    """
+    install(tmp_path, "dropping", source)
+    done = run("info", "slow", PYTHONPATH=str(tmp_path))
+    assert (done.returncode, done.stderr) == (130, "interrupted\n")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["--help"], ["unrank", "diamond", "1"]])
+def test_a_full_disk_is_one_line(start, arguments):
+    with open("/dev/full", "w") as full:
+        process = start(*arguments, stdout=full)
+    assert (process.wait(60), process.stderr.read()) == (1, b"error: No space left on device\n")
 
 
 def test_no_bar_without_a_terminal():

@@ -1,6 +1,7 @@
 import pytest
 
 import permsearch
+from permsearch.formats.batch import Entry
 
 FIELDS = {
     *("status", "length", "moves", "optimal", "lower_bound", "reason", "strategy"),
@@ -93,9 +94,10 @@ def test_listing_solutions(cli):
         command = ["solve", "corner-rotation:2x2", "--scramble", "A2", "--print", "moves"]
         return cli(*command, *options).lines
 
-    assert listed("--all") == ["A A", "A' A'"]
+    assert listed("--all") == listed("--count", 10**30) == ["A A", "A' A'"]
     assert listed("--first") == listed("--count", 1) == ["A A"]
-    assert [len(line.split()) for line in listed("--slack", 2, "--count", 3)][:2] == [2, 2]
+    longer = cli("solve", "corner-rotation:2x2", "3142", "--slack", 2, "--print", "moves")
+    assert longer.lines == ["A'", "A A A"]
 
 
 def test_show_draws_each_step(cli):
@@ -142,3 +144,16 @@ def test_the_command_and_the_library_agree(cli):
     expected = permsearch.solve(permsearch.load("magic-sheet"), "26845731", first=True)
     done = cli("solve", "magic-sheet", "26845731", "--first", "--print", "moves")
     assert tuple(done.out.split()) == expected.moves
+
+
+def test_a_batch_is_answered_without_being_held(cli, monkeypatch):
+    def entries(*_):
+        for line in range(1, 5001):
+            assert line - len(printed) <= 2
+            yield Entry(line, "0123456" if line % 7 else permsearch.InputError("bad"))
+
+    printed = []
+    monkeypatch.setattr("permsearch.formats.batch.read_queries", entries)
+    monkeypatch.setattr("permsearch.cli.answers.emit", printed.append)
+    assert cli("solve", "diamond", "--file", "-", "--print", "length").status == 2
+    assert printed == ["0" if line % 7 else "invalid" for line in range(1, 5001)]

@@ -64,15 +64,7 @@ class _Commands(click.Group):
         except (click.ClickException, click.exceptions.Exit):
             raise
         except (Exception, KeyboardInterrupt) as error:
-            status, line = _outcome(error)
-            with suppress(OSError):
-                if os.environ.get("PERMSEARCH_TRACEBACK"):
-                    import traceback
-
-                    traceback.print_exception(error)
-                if line:
-                    say(line)
-            ctx.exit(status)
+            ctx.exit(_report(error))
 
 
 def _shield_states(command: click.Command, arguments: list[str]) -> list[str]:
@@ -85,6 +77,19 @@ def _shield_states(command: click.Command, arguments: list[str]) -> list[str]:
         else argument
         for before, argument in zip(["", *arguments], arguments, strict=False)
     ]
+
+
+def _report(error: BaseException) -> int:
+    """Say what went wrong, and return the exit status for it."""
+    status, line = _outcome(error)
+    with suppress(OSError):
+        if os.environ.get("PERMSEARCH_TRACEBACK"):
+            import traceback
+
+            traceback.print_exception(error)
+        if line:
+            say(line)
+    return status.value
 
 
 def _outcome(error: BaseException) -> tuple[Exit, str]:
@@ -139,6 +144,8 @@ def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
         app.main(list(arguments), prog_name="permsearch")
+    except OSError as error:  # from printing the help, which comes before any command
+        return _report(error)
     except SystemExit as stop:
         if _interrupted(stop):
             return Exit.INTERRUPTED.value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -131,7 +132,7 @@ def _listed(
     result = None
     try:
         found = api.solutions(puzzle, query.start, goal=query.goal, slack=slack, **search)
-        for result in islice(found, count):
+        for result in islice(found, count and min(count, sys.maxsize)):
             yield result
     except LimitError as error:
         yield Result(status=Status.LIMIT, reason=str(error), start=query.start)
