@@ -6,7 +6,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from attrs import evolve
+from attrs import evolve, fields_dict
 
 from permsearch import api
 from permsearch.model.context import Context, Progress
@@ -14,16 +14,18 @@ from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.limits import Limits, available_memory
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
+from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
 from permsearch.report import instances, isolation
 from permsearch.report.audit import audit
 from permsearch.report.findings import Comparison
 from permsearch.report.instances import Instance
 from permsearch.report.isolation import Plan, Run
-from permsearch.report.job import Job, pack
+from permsearch.report.job import Draw, Job, pack
 from permsearch.report.rows import Row, Summary
 
 QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30  # the default limits
+RANDOM_STATES = 10
 
 Strategies = str | Strategy | Iterable[str | Strategy] | Mapping[str, str | Strategy]
 
@@ -59,16 +61,21 @@ def compare(
     if build_time is None:
         build_time = BUILD_TIME if asked.time is None else asked.time
     build_limits = evolve(limits, time=build_time)
-    entrants, skipped = _entrants(puzzle, strategies)
+    entrants, skipped = _entrants(searchable(puzzle), strategies)
+    pack(puzzle)  # refuses one that cannot travel
 
     given = [states] if isinstance(states, str) else list(() if states is None else states)
-    drawing = evolve(build_limits, depth=None, time=max(build_time, BUILD_TIME), memory=MEMORY)
+    draw = Draw(
+        puzzle,
+        RANDOM_STATES if random is None else random,
+        seed,
+        distance if isinstance(distance, Sequence) else [distance],
+        Limits(time=max(build_time, BUILD_TIME), memory=max(limits.memory or 0, MEMORY)),
+    )
     if random is not None or distance is not None:
-        distances = distance if isinstance(distance, Sequence) else [distance]
-        count = instances.DEFAULT_COUNT if random is None else random
-        given += instances.drawn(puzzle, count, seed, distances, drawing, progress)
+        given += instances.drawn(draw, progress)
     elif states is None:
-        given = instances.default(puzzle, seed, drawing, progress)
+        given = instances.default(draw, progress)
     cases = [instances.instance(puzzle, each) for each in given]
     queries = [case.query for case in cases if not case.fault]
     if not queries:
@@ -77,11 +84,10 @@ def compare(
     plans, runs = {}, {}
     for name, strategy in entrants.items():
         try:
-            job = pack(Job(puzzle, strategy, queries, engine, limits, build_limits))
+            job = pack(Job(puzzle, strategy, name, queries, engine, limits, build_limits))
             plans[name] = Plan(job, len(queries), limits, build_limits, asked.time is None)
-        except Exception as error:  # pickling runs the objects' own code
-            reason = f"it or the puzzle cannot be sent to another process: {error}"
-            runs[name] = Run({}, [{"status": "error", "reason": reason}] * len(queries))
+        except InputError as error:
+            runs[name] = Run({}, [{"status": "error", "reason": str(error)}] * len(queries))
     runs |= _carry_out(plans, cluster, progress)
     rows, summaries = _tabulate({name: runs[name] for name in entrants}, cases)
     return Comparison(puzzle.name, rows, summaries, skipped, limits, build_time)
@@ -130,7 +136,7 @@ def _named(strategies: Strategies | None) -> dict[str, str | Strategy]:
 
 
 def _name(strategy: Strategy) -> str:
-    return str(getattr(strategy, "name", "") or type(strategy).__name__)
+    return str(getattr(strategy, "name", "") or type(strategy).__name__.lower())
 
 
 def _carry_out(
@@ -173,19 +179,17 @@ def _tabulate(
 
 
 def _rows(name: str, run: Run, cases: Sequence[Instance]) -> list[Row]:
-    compiling = sum(event.get("compile_seconds", 0.0) for event in (run.build, *run.answers))
-    shared = {
-        "strategy": name,
-        "build_seconds": run.build.get("seconds"),
-        "compile_seconds": round(compiling, 7),
+    totals = {
+        key: round(sum(event.get(key, 0.0) for event in (run.build, *run.answers)), 7)
+        for key in ("build_seconds", "compile_seconds")
     }
-    answers = iter(run.answers)
-    return [
-        Row(
-            instance=number,
-            state=case.text,
-            **({"status": "invalid", "reason": case.fault} if case.fault else next(answers))
-            | shared,
-        )
-        for number, case in enumerate(cases, 1)
-    ]
+    answers, rows = iter(run.answers), []
+    for number, case in enumerate(cases, 1):
+        answer = {"status": "invalid", "reason": case.fault} if case.fault else next(answers)
+        values: dict[str, Any] = {
+            **{key: value for key, value in answer.items() if key in fields_dict(Row)},
+            **totals,
+            "strategy": name,
+        }
+        rows.append(Row(instance=number, state=case.text, **values))
+    return rows

@@ -3,13 +3,16 @@
 import builtins
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import psutil
+
+from permsearch.model.context import Context
+from permsearch.model.limits import Limits
 
 
 def peak_memory() -> int:
@@ -73,9 +76,46 @@ class Loading:
         try:
             return self._import(name, globals, locals, fromlist, level)
         finally:
-            if not self._watching_numba and hasattr(sys.modules.get("numba"), "__version__"):
+            # Only the outermost import knows that Numba is not half-loaded.
+            if self._depth == 1 and not self._watching_numba and sys.modules.get("numba"):
                 self._watching_numba = True
                 from permsearch.kernels.clock import watch_compiler
 
                 watch_compiler(self.start, self.end)
             self.end()
+
+
+class Metered(Context):
+    """A context whose clock stops while code loads, and that times the building of tables."""
+
+    def __init__(
+        self, loading: Loading, limits: Limits | None = None, engine: str = "auto"
+    ) -> None:
+        super().__init__(limits, engine)
+        self.building = 0.0  # seconds
+        self._gauge, self._loaded = loading, loading.seconds
+        self._began = perf_counter()
+
+    @property
+    def loading(self) -> float:
+        """The seconds for which the clock has stood still."""
+        return self._gauge.seconds - self._loaded
+
+    @property
+    def seconds(self) -> float:
+        return max(perf_counter() - self._began - self.loading, 0.0)
+
+    @contextmanager
+    def build(self) -> Iterator[None]:
+        """Count the time inside as building. It may nest."""
+        before, started = self.building, self.seconds
+        try:
+            yield
+        finally:
+            self.building = before + self.seconds - started
+
+    @contextmanager
+    def beyond_depth(self) -> Iterator[None]:
+        """A strategy lifts the depth limit to build a table, which it may do in mid-query."""
+        with super().beyond_depth(), self.build():
+            yield

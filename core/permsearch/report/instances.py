@@ -1,16 +1,16 @@
 """The states that a comparison runs on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
+from time import monotonic
 from typing import Any, NamedTuple
 
-from permsearch import api
 from permsearch.model.context import Progress
 from permsearch.model.errors import InputError, PermsearchError
-from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
-
-DEFAULT_COUNT = 10
+from permsearch.report import isolation
+from permsearch.report.job import Draw
+from permsearch.search.posing import pose
 
 
 class Instance(NamedTuple):
@@ -29,43 +29,36 @@ def instance(puzzle: Puzzle[Any], given: Any) -> Instance:
     if isinstance(given, InputError):
         return Instance("", query, puzzle, fault=str(given))
     try:
-        own = puzzle if query.goal is None else puzzle.variant(goals=[query.goal])
-        start = own.state(query.start)
-        text = own.format(start)
+        posed = pose(puzzle, query.start, query.goal)
+        own = posed.original if posed.goal is None else puzzle.variant(goals=[posed.goal])
+        text = own.format(posed.start)
     except InputError as error:
         return Instance(str(query.start), query, puzzle, fault=str(error))
-    if query.goal is None:
-        return Instance(text, Query(query.start if isinstance(start, str) else start), own, start)
-    goal = query.goal if isinstance(query.goal, str) else own.format(next(iter(own.goals)))
-    return Instance(f"{text} -> {goal}", query, own, start)
+    if query.goal is not None:
+        goal = query.goal if isinstance(query.goal, str) else own.format(next(iter(own.goals)))
+        text = f"{text} -> {goal}"
+    return Instance(text, query, own, posed.start)
 
 
-def drawn(
-    puzzle: Puzzle[Any],
-    count: int,
-    seed: int,
-    distances: Sequence[int | None],
-    limits: Limits,
-    progress: Callable[[Progress], None] | None,
-) -> Iterator[Any]:
-    """`count` random states for each of `distances`, where None is any distance."""
-    if count < 1:
-        raise InputError(f"the number of random states must be at least 1, not {count}")
-    for distance in distances:
-        states = api.random_states(
-            puzzle, count, seed=seed, distance=distance, limits=limits, progress=progress
-        )
-        # A state that is itself text would be parsed, so it must be the text that parses to it.
-        yield from (puzzle.format(state) if isinstance(state, str) else state for state in states)
+def drawn(job: Draw, progress: Callable[[Progress], None] | None) -> list[str]:
+    """Random states, as text."""
+    if job.count < 1:
+        raise InputError(f"the number of random states must be at least 1, not {job.count}")
+    started = monotonic()
+
+    def tick() -> None:
+        if progress:
+            progress(Progress("drawing random states", seconds=monotonic() - started))
+
+    return isolation.draw(job, tick)
 
 
-def default(
-    puzzle: Puzzle[Any], seed: int, limits: Limits, progress: Callable[[Progress], None] | None
-) -> list[Any]:
+def default(job: Draw, progress: Callable[[Progress], None] | None) -> list[str]:
     """The puzzle's examples, then random states where they can be drawn."""
+    puzzle = job.puzzle
     examples = [each for each in puzzle.examples if not instance(puzzle, each).fault]
     try:
-        return [*examples, *drawn(puzzle, DEFAULT_COUNT, seed, [None], limits, progress)]
+        return [*examples, *drawn(job, progress)]
     except PermsearchError as error:
         if not examples:
             raise type(error)(

@@ -17,13 +17,15 @@ from time import monotonic, sleep
 from typing import Any
 
 import psutil
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
-from permsearch.model.limits import Limits, format_size
-from permsearch.report.job import EVENTS, JOB, LOG, Event
+from permsearch.model.errors import InputError, LimitError, PermsearchError
+from permsearch.model.limits import Limits, available_memory, format_size
+from permsearch.report.job import EVENTS, JOB, LOG, Draw, Event, pack
 
 _POLL = 0.02  # seconds
 _GRACE = 2.0  # seconds past a limit, in which a strategy may stop by itself
+_SETTING_UP = 60.0  # seconds for the puzzle to analyse its moves
 _LONGEST_LOAD = 600.0  # seconds; compiling every kernel on a slow machine takes about a tenth
 _COMPILER_MEMORY = 1 << 30
 _MEMORY_SLACK = 48 << 20  # and a quarter: a budget covers a search's data, and is an estimate
@@ -55,12 +57,16 @@ def run(plan: Plan, tick: Callable[[int], None] = lambda done: None) -> Run:
     builds: list[Event] = []
     answers: list[Event] = []
 
+    setting_up = evolve(
+        plan.limits, time=max(plan.limits.time or 0, _SETTING_UP), memory=available_memory() // 2
+    )
+
     def report() -> None:
         tick(len(answers))
 
     while len(answers) < plan.queries:
-        with closing(_Process(plan, len(answers), report)) as process:
-            build = process.wait("ready", plan.build_limits)
+        with closing(_Process(plan.job, len(answers), report)) as process:
+            build = process.wait("ready", setting_up)
             if "status" not in build:
                 build = process.wait("built", plan.build_limits)
             builds.append(build)
@@ -72,6 +78,17 @@ def run(plan: Plan, tick: Callable[[int], None] = lambda done: None) -> Run:
                 if _hopeless(plan, answers):
                     answers += _untried(plan, answers, answers[-1]["status"], _GAVE_UP)
     return Run(builds[0] if builds else {}, answers)
+
+
+def draw(job: Draw, tick: Callable[[], None]) -> list[str]:
+    """The text of the states that `job` asks for."""
+    with closing(_Process(pack(job), 0, tick)) as process:
+        event = process.wait("ready", job.limits)
+    if "states" in event:
+        return list(event["states"])
+    if event["status"] == "limit":
+        raise LimitError(f"while drawing random states: {event['reason']}")
+    raise (InputError if event.get("refused") else PermsearchError)(event["reason"])
 
 
 def _untried(plan: Plan, answers: list[Event], status: str, reason: str) -> list[Event]:
@@ -92,7 +109,7 @@ def _hopeless(plan: Plan, answers: list[Event]) -> bool:
 class _Process:
     """A worker with a private folder, which also holds its empty table store."""
 
-    def __init__(self, plan: Plan, first: int, tick: Callable[[], None]) -> None:
+    def __init__(self, job: bytes, first: int, tick: Callable[[], None]) -> None:
         self.lost = False
         self._tick = tick
         self._loading, self._overhead, self._peak = True, 0, 0
@@ -104,7 +121,7 @@ class _Process:
                 prefix="permsearch-", ignore_cleanup_errors=True
             )
             self._folder = folder = Path(stack.enter_context(temporary))
-            (folder / JOB).write_bytes(plan.job)
+            (folder / JOB).write_bytes(job)
             (folder / EVENTS).touch()
             self._events = stack.enter_context((folder / EVENTS).open("rb"))
             arguments = [str(folder), str(first), str(os.getpid())]
@@ -135,17 +152,15 @@ class _Process:
             for found, event in self._read():
                 if found == kind:
                     return dict(event)
-                if found == "again":
-                    spent[False] = 0.0
-                else:
-                    self._loading, self._overhead = event
+                self._loading, self._overhead = event
             now = monotonic()
             spent[self._loading] += now - last
             last = now
             failure = self._obituary() if ended else self._overrun(spent, limits)
             if failure:
                 self.lost = True
-                return failure | {"seconds": spent[False], "peak_memory": self._peak or None}
+                key = "seconds" if kind == "answer" else "build_seconds"
+                return failure | {key: round(spent[False], 7), "peak_memory": self._peak or None}
             self._tick()
             sleep(_POLL)
 

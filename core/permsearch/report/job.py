@@ -10,6 +10,7 @@ from typing import Any
 
 from attrs import frozen
 
+from permsearch.model.errors import InputError
 from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
@@ -27,13 +28,25 @@ class Job:
 
     puzzle: Puzzle[Any]
     strategy: Strategy
+    name: str
     queries: Sequence[Query]
     engine: str
     limits: Limits
     build_limits: Limits
 
 
-def pack(job: Job) -> bytes:
+@frozen
+class Draw:
+    """Random states, which may need a table that does not belong in the user's store."""
+
+    puzzle: Puzzle[Any]
+    count: int
+    seed: int
+    distances: Sequence[int | None]
+    limits: Limits
+
+
+def pack(job: object) -> bytes:
     """`job` pickled, with the code of any script or notebook cell that another process lacks."""
     import cloudpickle
 
@@ -52,7 +65,11 @@ def pack(job: Job) -> bytes:
 
     with _packing, ExitStack() as undo:
         seen.update(cloudpickle.list_registry_pickle_by_value())
-        Pickler(file).dump(job)
+        try:
+            Pickler(file).dump(job)
+        except Exception as error:  # pickling runs the objects' own code
+            what = type(job.strategy if isinstance(job, Job) else job).__name__
+            raise InputError(f"{what} cannot be sent to another process: {error}") from error
     return file.getvalue()
 
 

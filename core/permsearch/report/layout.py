@@ -90,6 +90,8 @@ def _spread_out(slots: int, edges: set[Step]) -> list[tuple[float, float]]:
     for _ in range(200):
         targets = points + wanted * np.exp(1j * np.angle(points[:, None] - points))
         points = (points + (weights * targets).sum(axis=1) / weights.sum(axis=1)) / 2
+    first, second = min(edges)
+    points *= 1j * np.exp(-1j * np.angle(points[second] - points[first]))  # that edge upright
     closest = min(abs(a - b) for a, b in combinations(points, 2))
     points *= _SPACING / max(closest, 0.1)
     return [(round(float(point.real), 2), round(float(point.imag), 2)) for point in points]

@@ -99,7 +99,7 @@ def _strokes(start: Spot, end: Spot, pens: str) -> list[tuple[Spot, str]]:
     if top == bottom:
         return [((top, column), pens[0]) for column in range(left, right)]
     slope = (right - left) / (bottom - top)
-    pen = pens[1] if abs(slope) < 0.5 else pens[2] if slope > 0 else pens[3]
+    pen = pens[1] if abs(slope) < 0.75 else pens[2] if slope > 0 else pens[3]
     return [((top + step, left + round(step * slope)), pen) for step in range(1, bottom - top)]
 
 

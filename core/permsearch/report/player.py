@@ -19,9 +19,7 @@ _NOTHING = -1
 
 def solution_page(puzzle: Puzzle[Any], result: Result) -> str:
     """One self-contained HTML page. Without a solution, it shows the start and says why."""
-    if result.start is None:
-        raise InputError("this result has no start state to draw: use one that `solve` returned")
-    states = trail(puzzle, result.start, result.moves)
+    states = trail(puzzle, _start(puzzle, result), result.moves)
     painter = Painter(puzzle, *states)
     scenes = [painter.scene(state) for state in states]
     canvas = Canvas(scenes)
@@ -44,10 +42,17 @@ def solution_page(puzzle: Puzzle[Any], result: Result) -> str:
         title=printable(puzzle.name),
         verdict=verdict(result),
         result=result,
+        twisted=any(tile.twist for tile in tiles),
         board=canvas.picture("the board"),
         tiles=[canvas.tile(tile) for tile in canvas.tiles],
         film={"steps": steps, "centres": list(map(canvas.centre, cells)), "states": texts},
     )
+
+
+def _start(puzzle: Puzzle[Any], result: Result) -> Any:
+    if result.start is None:
+        raise InputError("this result has no start state to draw: use one that `solve` returned")
+    return result.start if isinstance(result.start, str) else puzzle.state(result.start)
 
 
 def verdict(result: Result) -> str:

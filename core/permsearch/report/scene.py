@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from permsearch.model.drawing import Cell, Drawing
 from permsearch.model.errors import InputError
@@ -15,6 +15,7 @@ from permsearch.report import colours, layout
 from permsearch.report.terminal import printable
 
 Point = tuple[float, float]
+_FARTHEST = 1e12
 
 
 @frozen
@@ -69,11 +70,9 @@ class Painter:
         drawing = self._drawing
         if drawing is None or not all(0 <= cell.slot < len(contents) for cell in drawing.cells):
             drawing = layout.in_rows(self._row_lengths(state, len(contents)))
+        drawing = _sound(drawing)
         faces = Counter(cell.slot for cell in drawing.cells)
         centres = {cell.slot: (cell.x, cell.y) for cell in reversed(drawing.cells)}
-        for line in drawing.lines:
-            if not centres.keys() >= set(line):
-                raise InputError(f"the drawing has a line {line} to a slot that it does not show")
         tiles = {
             (cell.x, cell.y): self._tile(cell, *contents[cell.slot], drawing, faces[cell.slot] > 1)
             for cell in drawing.cells
@@ -105,6 +104,24 @@ class Painter:
         # A piece named for its faces, like UFR, lends each sticker its letter.
         text = label[face] if len(label) == len(given) else _initial(given[face], drawing)
         return Tile(printable(text), colour, sticker=True)
+
+
+def _sound(drawing: Drawing) -> Drawing:
+    """`drawing`, checked. Cells that share a position are parted, so that none is lost."""
+    shown = {cell.slot for cell in drawing.cells}
+    for line in drawing.lines:
+        if not shown.issuperset(line):
+            raise InputError(f"the drawing has a line {line} to a slot that it does not show")
+    cells: dict[Point, Cell] = {}
+    for cell in drawing.cells:
+        if not (abs(cell.x) < _FARTHEST and abs(cell.y) < _FARTHEST):
+            raise InputError(
+                f"the drawing puts slot {cell.slot} at {cell.x, cell.y}: not a position"
+            )
+        while (cell.x, cell.y) in cells:
+            cell = evolve(cell, x=cell.x + 1)
+        cells[cell.x, cell.y] = cell
+    return evolve(drawing, cells=tuple(cells.values()))
 
 
 def _initial(colour: str, drawing: Drawing) -> str:

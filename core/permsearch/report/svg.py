@@ -58,7 +58,7 @@ class Canvas:
 
     def pixels(self) -> int:
         """The height on a screen that is wide enough."""
-        return round(self.height * min(1.25, max(_TALLEST / self.height, 0.4)))
+        return int(self.height * min(1.25, max(_TALLEST / self.height, 0.4)))
 
     def picture(self, title: str) -> str:
         """The first scene, with a group for each of `points`."""

@@ -1,9 +1,8 @@
 """The process that runs one strategy: `python -m permsearch.report.worker FOLDER FIRST PARENT`.
 
 It reads its job from the folder, and appends a line of JSON to a file there for each event:
-`loading` as code starts or stops loading, then `ready`, `built`, and `answer` for each query,
-with `again` before a second try. A file rather than a pipe, so that nothing a strategy prints
-can be taken for an event.
+`loading` as code starts or stops loading, then `ready`, `built`, and `answer` for each query.
+A file rather than a pipe, so that nothing a strategy prints can be taken for an event.
 """
 
 import json
@@ -17,18 +16,30 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from time import perf_counter, sleep
+from time import sleep
 from typing import Any
 
 import psutil
+from attrs import evolve
 
-from permsearch.model.context import Context
-from permsearch.model.errors import LimitError, PermsearchError
-from permsearch.report.gauges import Loading, peak_memory
-from permsearch.report.job import EVENTS, JOB, Event, Job
+from permsearch import api
+from permsearch.model.errors import InputError, LimitError, PermsearchError
+from permsearch.model.result import Query
+from permsearch.report.gauges import Loading, Metered, peak_memory
+from permsearch.report.job import EVENTS, JOB, Draw, Event, Job
+from permsearch.search.posing import pose
+from permsearch.search.solver import Solver
 
-_TRIES = 4
-_NOTICEABLE = 0.1  # of the time limit
+_AHEAD = 32  # the queries whose goals are prepared for; others build as they need
+
+
+class _MeteredSolver(Solver):
+    """What `solve` does, on our clock."""
+
+    metered: Metered
+
+    def context(self) -> Metered:
+        return self.metered
 
 
 def _failure(error: BaseException) -> Event:
@@ -37,70 +48,69 @@ def _failure(error: BaseException) -> Event:
     if isinstance(error, MemoryError):
         return {"status": "limit", "reason": "ran out of memory"}
     if isinstance(error, PermsearchError):
-        return {"status": "error", "reason": str(error)}
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+        return {"status": "error", "reason": str(error), "refused": isinstance(error, InputError)}
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = [each for each in frames if each.name != "_timed_import"][-1]
     what = f"{type(error).__name__}: {error}".removesuffix(": ")
     return {"status": "error", "reason": f"{what} ({Path(frame.filename).name}:{frame.lineno})"}
 
 
-def _measure(
-    loading: Loading, again: Callable[[], None], step: Callable[[], Event], limit: float | None
-) -> Event:
-    """Run `step`, and run it again if it was compiling that used up its time."""
-    at_first = loading.seconds
-    for _ in range(_TRIES):
-        started, loaded = perf_counter(), loading.seconds
-        try:
-            event = step()
-        except (Exception, SystemExit) as error:
-            event = _failure(error)
-        elapsed, paused = perf_counter() - started, loading.seconds - loaded
-        timed_out = event.get("status") == "limit" and limit is not None and elapsed >= limit
-        if not timed_out or paused < _NOTICEABLE * elapsed:
-            break
-        again()
+def _measure(step: Callable[[Metered], Event], context: Metered) -> Event:
+    """The outcome of `step`, and what it spent."""
+    try:
+        event = step(context)
+    except (Exception, SystemExit) as error:
+        event = _failure(error)
     return event | {
-        "seconds": round(max(elapsed - paused, 0.0), 7),
-        "compile_seconds": loading.seconds - at_first,
+        "seconds": round(context.seconds - context.building, 7),
+        "build_seconds": round(context.building, 7),
+        "compile_seconds": context.loading,
         "peak_memory": peak_memory(),
     }
 
 
-def _build(job: Job) -> Event:
-    context = Context(job.build_limits, job.engine)
-    job.strategy.prepare(job.puzzle, context)
+def _build(job: Job, context: Metered) -> Event:
+    posed = (pose(job.puzzle, query.start, query.goal).puzzle for query in job.queries[:_AHEAD])
+    puzzles = {id(each): each for each in posed}.values()
+    with context.build():
+        for puzzle in puzzles:
+            job.strategy.prepare(puzzle, context)
     return {"engine": context.engine_used}
 
 
-def _answer(job: Job, number: int) -> Event:
-    from permsearch.api import solve
-
-    query = job.queries[number]
-    result = solve(
-        job.puzzle,
-        query.start,
-        goal=query.goal,
-        strategy=job.strategy,
-        engine=job.engine,
-        limits=job.limits,
-    )
-    counts = {"expanded": int(result.expanded), "generated": int(result.generated)}
-    bound = None if result.lower_bound is None else int(result.lower_bound)
-    claims = {"optimal": bool(result.optimal), "lower_bound": bound}
-    return result.as_dict() | counts | claims | {"moves": list(map(str, result.moves))}
+def _draw(job: Draw, _: Metered) -> Event:
+    states: list[str] = []
+    limits = evolve(job.limits, time=None)  # the parent keeps time, and leaves compiling out
+    for distance in job.distances:
+        drawn = api.random_states(
+            job.puzzle, job.count, seed=job.seed, distance=distance, limits=limits
+        )
+        states += map(job.puzzle.format, drawn)
+    return {"states": states}
 
 
-def _open(folder: Path) -> Job:
-    """The job, with what its puzzle derives on first use done: that is no strategy's work."""
-    import permsearch.api  # noqa: F401
+def _answer(job: Job, query: Query, context: Metered) -> Event:
+    solver = _MeteredSolver(job.puzzle, job.strategy, job.name, job.engine, job.limits)
+    solver.metered = context
+    result = solver.solve(query.start, query.goal)
+    # A plugin may count with NumPy's integers, which are not JSON.
+    return result.as_dict() | {
+        "moves": list(map(str, result.moves)),
+        "optimal": bool(result.optimal),
+        "lower_bound": None if result.lower_bound is None else int(result.lower_bound),
+        "expanded": int(result.expanded),
+        "generated": int(result.generated),
+    }
 
-    job: Job = pickle.loads((folder / JOB).read_bytes())
-    with suppress(Exception):  # the query itself will report it
-        start = job.puzzle.state(job.queries[0].start)
-        job.puzzle.successors(start)
-        job.puzzle.is_goal(start)
-        job.puzzle.solvability(start)
-    return job
+
+def _warm(job: Job) -> None:
+    """Have the puzzle derive what it does on first use, which is no strategy's work."""
+    for query in job.queries[:_AHEAD]:
+        with suppress(Exception):  # the query itself will report it
+            posed = pose(job.puzzle, query.start, query.goal)
+            posed.puzzle.successors(posed.state)
+            posed.puzzle.is_goal(posed.state)
+            posed.verdict()
 
 
 def _follow(parent: int, folder: Path) -> None:
@@ -125,15 +135,20 @@ def main(folder: Path, first: int, parent: int) -> None:
         loading.watch()
         loading.start()
         try:
-            job = _open(folder)
+            job = pickle.loads((folder / JOB).read_bytes())
         except Exception as error:
             return send("ready", _failure(error))
         loading.end()
+        if isinstance(job, Draw):
+            return send("ready", _measure(partial(_draw, job), Metered(loading)))
+        _warm(job)
         send("ready", {})
-        measure = partial(_measure, loading, partial(send, "again", None))
-        send("built", measure(partial(_build, job), job.build_limits.time))
-        for number in range(first, len(job.queries)):
-            send("answer", measure(partial(_answer, job, number), job.limits.time))
+        send(
+            "built", _measure(partial(_build, job), Metered(loading, job.build_limits, job.engine))
+        )
+        for query in job.queries[first:]:
+            context = Metered(loading, job.limits, job.engine)
+            send("answer", _measure(partial(_answer, job, query), context))
     return None
 
 
