@@ -42,7 +42,7 @@ def read_header(text: str, shape: Shape) -> Header | None:
     names = [_heading(cell) for cell in cells]
     while names and not names[-1]:
         names.pop()
-    # pandas writes an empty cell over its index and numbers the others, which may look like a state.
+    # pandas puts an empty cell over its index and numbers the rest, which may look like a state.
     indexed = len(names) - 1 == shape.slots and names == ["", *map(str, range(len(names) - 1))]
     if not indexed and ("->" in text or shape.fault(text) is None):
         return None

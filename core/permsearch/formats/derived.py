@@ -1,8 +1,10 @@
 """Moves that a file defines as sequences of its other moves, in any order."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
+from itertools import count
 
 from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, MAX_SEQUENCE_CELLS, at_most
 from permsearch.model.errors import InputError
@@ -72,12 +74,16 @@ def resolve(
     return {name: known[name] for name in names}
 
 
-def spare_name(name: str, taken: Mapping[str, object]) -> str:
-    """A name for a move whose own name means something else."""
-    number = 2
-    while f"{name}_{number}" in taken:
-        number += 1
-    return f"{name}_{number}"
+class SpareNames:
+    """Names for moves whose own names mean something else: F_2, F_3, ..."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+
+    def after(self, name: str, taken: Container[str]) -> str:
+        """The next one for `name` that is not `taken`."""
+        spares = (f"{name}_{number}" for number in self._numbers[name])
+        return next(spare for spare in spares if spare not in taken)
 
 
 def listed(names: list[str]) -> str:

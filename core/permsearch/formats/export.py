@@ -32,5 +32,6 @@ def export(puzzle: Puzzle[Any], to: str) -> str:
 
 def _rules(puzzle: PermutationPuzzle) -> object:
     """What distances depend on, besides the moves. Labels count by rank, so renaming keeps it."""
-    pieces, forbidden = puzzle.pieces, [each for each in puzzle.forbidden if each[1]]
-    return pieces.orbits, pieces.counts, pieces.moduli, puzzle.patterns, sorted(forbidden)
+    pieces = puzzle.pieces
+    forbidden = {(slot, label) for slot, labels in puzzle.forbidden for label in labels}
+    return pieces.orbits, pieces.counts, pieces.moduli, puzzle.patterns, forbidden

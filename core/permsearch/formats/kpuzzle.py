@@ -4,12 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from permsearch.formats.derived import (
+    SpareNames,
     as_power,
     check_size,
     is_rotation,
     listed,
     resolve,
-    spare_name,
 )
 from permsearch.formats.patterns import load_json, optional_row, pattern_tokens
 from permsearch.formats.translator import Translator
@@ -121,7 +121,8 @@ def _moves(data: dict[str, Any], pieces: Pieces) -> tuple[dict[str, Cases], set[
     check_size(len(written), pieces)
     # In this format F2 is F twice wherever there is an F, even if another move is called F2.
     hidden = {name: read for name in written if (read := as_power(name)) and read[0] in written}
-    names = {name: spare_name(name, written) if name in hidden else name for name in written}
+    spares = SpareNames()
+    names = {name: spares.after(name, written) if name in hidden else name for name in written}
     own, sequences = {}, {}
     for name in written:
         with about(f"move {name}"):

@@ -35,7 +35,7 @@ def _from_file(puzzle: Puzzle[Any], path: Path) -> Any:
     from permsearch.formats.batch import read_queries
     from permsearch.model.result import Query
 
-    found = []
+    found: list[Any] = []
     for line, query in read_queries(path, puzzle):
         if isinstance(query, InputError):
             raise InputError(f"{path}, line {line}: {query}")

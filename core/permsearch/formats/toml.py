@@ -23,7 +23,7 @@ _KEYS = (
     "aliases", "forbidden", "symmetries", "abstractions", "examples", "drawing",
 )  # fmt: skip
 _MOVE_KEYS = ("from", "to", "twists", "sequence")
-_DRAWING_KEYS = ("grid", "positions", "cells", "lines", "colours")
+_DRAWING_KEYS = ("grid", "positions", "cells", "lines", "colours", "fixed")
 
 
 def read(path: Path) -> PermutationPuzzle:
@@ -222,7 +222,14 @@ def _drawing(data: dict[str, Any], pieces: Pieces, base: int) -> Drawing:
         drawn = {cell.slot for cell in cells}
         if any(slot(end) not in drawn for line in lines for end in line):
             raise InputError("a line ends at a slot that has no cell")
-        return Drawing(tuple(cells), tuple((slot(a), slot(b)) for a, b in lines), colours)
+        ends = [(slot(start), slot(end)) for start, end in lines]
+        marks = [_mark(mark) for mark in list_of(keys.get("fixed", []), list, "fixed")]
+        return Drawing(cells=cells, lines=ends, colours=colours, fixed=marks)
+
+
+def _mark(mark: list[Any]) -> tuple[float, float, str, str]:
+    text, colour = list_of(mark[2:], str, "what follows x and y in [x, y, text, colour]", 2)
+    return *_point(mark[:2]), text, colour
 
 
 def _point(point: list[Any]) -> tuple[float, float]:

@@ -59,7 +59,8 @@ def _lines(puzzle: PermutationPuzzle) -> Iterator[str]:
     one_way = puzzle.metric is None and without_inverse(puzzle.generators, pieces)
     if metric := "one-way" if one_way else puzzle.metric:
         yield f"metric = {_text(metric)}"
-    goals = [pieces.write(goal, moduli=True) for goal in puzzle.patterns]
+    # Padded, since a list of single characters is read as the labels of one goal.
+    goals = [pieces.write(goal, moduli=True).ljust(2) for goal in puzzle.patterns]
     yield _one_or_more("goal", goals)
     if puzzle.home != puzzle.patterns[0] or "?" in goals[0].replace(":?", ""):
         yield f"home = {_text(pieces.write(puzzle.home, moduli=True))}"
@@ -108,6 +109,9 @@ def _drawing(drawing: Drawing, slots: int) -> Iterator[str]:
         yield _list("cells", faces)
     if drawing.lines:
         yield _list("lines", (f"[{start}, {end}]" for start, end in drawing.lines))
+    if drawing.fixed:
+        marks = (f"[{x}, {y}, {_text(text)}, {_text(hue)}]" for x, y, text, hue in drawing.fixed)
+        yield _list("fixed", marks)
     if drawing.colours:
         yield "\n[drawing.colours]"
         yield from (

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from permsearch.formats.blocks import Misplaced, Rows, Words, integer, line_of, read_block
 from permsearch.formats.derived import (
+    SpareNames,
     as_power,
     check_size,
     is_rotation,
     listed,
     resolve,
-    spare_name,
 )
 from permsearch.formats.translator import OPEN_LABEL, Translator
 from permsearch.model.bounds import MAX_POWERS, MAX_SLOTS, at_most
@@ -78,6 +78,8 @@ class _Definition:
         self.sequences: list[_Sequence] = []
         self.forbidden: dict[int, frozenset[int]] = {}
         self.notes: dict[str, None] = {}
+        self.spares = SpareNames()
+        self.defined = 0  # moves, repeated ones included
 
     def statement(self, word: str) -> None:
         keyword = self._keyword(word)
@@ -94,10 +96,15 @@ class _Definition:
         elif keyword == "Illegal":
             self._illegal()
         else:
-            name = self.words.argument(f"{keyword} NAME MOVES")
+            name = self._new_move(f"{keyword} NAME MOVES")
             if not (text := " ".join(self.words.rest_of_line())):
                 raise InputError(f"the line is incomplete: write {keyword} NAME MOVES")
             self.sequences.append(_Sequence(self.words.line, name, text, keyword != "MoveAlias"))
+
+    def _new_move(self, usage: str) -> str:
+        self.defined += 1
+        check_size(self.defined, self.pieces)
+        return self.words.argument(usage)
 
     def _keyword(self, word: str) -> str:
         keyword = _KEYWORDS.get(word.lower())
@@ -150,8 +157,7 @@ class _Definition:
         return rows.twists
 
     def _move(self, keyword: str) -> None:
-        name = self.words.argument(f"{keyword} NAME")
-        check_size(len(self.moves) + 1, self.pieces)
+        name = self._new_move(f"{keyword} NAME")
         block = read_block(self.words, self.orbits, self.ksolve)
         source, twist = list(range(self.pieces.slots)), [0] * self.pieces.slots
         for orbit, span in zip(self.pieces.orbits, self.pieces.spans, strict=True):
@@ -174,7 +180,7 @@ class _Definition:
             twist[span.start : span.stop] = twists
         cases = (Case(tuple(source), tuple(twist)),)
         if self._meaning(name) not in (None, cases):
-            name = self._renamed(name, spare_name(name, self.moves))
+            name = self._renamed(name, self.spares.after(name, self.moves))
         self.moves[name] = cases
 
     def _meaning(self, name: str) -> Cases | None:
@@ -229,7 +235,7 @@ class _Definition:
         for sequence in self.sequences:
             name = sequence.name
             if name in names or self._meaning(name):
-                name = spare_name(name, names)
+                name = self.spares.after(name, names)
             names[name] = sequences[name] = sequence
         moves = resolve(
             {**self.moves, **powers},

@@ -72,14 +72,14 @@ def _row(numbers: Iterable[object]) -> str:
 def _lines(puzzle: PermutationPuzzle) -> Iterator[str]:
     pieces, translator = puzzle.pieces, Translator.of(puzzle)
     numbers = [[n + 1 for n in translator.numbers(orbit)] for orbit in range(len(pieces.orbits))]
-    for orbit, labels in enumerate(pieces.labels):
-        if max(numbers[orbit]) > _HIGHEST_LABEL:
-            numbers[orbit] = list(range(1, len(labels) + 1))
-        if tuple(map(str, numbers[orbit])) != labels:
+    for index, labels in enumerate(pieces.labels):
+        if max(numbers[index]) > _HIGHEST_LABEL:
+            numbers[index] = list(range(1, len(labels) + 1))
+        if tuple(map(str, numbers[index])) != labels:
             pairs = (
-                f"{number}={label}" for number, label in zip(numbers[orbit], labels, strict=True)
+                f"{number}={label}" for number, label in zip(numbers[index], labels, strict=True)
             )
-            yield f"# The original's labels in {pieces.orbits[orbit].name}: {_row(pairs)}"
+            yield f"# The original's labels in {pieces.orbits[index].name}: {_row(pairs)}"
     rotations = {
         name: cases
         for name, cases in puzzle.extras.items()

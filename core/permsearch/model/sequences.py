@@ -99,7 +99,7 @@ class _Parser:
         self.built = 0  # moves made so far, those that an amount of 0 throws away included
 
     def steps(self, stops: str, depth: int) -> Steps:
-        """The moves up to the next of the characters in `stops`, or to the end if there are none."""
+        """The moves up to the next character in `stops`, or to the end if there are none."""
         at_most(depth, MAX_NESTING, "brackets inside one another")
         steps: Steps = []
         length = 0

@@ -1,0 +1,26 @@
+"""Plain checks that the tests of the formats share."""
+
+from importlib import import_module
+
+from permsearch.formats import READERS
+
+
+def read(path):
+    module, _, name = READERS[path.suffix].partition(":")
+    return getattr(import_module(module), name)(path)
+
+
+def layers(puzzle):
+    """The number of states at each distance from the goals."""
+    seen = frontier = set(puzzle.goals)
+    counts = []
+    while frontier:
+        counts.append(len(frontier))
+        frontier = {p for state in frontier for _, p in puzzle.predecessors(state)} - seen
+        seen = seen | frontier
+    return counts
+
+
+def rules(puzzle):
+    moves = [(move.name, move.cases) for move in puzzle.moves]
+    return puzzle.pieces, puzzle.patterns, puzzle.home, moves, dict(puzzle.named_cases)

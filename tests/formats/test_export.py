@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import assume, given, settings
+
+import permsearch
+from permsearch import InputError, Orbit, PermutationPuzzle
+from permsearch.cli.export import export as command
+from permsearch.formats import toml, tws
+from permsearch.formats.export import export
+from permsearch.testing import puzzles
+from tests.formats.oracle import layers, read, rules
+from tests.fuzz.targets import ByHand
+
+NOT_IN_TWS = ["guards", "sliding", "several blanks", "several goals", "open goals"]
+cycles = PermutationPuzzle.from_cycles
+
+
+@settings(max_examples=100)
+@given(puzzles())
+def test_toml_gives_the_same_puzzle_back(puzzle):
+    copy = toml.parse(export(puzzle, "toml"), Path("a.toml"))
+    assert rules(copy) == rules(puzzle)
+    assert (copy.name, copy.description) == (puzzle.name, puzzle.description)
+
+
+@settings(max_examples=60)
+@given(puzzles(without=NOT_IN_TWS))
+def test_tws_gives_the_same_puzzle_back(puzzle):
+    puzzle = puzzle.variant(metric="powers")
+    pieces = puzzle.pieces
+    assume(puzzle.generators)
+    if any(set(own) - {1, o.modulus} for o, own in zip(pieces.orbits, pieces.moduli, strict=True)):
+        with pytest.raises(InputError, match="partly known"):
+            export(puzzle, "tws")
+        return
+    copy = tws.parse(export(puzzle, "tws"), Path("a.tws"))
+    assert set(copy.cases) == set(puzzle.cases) and layers(copy) == layers(puzzle)
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        "diamond",
+        "corner-rotation",
+        "sliding:3x4",
+        "magic-sheet",
+        "burnt-pancake:4",
+        "cube2",
+        "cube3",
+    ],
+)
+def test_the_catalogue_survives_toml(spec):
+    puzzle = permsearch.load(spec)
+    copy = toml.parse(export(puzzle, "toml"), Path("a.toml"))
+    assert rules(copy) == rules(puzzle)
+    assert (copy.drawing, copy.symmetries) == (puzzle.drawing, puzzle.symmetries)
+    assert [*map(copy.tokens, copy.abstractions)] == [*map(puzzle.tokens, puzzle.abstractions)]
+    assert [*map(copy.parse, copy.examples)] == [*map(puzzle.parse, puzzle.examples)]
+
+
+def test_a_variant_with_merged_labels_survives_toml(examples):
+    puzzle = read(examples / "theta.toml").variant(goals=["0 a a a ? ? ?"], moves=["0", "1", "2"])
+    assert rules(toml.parse(export(puzzle, "toml"), Path("a.toml"))) == rules(puzzle)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "cause"),
+    [
+        (ByHand(), "written by hand"),
+        (PermutationPuzzle.from_edges([(0, 1)], "01"), "no guards"),
+        (cycles({"A": "(0 1)"}, ["ab", "ba"]), "one goal"),
+        (cycles({"A": "(0 1)"}, "a??", home="abc"), r"no \? slots"),
+        (cycles({"A": "(0 1 2 3)"}, "abcd", metric="quarter"), "--metric powers.*-q"),
+        (cycles({"A": "(0 1 2)"}, "abc", metric="one-way"), "every power"),
+        (cycles({}, "ab"), "at least one move"),
+        (cycles({"x": "(0 1)"}, "ab"), "rotation"),
+        (cycles({"\xe9": "(0 1)"}, "ab"), "ASCII"),
+        (cycles({"A": "(0 1)"}, range(256)), "255 slots"),
+        (cycles({"A": "(0 1)"}, "a:0%2 b", orbits=[Orbit("P", 2, 4)]), "partly known"),
+        (cycles({"F": "(0 1 2 3)", "F2": "(0 1)"}, "abcd", metric="powers"), "another move"),
+    ],
+)
+def test_what_tws_cannot_express_is_refused(puzzle, cause):
+    with pytest.raises(InputError, match=f"cannot express.*{cause}"):
+        export(puzzle, "tws")
+
+
+def test_the_command(save):
+    result = CliRunner().invoke(command, ["pancake:5", "--to", "tws"])
+    assert layers(read(save("a.tws", result.stdout))) == layers(permsearch.load("pancake:5"))

@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sympy.combinatorics.free_groups import free_group
+
+from permsearch import InputError
+from permsearch.model.sequences import read_sequence
+
+NAMES = {"R", "U", "F", "F2", "3-4", "(F)2", "1", "2", "2R", "a:b"}
+GROUP, R, U = free_group("R U")
+
+
+def _amounted(pair):
+    (text, value), amount = pair
+    return f"({text}){abs(amount)}" + "'" * (amount < 0), value**amount
+
+
+def _grow(parts):
+    two = st.tuples(parts, parts)
+    return st.one_of(
+        st.tuples(parts, st.integers(-3, 3)).map(_amounted),
+        two.map(lambda p: (f"{p[0][0]} {p[1][0]}", p[0][1] * p[1][1])),
+        two.map(lambda p: (f"[{p[0][0]}: {p[1][0]}]", p[0][1] * p[1][1] / p[0][1])),
+        two.map(lambda p: (f"[{p[0][0]},{p[1][0]}]", p[0][1] * p[1][1] / p[0][1] / p[1][1])),
+    )
+
+
+@given(
+    st.recursive(st.sampled_from([("R", R), ("U'", U**-1), ("R3'", R**-3)]), _grow, max_leaves=8)
+)
+def test_sequences_agree_with_a_free_group(case):
+    text, expected = case
+    value = GROUP.identity
+    for name, amount in read_sequence(text, NAMES):
+        value *= {"R": R, "U": U}[name] ** amount
+    assert value == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("", []),
+        ("R\u2019 U\u2032,R\uff12", [("R", -1), ("U", -1), ("R", 2)]),
+        ("F2 F2' F3 (F)2 (F)3", [("F2", 1), ("F2", -1), ("F", 3), ("(F)2", 1), ("F", 3)]),
+        ("(3-4 a:b)' 2R2", [("a:b", -1), ("3-4", -1), ("2R", 2)]),
+        ("R . U0 // U\n(U)(R) # R", [("R", 1), ("U", 1), ("R", 1)]),
+        ("""['R', "U'"]""", [("R", 1), ("U", -1)]),
+        ("[(1), (2)]", [("1", 1), ("2", 1), ("1", -1), ("2", -1)]),
+    ],
+)
+def test_spellings(text, steps):
+    assert read_sequence(text, NAMES) == steps
+
+
+def test_notations_that_map_onto_reserved_names():
+    names = {"U_SQ_", "D_SQ_", "_SLASH_", "UR_PLUS_", "R_PLUSPLUS_"}
+    assert read_sequence("(1, -2)/ (0,3) UR3- R++", names) == [
+        ("U_SQ_", 1), ("D_SQ_", -2), ("_SLASH_", 1), ("D_SQ_", 3), ("UR_PLUS_", -3),
+        ("R_PLUSPLUS_", 1),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("R r", "unknown move 'r': did you mean R"),
+        ("12", "unknown move '12'"),
+        ("RU'", "separate moves with spaces"),
+        ("(R U", "not closed"),
+        ("R)", "out of place"),
+        ("[R U]", "two parts"),
+        ("[R, U, F]", "two parts"),
+        ("(R)'2", "amount"),
+        ("[1, 2]", "list or a commutator"),
+        ("(" * 5000, "brackets inside"),
+        ("R999999999999", "too many moves"),
+        ("R" + "9" * 5000, "unknown move"),
+        ("[R, " * 40 + "U" + "]" * 40, "too many moves"),
+        ("((R U)40000)0 " * 1000, "too many moves"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_refusals(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_sequence(text, NAMES)
