@@ -58,10 +58,23 @@ def comparison_page(comparison: Comparison, template: str) -> str:
         tabular=tabular,
         duration=duration,
         pens=pens,
+        projection=_projection(comparison),
         work=_work_chart(comparison, pens),
         time=_time_chart(comparison, pens),
         states=list(by_state.values())[:_LISTED],
         unlisted=max(len(by_state) - _LISTED, 0),
+    )
+
+
+def _projection(comparison: Comparison) -> str:
+    """The caption of the time chart."""
+    cut_short = any(
+        each.projectable and not each.complete for each in comparison.summaries.values()
+    )
+    return (
+        "Build time plus the mean query time for each."
+        + " Rings mark break-even." * bool(comparison.break_even)
+        + " A dashed line hit a limit, so it is too low." * cut_short
     )
 
 
@@ -106,7 +119,9 @@ def _powers_of_ten(axes: Axes, most: int) -> None:
 def _time_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, list[str]]:
     """Build time plus queries times their mean, with a ring where the table overtakes."""
     timed = {
-        name: each for name, each in comparison.summaries.items() if each.sound and each.seconds
+        name: each
+        for name, each in comparison.summaries.items()
+        if each.projectable and each.total(1)
     }
     if not timed:
         return "", []

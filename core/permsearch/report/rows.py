@@ -70,11 +70,12 @@ class Summary:
         """The summary of one strategy's rows."""
         rows, first = [row for row in rows if row.status != "invalid"], rows[0]
         solved = [row for row in rows if row.verified]
-        engines = {row.engine for row in rows} | {build_engine} - {"python"}
+        engines = {row.engine for row in rows if row.engine}
+        engines |= {"compiled"} & {build_engine}  # a build that did nothing says python
         peaks = [row.peak_memory or 0 for row in rows]
         return cls(
             strategy=first.strategy,
-            engine="+".join(sorted(filter(None, engines))),
+            engine="both" if len(engines) > 1 else "".join(engines),
             answered=sum(row.answered for row in rows),
             states=len(rows),
             length=_mean(row.length for row in solved),
@@ -93,13 +94,18 @@ class Summary:
         """Whether every state was answered. If not, `seconds` is less than an answer takes."""
         return 0 < self.answered == self.states
 
+    @property
+    def projectable(self) -> bool:
+        """Whether `total` means anything. `auto` changes its method as the queries add up."""
+        return self.sound and self.seconds is not None and self.strategy != "auto"
+
     def total(self, queries: float) -> float:
         """The seconds to build and then answer so many queries."""
         return (self.build_seconds or 0) + queries * (self.seconds or 0)
 
     def overtakes(self, rival: "Summary") -> int | None:
         """The number of queries from which this takes no longer than `rival`, if there is one."""
-        if not self.complete or not rival.sound or self.seconds is None or rival.seconds is None:
+        if not self.complete or not rival.projectable:
             return None
-        saving, outlay = rival.seconds - self.seconds, self.total(0) - rival.total(0)
+        saving, outlay = (rival.seconds or 0) - (self.seconds or 0), self.total(0) - rival.total(0)
         return max(math.ceil(outlay / saving), 1) if saving > 0 else None

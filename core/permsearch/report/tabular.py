@@ -32,6 +32,11 @@ def shown(value: Any, write: Callable[[Any], str]) -> str:
     return "-" if value is None else write(value)
 
 
+def _set_up(seconds: float) -> str:
+    """Calling a `prepare` that does nothing takes microseconds, which would only distract."""
+    return duration(seconds if seconds >= 1e-4 else 0)
+
+
 def cells(summary: Summary) -> list[str]:
     """A strategy's line of the table, under `HEADINGS`."""
     cut_short = ">" if summary.sound and not summary.complete else ""
@@ -43,8 +48,8 @@ def cells(summary: Summary) -> list[str]:
         shown(summary.expanded, abbreviated),
         shown(summary.generated, abbreviated),
         shown(summary.peak_memory, format_size),
-        shown(summary.compile_seconds, duration),
-        shown(summary.build_seconds, duration),
+        shown(summary.compile_seconds, _set_up),
+        shown(summary.build_seconds, _set_up),
         shown(summary.seconds, lambda mean: cut_short + duration(mean)),
     ]
 
@@ -75,15 +80,18 @@ def payoff(comparison: Comparison) -> str:
         return ""
     if not table.complete:
         return "The table did not answer every state, so there is no break-even point."
-    cost = f"The table takes {duration(table.total(0))} to build"
-    points = [
-        ("" if comparison.summaries[name].complete else "at most ")
-        + f"{counted(queries, 'query', 'queries')} against {printable(name)}"
-        for name, queries in sorted(comparison.break_even.items(), key=lambda item: item[1])
+    text, points = f"The table takes {duration(table.total(0))} to build", comparison.break_even
+    for place, name in enumerate(sorted(points, key=points.__getitem__)):
+        number = f"{points[name]:,}" if place else counted(points[name], "query", "queries")
+        bound = "" if comparison.summaries[name].complete else "at most "
+        text += ", " if place else ", and pays for itself after "
+        text += f"{bound}{number} against {printable(name)}"
+    ahead = [
+        printable(name)
+        for name, rival in comparison.summaries.items()
+        if rival is not table and rival.complete and rival.projectable and name not in points
     ]
-    if not points:
-        return f"{cost}, and never pays for itself here: it is no faster by the query."
-    return f"{cost}, and pays for itself after {', '.join(points)}."
+    return f"{text}. It never overtakes {' or '.join(ahead)}." if ahead else f"{text}."
 
 
 def verdict(comparison: Comparison) -> str:
