@@ -157,3 +157,11 @@ def test_a_batch_is_answered_without_being_held(cli, monkeypatch):
     monkeypatch.setattr("permsearch.cli.answers.emit", printed.append)
     assert cli("solve", "diamond", "--file", "-", "--print", "length").status == 2
     assert printed == ["0" if line % 7 else "invalid" for line in range(1, 5001)]
+
+
+def test_a_batch_on_a_local_cluster_keeps_its_order(cli):
+    pytest.importorskip("distributed")
+    text = "1324506\n1124506\n0123456 ->\n2410653\n0123456\n"
+    arguments = ["--file", "-", "--print", "length", "--scheduler", "local"]
+    done = cli("solve", "diamond", *arguments, stdin=text)
+    assert (done.status, done.lines) == (2, ["10", "invalid", "invalid", "unsolvable", "0"])

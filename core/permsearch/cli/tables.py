@@ -18,11 +18,12 @@ from permsearch.cli.options import (
     stack,
 )
 from permsearch.cli.output import emit, emit_json, flush, has_unicode, say, write
-from permsearch.model.errors import LimitError
+from permsearch.model.errors import InputError, LimitError
 from permsearch.model.limits import format_size
 from permsearch.report.terminal import histogram
 
 if TYPE_CHECKING:
+    from permsearch.heuristics.patterns import Pattern
     from permsearch.model.puzzle import Puzzle
     from permsearch.tables.census import Census
     from permsearch.tables.table import Table
@@ -65,13 +66,11 @@ def table(
         raise click.UsageError(
             "--patterns cannot be combined with --plot, --workdir, --scheduler or --engine python"
         )
-    for each in api.patterns(
-        puzzle, patterns, limits=search["limits"], progress=search["progress"]
-    ):
-        if as_json:
-            emit_json({"name": each.name, "path": str(each.path), "size": each.size})
-        else:
-            emit(f"stored: {each.path} ({format_size(each.size)})")
+    databases = api.patterns(puzzle, patterns, limits=search["limits"], progress=search["progress"])
+    if not databases:
+        raise InputError(f"no pattern database of {puzzle.name} fits in {patterns}")
+    for database in databases:
+        _print_table(database, as_json)
 
 
 @click.command()
@@ -101,7 +100,7 @@ def census(
         say(f"wrote {written:,} edges to {edges}")
 
 
-def _counts(found: Table | Census) -> dict[str, Any]:
+def _counts(found: Table | Pattern | Census) -> dict[str, Any]:
     return {
         "counts": [int(count) for count in found.counts],
         "total": int(found.total),
@@ -109,13 +108,13 @@ def _counts(found: Table | Census) -> dict[str, Any]:
     }
 
 
-def _print_counts(found: Table | Census) -> None:
+def _print_counts(found: Table | Pattern | Census) -> None:
     write(histogram(found.counts, unicode=has_unicode()))
     rest = "" if found.complete else f" within {len(found.counts) - 1} moves; there may be more"
     emit(f"total: {found.total:,} states{rest}")
 
 
-def _print_table(built: Table, as_json: bool) -> None:
+def _print_table(built: Table | Pattern, as_json: bool) -> None:
     if as_json:
         emit_json({**_counts(built), "path": built.path and str(built.path), "size": built.size})
         return
