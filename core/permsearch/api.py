@@ -18,9 +18,9 @@ from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
 
 if TYPE_CHECKING:
+    from permsearch.heuristics.patterns import Pattern
     from permsearch.search.solver import Solver
     from permsearch.tables.census import Census
-    from permsearch.tables.store import Stored
     from permsearch.tables.table import Table
 
 Listener = Callable[[Progress], None] | None
@@ -124,7 +124,9 @@ def solutions(
     return _solver(puzzle, "auto", engine, limits, progress).solutions(start, goal, slack)
 
 
-def _whole_space(puzzle: Puzzle[Any], context: Context, workdir: Folder, cluster: Any) -> Puzzle[Any]:
+def _whole_space(
+    puzzle: Puzzle[Any], context: Context, workdir: Folder, cluster: Any
+) -> Puzzle[Any]:
     if cluster is not None and workdir is None:
         raise InputError("a cluster needs a work folder that all workers share: give --workdir")
     searched = searchable(_checked(puzzle))
@@ -191,8 +193,11 @@ def census(
 
 def patterns(
     puzzle: Puzzle[Any], size: int | str, *, limits: Limits | None = None, progress: Listener = None
-) -> list[Stored]:
-    """Build and store the best pattern databases of at most `size` bytes, for later searches."""
+) -> list[Pattern]:
+    """Build and store the best pattern databases of at most `size` bytes, for later searches.
+
+    Each one returned has `counts`, `total`, `complete`, `path` and `size`, as a `Table` has.
+    """
     from permsearch.heuristics.library import Library
 
     searched, context = searchable(_checked(puzzle)), Context(limits, "auto", progress)
@@ -200,10 +205,7 @@ def patterns(
         raise InputError(f"{puzzle.name} is written by hand: pattern databases need it as data")
     budget = parse_size(size)
     context.require(budget, "a set of patterns this large")
-    built = Library.of(searched).build(budget, context)
-    if not built:
-        raise InputError(f"no pattern database of {puzzle.name} fits in {size}")
-    return [pattern.stored for pattern in built]
+    return Library.of(searched).build(budget, context)
 
 
 def random_states(

@@ -39,7 +39,9 @@ def prepared_sets(puzzle: PermutationPuzzle, context: Context) -> list[dict[str,
     """The stored sets, beyond the first rung, that fit in memory. The largest comes first."""
     fitting = [each for each in _listed(puzzle) if each["size"] <= context.memory]
     whole = [each for each in fitting if all(map(store.find, each["files"]))]
-    return sorted((each for each in whole if each["budget"] > _FIRST_BUDGET), key=lambda each: -each["size"])
+    return sorted(
+        (each for each in whole if each["budget"] > _FIRST_BUDGET), key=lambda each: -each["size"]
+    )
 
 
 class Library:

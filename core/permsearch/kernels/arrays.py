@@ -1,6 +1,6 @@
 """The arrays that kernels take, and the bundles in which they travel. Needs no Numba.
 
-An alias names the element type and the number of dimensions. A kernel's signature is read from them.
+An alias names an element type and a number of dimensions, and gives a kernel its signature.
 """
 
 from typing import Annotated, Any, NamedTuple
@@ -64,3 +64,45 @@ class Packing(NamedTuple):
     word: Ints1
     shift: Ints1
     mask: Longs1
+
+
+class LookUps(NamedTuple):
+    """Pattern databases, as `heuristics.guide` arranges them. A lane holds one field's sum."""
+
+    first_change: Ints1  # [case + 1]
+    sources: Ints1  # [change]: the slot whose piece it moves
+    deltas: Shorts2  # [vector of lanes, (change, value, lane)]: what that does to the sums
+    values: int  # how many a slot can hold
+    field_starts: Longs1  # [lane]: where its table begins in `field_tables`
+    field_tables: Longs1
+    reads: Longs2  # [look-up, READ column]
+    bounds: Ints1  # code -> lower bound, one run for each database
+    stages: Ints2  # [stage, STAGE column]: the look-ups of a stage add up
+
+
+FIRST_LANE, END_LANE, ADDRESS, WIDTH, LAST_INDEX, FIRST_BOUND = range(6)
+FIRST_READ, END_READ, VECTORS, OPENS, CLOSES = range(5)
+
+
+class Automaton(NamedTuple):
+    """The cases worth trying after a given history. State 0 is the empty one."""
+
+    first: Ints1  # [state + 1]
+    arcs: Ints2  # [row, (case, next state)]
+
+
+class Stack(NamedTuple):
+    """A depth-first search in progress: for each depth, a batch of nodes."""
+
+    states: Shorts2  # [depth * room + node, slot]
+    sums: Shorts2  # [depth * room + node, lane]
+    nodes: Ints2  # [depth * room + node, (parent, case, automaton state)]
+    cursors: Ints2  # [depth, (next node, end)]
+    registers: Longs1  # [REGISTER]
+    children: Ints2  # [child, (parent, case, automaton state, running sum, tight)]
+    child_sums: Shorts2  # [child, lane]
+    live: Ints1  # the children that no stage has cut off yet
+    positions: Longs2  # [look-up of a stage, live child]: bit positions
+
+
+DEPTH, BOUND, BATCH, SPLIT, SHARES, SHARE, ORDINAL, EXPANDED, GENERATED, FOUND = range(10)

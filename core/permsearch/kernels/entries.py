@@ -1,7 +1,5 @@
 """Tables of small codes, packed low bit first with no gaps."""
 
-import numpy as np
-
 from permsearch.kernels.arrays import Bytes1, Ints1, ReadLongs2
 from permsearch.kernels.intrinsics import lowest_bit
 from permsearch.kernels.options import Typed, inlined
@@ -60,7 +58,7 @@ def recode(
     mask = (1 << old_width) - 1
     for _ in range(count):
         while held_bits < old_width:
-            held |= np.int64(source[read]) << held_bits
+            held |= (source[read] & 255) << held_bits
             read, held_bits = read + 1, held_bits + 8
         pending |= codes[held & mask] << pending_bits
         held, held_bits = held >> old_width, held_bits - old_width

@@ -58,7 +58,9 @@ def _member_order(order: int, members: int) -> int:
 
 
 @inlined
-def _place_group(digits: Digits, part: int, group: int, free: int, index: int, state: Shorts1) -> None:
+def _place_group(
+    digits: Digits, part: int, group: int, free: int, index: int, state: Shorts1
+) -> None:
     """Put one group's pieces into some of the `free` empty slots of a part, from the last down."""
     row, bounds = digits.groups[group], digits.parts[part]
     left, members, modulus = row[column.COUNT], row[column.MEMBERS], row[column.MODULUS]

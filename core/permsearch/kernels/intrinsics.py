@@ -76,7 +76,9 @@ def atomic_or(context: Any, builder: Any, array: Any, index: Any, bits: Any) -> 
 def _prefetch(builder: Any, pointer: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT, _INT, _INT])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(function, [builder.bitcast(pointer, _BYTE.as_pointer()), _INT(0), _INT(3), _INT(1)])
+    builder.call(
+        function, [builder.bitcast(pointer, _BYTE.as_pointer()), _INT(0), _INT(3), _INT(1)]
+    )
 
 
 @_operation(types.void)
@@ -94,7 +96,9 @@ def prefetch_address(context: Any, builder: Any, address: Any) -> None:
 @_operation(types.int64)
 def read_address(context: Any, builder: Any, address: Any) -> Any:
     """The two bytes at `address`, the low one first."""
-    return builder.zext(builder.load(builder.inttoptr(address, _SHORT.as_pointer()), align=1), _LONG)
+    return builder.zext(
+        builder.load(builder.inttoptr(address, _SHORT.as_pointer()), align=1), _LONG
+    )
 
 
 @_operation(types.void)

@@ -13,6 +13,7 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 import numba
 import xxhash
 from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
 
 from permsearch.kernels import on_compile
 
@@ -81,10 +82,14 @@ class Typed(Generic[P, R]):
 
     def load(self) -> None:
         """Compile the kernel, or read it from the disk cache."""
-        if not self._ready:
-            hints = self._function.__annotations__
-            self._compiled.compile(tuple(_type(hints[name]) for name in hints if name != "return"))
-            self._ready = True
+        if self._ready:
+            return
+        with global_compiler_lock:
+            if not self._ready:
+                hints = self._function.__annotations__
+                self._compiled.compile(tuple(_type(hints[n]) for n in hints if n != "return"))
+                self._compiled.disable_compile()  # other types are a fault, not a new variant
+                self._ready = True
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         self.load()

@@ -1,5 +1,6 @@
 """What a search is asked, what it found, and what it proved."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Any
 
@@ -31,6 +32,10 @@ class Verdict:
     reason: str = ""
 
 
+def _names(moves: Iterable[str]) -> tuple[str, ...]:
+    return tuple(moves)
+
+
 @frozen(kw_only=True)
 class Result:
     """The outcome of one search.
@@ -40,7 +45,7 @@ class Result:
     """
 
     status: Status = field(converter=Status)
-    moves: tuple[str, ...] = field(default=(), converter=tuple)
+    moves: tuple[str, ...] = field(default=(), converter=_names)
     optimal: bool = False
     lower_bound: int | None = None
     reason: str = ""

@@ -38,12 +38,14 @@ _PLAIN = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds
     code + 0xFEE0: chr(code)  # the full-width forms of ASCII
     for code in range(0x21, 0x7F)
 }
-_COMMENT = r"(?:^|\s)#.*|^\s*//.*"
+_COMMENT = r"(?:^|\s)#(?!N/A\b|[A-Z/0]{3,6}[!?]).*|^\s*//.*"  # but not a spreadsheet's #REF!
 _WORD = r'[^\s,;/|\[\]()"]+'
 
 
 def clean(text: str) -> str:
     """`text` with full-width forms, odd spaces and curly quotes as ASCII, and nothing invisible."""
+    if "`" in text:
+        text = re.sub(r"(?m)^```\w*[ \t]*$", "", text)  # the fence of a pasted Markdown block
     if text.isascii():
         return text.replace("\x1a", "")
     from unicodedata import normalize

@@ -52,10 +52,15 @@ def _fillings(pattern: Board, pieces: Pieces, orbit: int) -> Iterator[Board]:
 
 
 def completions(pattern: Board, pieces: Pieces) -> Iterator[Board]:
-    """Every state that matches `pattern`, forbidden ones included."""
-    for parts in product(*(_fillings(pattern, pieces, n) for n in range(len(pieces.orbits)))):
-        spare = (value for part in parts for value in part)
-        yield tuple(next(spare) if value == ANY else value for value in pattern)
+    """Every state that matches `pattern`, forbidden ones included. Lazy, however many there are."""
+    if ANY not in pattern:
+        yield pattern
+        return
+    orbit = pieces.orbit_of[pattern.index(ANY)]
+    for filling in _fillings(pattern, pieces, orbit):
+        spare = iter(filling)
+        filled = tuple(next(spare, ANY) if value == ANY else value for value in pattern)
+        yield from completions(filled, pieces)
 
 
 class Goals(Collection[Board]):

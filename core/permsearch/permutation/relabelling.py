@@ -127,7 +127,7 @@ def _roles(puzzle: PermutationPuzzle) -> list[list[int]]:
 
 
 def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:
-    """`puzzle`, without the distinctions that its goals ignore if they make for many goal states."""
+    """`puzzle`, without the distinctions that its goals ignore, if those multiply the goals."""
     if not isinstance(puzzle, PermutationPuzzle) or puzzle.goals.bound <= _MANY_GOALS:
         return puzzle
     if "searchable" not in puzzle._memo:

@@ -20,7 +20,7 @@ class AStar(Informed):
 
 
 def astar(puzzle: Puzzle[Any], start: Any, heuristic: Heuristic, context: Context) -> Result:
-    """A state is reopened when a shorter way to it turns up, so the heuristic need only be a bound."""
+    """A shorter way to a state reopens it, so the heuristic need not be consistent."""
     links: dict[Any, tuple[str, Any] | None] = {start: None}
     depths, order, size = {start: 0}, count(), footprint(start) + 250
     queue = [(heuristic(start), 0, next(order), start)]

@@ -35,14 +35,20 @@ class Informed(Strategy):
         """Whether pattern databases for the puzzle are in memory."""
         return isinstance(puzzle, PermutationPuzzle) and Library.of(puzzle).loaded
 
-    def unaided(self, run: Reference, puzzle: Puzzle[Any], start: Any, context: Context) -> Result | None:
+    def unaided(
+        self, run: Reference, puzzle: Puzzle[Any], start: Any, context: Context
+    ) -> Result | None:
         """A short try with no heuristic, so that a small job never waits for tables."""
         if self.holds(puzzle) or context.engine == "compiled":
             return None
-        return trial(partial(run, puzzle, start, lambda _: 0, context), context, python_effort() // 4)
+        return trial(
+            partial(run, puzzle, start, lambda _: 0, context), context, python_effort() // 4
+        )
 
-    def in_python(self, run: Reference, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        """Run a reference search, and start it again whenever its cost has paid for larger tables."""
+    def in_python(
+        self, run: Reference, puzzle: Puzzle[Any], start: Any, context: Context
+    ) -> Result:
+        """Run a reference search, and restart it whenever it has paid for larger tables."""
         if puzzle.has_heuristic or not isinstance(puzzle, PermutationPuzzle):
             return run(puzzle, start, puzzle.heuristic, context)
         result, library = self.unaided(run, puzzle, start, context), Library.of(puzzle)

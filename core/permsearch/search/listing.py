@@ -75,7 +75,7 @@ class Lister:
         context: Context,
         known: dict[Any, tuple[float, bool]],
     ) -> float:
-        """The distance of `state` if it is at most `most`, and otherwise a lower bound above that."""
+        """The distance of `state` if it is at most `most`, else a lower bound above that."""
         bound, exact = known.get(state, (0, False))
         if exact or bound > most:
             return bound

@@ -1,7 +1,7 @@
 """A breadth-first search on the side of a depth-first one.
 
-IDA* forgets the states that it has seen. So it cannot tell that it has seen them all, and it drowns
-where many paths lead to one state. A search that remembers settles both, at a small share of the cost.
+IDA* forgets the states that it has seen. So it cannot tell that it has seen them all, and it
+drowns where many paths lead to one state. A search that remembers settles both, cheaply.
 """
 
 from functools import partial

@@ -36,7 +36,9 @@ def bfs(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
             solved = np.zeros(len(new), bool)
             for goal, mask in zip(goals, masks, strict=True):
                 words = zip(tree.keys[new.start :].T, mask, goal, strict=True)
-                solved |= np.logical_and.reduce([word & bits == value for word, bits, value in words])
+                solved |= np.logical_and.reduce(
+                    [word & bits == value for word, bits, value in words]
+                )
             if solved.any():
                 end = tree.state(new[int(solved.argmax())])
                 return context.solved(reversed(_moves_to_root(tree, end, puzzle.predecessors)))

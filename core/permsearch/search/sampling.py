@@ -34,14 +34,16 @@ def sample(
     if distance is not None and not _small(puzzle):
         return _walked(puzzle, count, distance, random, context)
     if searchable(puzzle) is not puzzle or puzzle.why_not_backward:
-        raise InputError(f"there is no way to draw states of {puzzle.name} uniformly: give a distance")
+        raise InputError(
+            f"there is no way to draw states of {puzzle.name} uniformly: give a distance"
+        )
     try:
         with context.beyond_depth():
             table = obtain(puzzle, context)
     except LimitError as error:
         raise LimitError(f"uniform states of {puzzle.name} need its table, but {error}") from None
     if distance is not None and distance >= len(table.counts):
-        raise InputError(f"no state is {distance} moves away: the farthest are {len(table.counts) - 1}")
+        raise InputError(f"no state is {distance} moves away: the most is {len(table.counts) - 1}")
     return _drawn(table, count, distance, random)
 
 

@@ -75,9 +75,15 @@ class Solver:
         def results() -> Iterator[Result]:
             best = self._search(posed, context)
             solved = best.status is Status.SOLVED
-            for moves in self._lister.paths(posed.puzzle, posed.state, context, best, slack) if solved else ():
+            for moves in (
+                self._lister.paths(posed.puzzle, posed.state, context, best, slack)
+                if solved
+                else ()
+            ):
                 optimal = len(moves) == best.length
-                yield evolve(context.solved(moves, optimal), start=posed.start, strategy=best.strategy)
+                yield evolve(
+                    context.solved(moves, optimal), start=posed.start, strategy=best.strategy
+                )
 
         return results()
 

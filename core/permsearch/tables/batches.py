@@ -28,16 +28,23 @@ def read_entries(data: memoryview, width: int, indices: Array) -> Array:
         return entries.take(indices).astype(np.int64)
     byte, bit = np.divmod(indices * width, 8)
     codes = sum(entries.take(byte + n).astype(np.int64) << 8 * n for n in range((width + 14) // 8))
-    return np.asarray(codes) >> bit & (1 << width) - 1
+    return np.asarray(codes >> bit & (1 << width) - 1)
 
 
 def distances(table: Table, given: Sequence[Any] | Array) -> Array:
     """As `Table.distances`. Rows that the vectorised path cannot vouch for go one at a time."""
     puzzle, layout = table._puzzle, table._numbering
     found = np.full(len(given), -2, np.int64)
-    if isinstance(puzzle, PermutationPuzzle) and isinstance(layout, Layout) and not table._original and fields.feasible(layout):
+    if (
+        isinstance(puzzle, PermutationPuzzle)
+        and isinstance(layout, Layout)
+        and not table._original
+        and fields.feasible(layout)
+    ):
         if ("fields", layout) not in puzzle._memo:
-            puzzle._memo["fields", layout] = fields.fields(layout, compiling.value_count(puzzle.pieces))
+            puzzle._memo["fields", layout] = fields.fields(
+                layout, compiling.value_count(puzzle.pieces)
+            )
         terms, data = puzzle._memo["fields", layout], table._payload.whole()
 
         def codes(states: Array) -> Array:
@@ -48,12 +55,16 @@ def distances(table: Table, given: Sequence[Any] | Array) -> Array:
             rows = np.flatnonzero(fields.inside(layout, states))
             states = states if len(rows) == len(states) else states[rows]
             exact = table._encoding.name == "exact"
-            found[part.start + rows] = codes(states) - 1 if exact else _descend(puzzle, codes, states)
+            found[part.start + rows] = (
+                codes(states) - 1 if exact else _descend(puzzle, codes, states)
+            )
         if puzzle.forbidden or not table.complete:
             found[found == -1] = -2
     for row in np.flatnonzero(found == -2).tolist():
         state = given[row]
-        distance = table.distance(state.tolist() if isinstance(state, np.ndarray | np.str_) else state)
+        distance = table.distance(
+            state.tolist() if isinstance(state, np.ndarray | np.str_) else state
+        )
         found[row] = -1 if distance is None else distance
     return found
 
@@ -104,17 +115,13 @@ def indices_at(table: Table, depth: int) -> Iterator[int]:
             yield from (np.flatnonzero(codes == depth + 1) + part.start).tolist()
         return
     # A code mod 3 does not tell the depth, and searching again is quicker than walking from each.
-    from permsearch.tables.numberings import Projected
+    from permsearch.tables.methods import Dense
     from permsearch.tables.spaces import space_of
     from permsearch.tables.sweep import Sweep
 
-    puzzle, layout = table._puzzle, table._numbering
-    assert isinstance(puzzle, PermutationPuzzle)
-    if isinstance(layout, Projected):
-        puzzle, layout = layout.merge.puzzle(puzzle), layout.layout
-    assert isinstance(layout, Layout)
-    context = Context()
-    context.require(layout.size // 3, "listing a depth of this table")
-    sweep = Sweep(space_of(puzzle, layout), context, "listing states")
+    assert isinstance(table._puzzle, PermutationPuzzle)
+    form, context = Dense.numbered(table._puzzle, table._numbering), Context()
+    context.require(form.memory(table=False), "listing a depth of this table")
+    sweep = Sweep(space_of(form.puzzle, form.layout), context, "listing states")
     sweep.run(depth)
     yield from sweep.deepest()

@@ -61,10 +61,12 @@ def census(puzzle: Puzzle[Any], context: Context) -> Census:
     if isinstance(method, Dense):
         return _dense_census(method, context)
     levels = _Capped(_level_samples(puzzle, method, context), context.limits.depth)
-    counts, farthest, reason = [], [], ""
+    farthest: list[Any] = []
+    counts, reason = [], ""
     try:
-        for count, farthest in levels:  # noqa: B007
+        for count, sample in levels:
             counts.append(count)
+            farthest = sample
     except LimitError as error:
         reason = str(error)
     return Census(counts, levels.complete, farthest, reason)
@@ -136,7 +138,9 @@ def _sparse_table(puzzle: PermutationPuzzle, context: Context) -> Contents:
     encoding = Encoding("exact", 8 * entry_bytes(1, _EXACT.width(len(counts) - 1)))
     payload = Payload(sparse.payload(found, encoding.least, context))
     numbering = Sorted(found.key, found.count, payload)
-    return Contents(header(puzzle.name, counts, levels.complete, encoding, numbering), payload, numbering)
+    return Contents(
+        header(puzzle.name, counts, levels.complete, encoding, numbering), payload, numbering
+    )
 
 
 def _python_table(puzzle: Puzzle[Any], context: Context) -> Contents:
@@ -159,7 +163,9 @@ def _python_table(puzzle: Puzzle[Any], context: Context) -> Contents:
             done += 1
             if done % 1024 == 0:
                 context.report("packing the table", depth, done, sum(counts))
-    return Contents(header(puzzle.name, counts, levels.complete, _EXACT, numbering), payload, numbering)
+    return Contents(
+        header(puzzle.name, counts, levels.complete, _EXACT, numbering), payload, numbering
+    )
 
 
 def _python_numbering(puzzle: Puzzle[Any], states: list[Any]) -> tuple[Numbering, bytes]:

@@ -27,7 +27,11 @@ def steps(moves: Sequence[Sequence[Case]], pieces: Pieces) -> Steps:
     sets: dict[tuple[int, frozenset[int]], int] = {}
     changes = [
         [
-            (slot, case.source[slot], twists.setdefault((firsts[slot], case.twist[slot]), len(twists)))
+            (
+                slot,
+                case.source[slot],
+                twists.setdefault((firsts[slot], case.twist[slot]), len(twists)),
+            )
             for slot in case.moved
         ]
         for case in cases
@@ -73,7 +77,9 @@ def step_batch(steps: Steps, case: int, states: Array) -> tuple[Array, Array]:
         legal &= steps.allowed[row, states[:, slot]] > 0
     rows = np.flatnonzero(legal)
     children = states[rows]
-    slots, sources, twists = steps.changes[steps.first_change[case] : steps.first_change[case + 1]].T
+    slots, sources, twists = steps.changes[
+        steps.first_change[case] : steps.first_change[case + 1]
+    ].T
     children[:, slots] = steps.turned[twists, children[:, sources]]
     return rows, children
 
@@ -91,12 +97,19 @@ def digits(layout: Layout, pieces: Pieces) -> Digits:
     for number, part in enumerate(layout.parts):
         for value, (within, member, twist) in layout.kinds[number].items():
             kinds[number, value] = len(groups) + within, member, twist
-        bounds = len(slots), len(slots) + len(part.slots), len(groups), len(groups) + len(part.groups)
+        bounds = (
+            len(slots),
+            len(slots) + len(part.slots),
+            len(groups),
+            len(groups) + len(part.groups),
+        )
         parts.append((*bounds, part.radix, part.modulus, part.twist, part.twist_sum))
         slots += part.slots
         for group in part.groups:
             shape = group.copies, len(group.labels), group.modulus
-            groups.append((*shape, group.place, group.places, group.order, group.twist, len(labels)))
+            groups.append(
+                (*shape, group.place, group.places, group.order, group.twist, len(labels))
+            )
             labels += group.labels
     most = max((group.copies for part in layout.parts for group in part.groups[:-1]), default=0)
     longest = max((len(part.slots) for part in layout.parts), default=0)

@@ -1,7 +1,7 @@
 """Running kernels from Python: in short slices, on threads, under a context's limits."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -12,6 +12,8 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 T = TypeVar("T")
+#: Gives a task's result for each number, calling its last argument now and then.
+Runner = Callable[[Callable[[int], Any], Sequence[int], Callable[[], object]], list[Any]]
 
 
 def compilable(puzzle: Puzzle[Any], context: Context) -> PermutationPuzzle | None:
@@ -78,9 +80,18 @@ def in_threads(
         for helper in helpers:
             helper.start()
         drain(between)
-        for helper in helpers:
-            helper.join()
     finally:
         queue.clear()
+        for helper in filter(threading.Thread.is_alive, helpers):
+            helper.join()
     if faults:
         raise faults[0]
+
+
+def run_in_threads(
+    threads: int, task: Callable[[int], T], numbers: Sequence[int], between: Callable[[], object]
+) -> list[T]:
+    """The `Runner` for one machine."""
+    results: dict[int, T] = {}
+    in_threads(lambda number: results.update({number: task(number)}), numbers, threads, between)
+    return [results[number] for number in numbers]

@@ -175,7 +175,9 @@ def inside(layout: Layout, states: Array) -> Array:
             for label in group.labels:
                 twists = columns - np.uint16(label * part.radix)
                 held = (twists < part.modulus * group.modulus).T
-                valid &= sum(row.astype(np.uint16) for row in held) == group.copies // len(group.labels)
+                valid &= sum(row.astype(np.uint16) for row in held) == group.copies // len(
+                    group.labels
+                )
         if part.twist_sum >= 0:
             valid &= (columns % part.radix).sum(axis=1) % part.modulus == part.twist_sum
     return valid

@@ -100,7 +100,7 @@ def _checksum(data: Buffer, seed: int, chunk: int) -> bytes:
 def _chunks(pieces: Iterable[Buffer]) -> Iterable[Buffer]:
     """The same bytes, cut at multiples of CHUNK."""
     held = b""
-    for piece in map(memoryview, pieces):
+    for piece in (memoryview(each) for each in pieces):
         start = -len(held) % CHUNK
         held += piece[:start]
         if len(held) == CHUNK:

@@ -20,6 +20,11 @@ def fingerprint(puzzle: Puzzle[Any], kind: str = "distances") -> str | None:
     return found
 
 
+def table_key(puzzle: Puzzle[Any], depth: int | None) -> str | None:
+    """The fingerprint of the distance table, complete or down to `depth`."""
+    return fingerprint(puzzle, "distances" if depth is None else f"distances to {depth}")
+
+
 def _data(puzzle: PermutationPuzzle) -> list[Any]:
     """Leaves out names and move order, so that two definitions of one puzzle share a table."""
     pieces = puzzle.pieces

@@ -79,7 +79,10 @@ class KeySet:
         self.levels.append(range(first, first))
         for part in slices(len(parents), length):
             keys = self._keys[parents.start + part.start : parents.start + part.stop]
-            count, known = kernels.children(self._steps, self._packing, keys, found, state), self.count
+            count, known = (
+                kernels.children(self._steps, self._packing, keys, found, state),
+                self.count,
+            )
             del keys
             self._add(found[:count], expected)
             self.levels[-1] = range(first, self.count)

@@ -115,7 +115,10 @@ class Layout:
                     index += twist * modulus ** met[number] * turn
                 met[number] += 1
                 twists.append(twist)
-            if part.twist_sum >= 0 and (twists.pop() + sum(twists)) % part.modulus != part.twist_sum:
+            if (
+                part.twist_sum >= 0
+                and (twists.pop() + sum(twists)) % part.modulus != part.twist_sum
+            ):
                 return None
             if part.twist:
                 index += part.twist * sum(t * part.modulus**n for n, t in enumerate(twists))
@@ -153,7 +156,7 @@ class Layout:
 
         def part(given: dict[str, Any]) -> Part:
             groups = (Group(**each | {"labels": tuple(each["labels"])}) for each in given["groups"])
-            return Part(**given | {"slots": tuple(given["slots"]), "groups": tuple(groups)})
+            return Part(**given)._replace(slots=tuple(given["slots"]), groups=tuple(groups))
 
         fixed = tuple((slot, value) for slot, value in data["fixed"])
         axes = Axis(*data["bits"]), Axis(*data["words"])

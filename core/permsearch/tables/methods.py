@@ -19,7 +19,6 @@ _PYTHON_EDGES = 150_000  # about what Python does while Numba loads
 _SPARSE = 256  # indices a state: past this, keys cost less than bitmaps
 _LOOSE = 64  # indices a state: past this, look for a base that numbers them more tightly
 _ALWAYS_DENSE = 1 << 26
-_BASE_SLOTS = 64  # with more slots, the group is too dear to ask about in passing
 _PYTHON_EDGE, _SINGLE, _SHUFFLE = 2e-6, 5e-8, 3e-8  # seconds an edge, over all levels
 
 
@@ -29,6 +28,14 @@ class Dense(NamedTuple):
     puzzle: PermutationPuzzle
     layout: Layout
     numbering: Numbering
+
+    @classmethod
+    def numbered(cls, puzzle: PermutationPuzzle, numbering: Numbering) -> "Dense":
+        """The form behind a numbering that is a layout, or a projection onto one."""
+        if isinstance(numbering, Projected):
+            return cls(numbering.merge.puzzle(puzzle), numbering.layout, numbering)
+        assert isinstance(numbering, Layout)
+        return cls(puzzle, numbering, numbering)
 
     @property
     def bitmap_bytes(self) -> int:
@@ -57,6 +64,12 @@ def ball(puzzle: Puzzle[Any], depth: int | None) -> float:
     return int(puzzle.goals.bound * sum(len(puzzle.moves) ** n for n in range(depth + 1)))
 
 
+def known_count(puzzle: Puzzle[Any]) -> int | None:
+    """The number of solvable states, where asking is cheap."""
+    dear = isinstance(puzzle, PermutationPuzzle) and not puzzle._analysis.quick
+    return None if dear else puzzle.count()
+
+
 def dense(puzzle: PermutationPuzzle) -> Dense | None:
     """The puzzle's dense form, unless it is too large to rank or known to be sparse."""
     if "dense" not in puzzle._memo:
@@ -67,17 +80,14 @@ def dense(puzzle: PermutationPuzzle) -> Dense | None:
 
 def _dense(puzzle: PermutationPuzzle) -> Dense | None:
     size = index_size(shapes(puzzle))
-    small = size <= _ALWAYS_DENSE
-    count = None if small or (size > MAX_SIZE and puzzle.pieces.slots > _BASE_SLOTS) else puzzle.count()
+    count = None if size <= _ALWAYS_DENSE else known_count(puzzle)
     if count and size > _LOOSE * count and (base := puzzle._analysis.base()):
         projection = keeping(puzzle, base).puzzle(puzzle)
         if index_size(shapes(projection)) <= min(MAX_SIZE, _SPARSE * count, size // 2):
-            layout = plan(projection)
-            return Dense(projection, layout, Projected(puzzle, base, layout))
+            return Dense.numbered(puzzle, Projected(puzzle, base, plan(projection)))
     if size > MAX_SIZE or (count and size > _SPARSE * count):
         return None
-    layout = plan(puzzle)
-    return Dense(puzzle, layout, layout)
+    return Dense.numbered(puzzle, plan(puzzle))
 
 
 def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | PermutationPuzzle | None:
@@ -90,12 +100,12 @@ def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | Permut
     what, depth = "the table" if table else "the census", context.limits.depth
     data, reach = compilable(puzzle, context), ball(puzzle, depth)
     if data is None:
-        if depth is None and (count := puzzle.count()):
+        if depth is None and (count := known_count(puzzle)):
             size = reference.footprint(next(iter(puzzle.goals)))
             context.require(count * size, f"{what}, on the python engine,")
         return None
     form = dense(data)
-    known = form.layout.size if form else (data.pieces.slots <= _BASE_SLOTS and data.count()) or None
+    known = form.layout.size if form else known_count(data)
     edges = min(reach, known or reach) * len(data.moves)
     if context.engine == "auto" and edges <= _PYTHON_EDGES:
         return None
@@ -107,14 +117,16 @@ def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | Permut
         return data
     if form.memory(table) > context.memory and (depth is not None or _may_be_sparse(form, context)):
         return data
-    advice = ": keep it on disk with --workdir, or raise --memory"
+    advice = ": raise --memory" + ", or keep it on disk with --workdir" * (
+        form.layout.bits.size > 1
+    )
     context.require(form.memory(table), f"{what} of {form.layout.size:,} states", advice)
     return form
 
 
 def _may_be_sparse(form: Dense, context: Context) -> bool:
     """Where guards or identical pieces hide the count, a short search may come to an end."""
-    if form.puzzle.count() is not None:
+    if known_count(form.puzzle) is not None:
         return False
     from permsearch.tables import sparse
 
@@ -126,7 +138,7 @@ def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
     if puzzle.why_not_backward:
         return math.inf
     form, moves = dense(puzzle), len(puzzle.moves) + 1
-    count = puzzle.count() if form is None and puzzle.pieces.slots <= _BASE_SLOTS else None
+    count = None if form else known_count(puzzle)
     if form and form.memory(table=True) <= context.memory:
         size, layout = form.layout.size, form.layout
         each = _SHUFFLE * sweep_cost(layout.bits, layout.words) if layout.bits.size > 1 else _SINGLE

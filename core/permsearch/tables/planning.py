@@ -80,10 +80,13 @@ def shapes(puzzle: PermutationPuzzle) -> list[Shape]:
     """The parts of a puzzle: as fine as the moves allow, and alike in all goals."""
     pieces, result = puzzle.pieces, []
     for orbit, role_of in enumerate(roles(puzzle)):
-        radix, unsettled = pieces.orbits[orbit].modulus, []
+        radix = pieces.orbits[orbit].modulus
+        unsettled: list[int] = []
         left = Counter(dict(enumerate(pieces.counts[orbit])))
         for slots in components(puzzle, pieces.spans[orbit]):
-            held = {tuple(sorted(goal[slot] // radix for slot in slots)) for goal in puzzle.patterns}
+            held = {
+                tuple(sorted(goal[slot] // radix for slot in slots)) for goal in puzzle.patterns
+            }
             labels = held.pop()
             if held or ANY in labels:
                 unsettled += slots
@@ -178,7 +181,9 @@ def _axes(parts: Sequence[Shape], cases: int) -> tuple[_Choice, _Choice]:
     def usable(bits: Axis) -> bool:
         padded = LANE * lanes(bits)
         compact = 2 * bits.size >= padded or size // bits.size * padded <= 8 * _PADDED_BYTES
-        return bits.size > 1 and compact and rows(bits) * lanes(bits) ** 2 * 256 <= _MAX_SHUFFLE_BYTES
+        return (
+            bits.size > 1 and compact and rows(bits) * lanes(bits) ** 2 * 256 <= _MAX_SHUFFLE_BYTES
+        )
 
     options = [choice for choice in _choices(parts, _Choice(), 5) if usable(choice.axis)]
     options.sort(key=lambda choice: sweep_cost(choice.axis, Axis(5)))
@@ -199,7 +204,9 @@ def _groups(shape: Shape, ordered: list[tuple[int, ...]], last: Sequence[int]) -
         while len(pool) > 2:
             ordered, pool = [*ordered, tuple(pool[:4])], pool[4:]
     taken = [label for labels in ordered for label in labels]
-    sets = [(label,) for label in shape.copies if label not in taken and label not in last] + ordered
+    sets = [
+        (label,) for label in shape.copies if label not in taken and label not in last
+    ] + ordered
     sets.sort(key=lambda labels: sum(shape.copies[label] for label in labels))
     groups, free = [], len(shape.slots)
     for labels in sets + [(label,) for label in last]:
@@ -234,7 +241,7 @@ def plan(puzzle: PermutationPuzzle, last: Sequence[int] = (), blocks: bool = Tru
             shape.slots,
             shape.radix,
             tuple(
-                group._replace(**{k: strides.get((number, n, k), 0) for k in Group._fields[-3:]})
+                Group(*group[:4], *(strides.get((number, n, k), 0) for k in Group._fields[4:]))
                 for n, group in enumerate(groups[number])
             ),
             shape.modulus,

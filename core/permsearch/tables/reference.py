@@ -12,7 +12,9 @@ _ENTRY_OVERHEAD = 120  # bytes: a share of a dictionary, a list and a link
 
 def footprint(state: Any) -> int:
     """About what one more state costs a search that remembers it."""
-    parts = state if isinstance(state, tuple | frozenset) else getattr(state, "__dict__", {}).values()
+    parts = (
+        state if isinstance(state, tuple | frozenset) else getattr(state, "__dict__", {}).values()
+    )
     nested = sum(getsizeof(part) for part in parts if not isinstance(part, int | str))
     return getsizeof(state) + nested + _ENTRY_OVERHEAD
 

@@ -1,6 +1,7 @@
 """A layout as a bitmap in blocks, and the two ways to take it one level further."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from itertools import permutations
 from math import factorial
 from typing import NamedTuple
@@ -62,7 +63,9 @@ class Space(ABC):
     def empty(self, blocks: range) -> Level:
         """A level that holds no state."""
         seen = np.zeros((len(blocks), self.words * self.word_length), np.int64)
-        return Level(blocks.start, seen, np.zeros(len(blocks), np.int32), np.zeros(len(blocks), np.uint8))
+        return Level(
+            blocks.start, seen, np.zeros(len(blocks), np.int32), np.zeros(len(blocks), np.uint8)
+        )
 
     def mark(self, level: Level, indices: Array) -> None:
         """Add states that `level` does not hold yet."""
@@ -71,12 +74,12 @@ class Space(ABC):
         np.add.at(level.filled, word // self.words, 1)
         level.fresh[word // self.words] = 1
 
-    def gained(self, before: Level, after: Level, block: int) -> list[int]:
-        """The indices that one block holds in `after` but not in `before`."""
-        new = after.seen[block - after.first] & ~before.seen[block - before.first]
-        flags = np.unpackbits(new.view(np.uint8), bitorder="little").reshape(self.words, -1)
-        indices: list[int] = (np.flatnonzero(flags[:, : self.bits]) + block * self.capacity).tolist()
-        return indices
+    def gained(self, before: Level, after: Level) -> Iterator[int]:
+        """The indices in `after` but not in `before`, in order. Both cover the same blocks."""
+        for row in map(int, np.flatnonzero(after.fresh)):
+            new = (after.seen[row] & ~before.seen[row]).view(np.uint8)
+            flags = np.unpackbits(new, bitorder="little").reshape(self.words, -1)[:, : self.bits]
+            yield from (np.flatnonzero(flags) + (after.first + row) * self.capacity).tolist()
 
     def _scratch(self) -> tuple[Array, Array]:
         tallies = np.zeros((len(self.digits.groups), 3), np.int64)
@@ -84,7 +87,7 @@ class Space(ABC):
 
     @abstractmethod
     def advance(self, source: Level, target: Level, blocks: range) -> None:
-        """Do the share of `blocks` in taking `target` from one level behind `source` to one ahead."""
+        """Do the part for `blocks` of taking `target` from a level behind `source` to one ahead."""
 
     def settle(self, target: Level) -> None:
         """Bring `target.filled` up to date, once every share is done."""
@@ -157,7 +160,7 @@ class BlockSpace(Space):
         number[orders @ weights] = np.arange(len(orders))
         composed: Array = number[sum(orders[:, orders[:, n]] * w for n, w in enumerate(weights))]
         if axis.free == 1:
-            return composed
+            return np.ascontiguousarray(composed)
         unguarded = [[case._replace(guard=())] for case in self.puzzle.cases]
         steps = compiling.steps(unguarded, self.puzzle.pieces)
         found, _ = self._neighbours(steps, len(unguarded), np.arange(axis.free) * stride)

@@ -8,20 +8,22 @@ import numpy as np
 from permsearch.kernels import entries as kernels
 from permsearch.kernels.arrays import Array
 from permsearch.model.context import Context
+from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.census import FARTHEST
 from permsearch.tables.encodings import PADDING, Encoding, entry_bytes
 from permsearch.tables.engine import in_threads, slices
+from permsearch.tables.layout import Layout
 from permsearch.tables.spaces import LINK_BYTES, BlockSpace, Level, Space, read_only
 
 _RECODE_SLICE = 1 << 24  # entries
 _KEPT_LINKS = 96 << 20  # bytes that links may always take; more only as a share of the bitmaps
 
 
-def goal_indices(space: Space, context: Context) -> Array:
+def goal_indices(puzzle: PermutationPuzzle, layout: Layout, context: Context) -> Array:
     """Where the goal states lie."""
     found = []
-    for goal in space.puzzle.goals:
-        found.append(space.layout.index(goal))
+    for goal in puzzle.goals:
+        found.append(layout.index(goal))
         context.report("listing the goals", 0, len(found))
     return np.array(found, np.int64)
 
@@ -66,7 +68,9 @@ class Recorder:
         start = (after.first - self._first) // self._merged * space.capacity * self.width // 8
         bitmaps = read_only(before.seen), read_only(after.seen), after.fresh, self._merged
         code = self.encoding.code(depth)
-        kernels.record(*bitmaps, space.bits, space.word_length, self.entries[start:], self.width, code)
+        kernels.record(
+            *bitmaps, space.bits, space.word_length, self.entries[start:], self.width, code
+        )
 
 
 class Sweep:
@@ -95,7 +99,9 @@ class Sweep:
 
     def run(self, depth: int | None = None, recorder: Recorder | None = None) -> bool:
         """Go down to `depth`, or to the end. Returns whether the end was reached."""
-        self.space.mark(self.after, goal_indices(self.space, self._context))
+        self.space.mark(
+            self.after, goal_indices(self.space.puzzle, self.space.layout, self._context)
+        )
         while True:
             self._finish_level(recorder)
             if sum(self.counts) == self.space.layout.size:
@@ -116,7 +122,9 @@ class Sweep:
             self._each(self._close)
         if recorder:
             recorder.widen(depth, self._context)
-            self._each(lambda blocks: recorder.record(before.part(blocks), after.part(blocks), depth))
+            self._each(
+                lambda blocks: recorder.record(before.part(blocks), after.part(blocks), depth)
+            )
         self.counts.append(int(after.filled.sum(dtype=np.int64)) - sum(self.counts))
         self.farthest = list(islice(self.deepest(), FARTHEST))
 
@@ -145,5 +153,4 @@ class Sweep:
 
     def deepest(self) -> Iterator[int]:
         """The indices of the states at the depth that `run` was given, in order."""
-        for block in np.flatnonzero(self.after.fresh):
-            yield from self.space.gained(self.before, self.after, int(block))
+        return self.space.gained(self.before, self.after)

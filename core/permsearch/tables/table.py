@@ -13,7 +13,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.tables import numberings, store
 from permsearch.tables.encodings import Encoding, read_entry
 from permsearch.tables.files import DamagedFileError, StoredFile
-from permsearch.tables.fingerprints import fingerprint
+from permsearch.tables.fingerprints import table_key
 from permsearch.tables.numberings import Numbering
 from permsearch.tables.store import Contents
 
@@ -167,15 +167,11 @@ class Table:
         )
 
 
-def _key(puzzle: Puzzle[Any], depth: int | None) -> str | None:
-    return fingerprint(puzzle, "distances" if depth is None else f"distances to {depth}")
-
-
 def at_hand(puzzle: Puzzle[Any]) -> bool:
     """Whether the puzzle's complete table can be had without building it."""
     if ("table", None) in puzzle._memo:
         return True
-    return not puzzle.why_not_backward and store.find(_key(puzzle, None)) is not None
+    return not puzzle.why_not_backward and store.find(table_key(puzzle, None)) is not None
 
 
 def obtain(
@@ -193,7 +189,7 @@ def obtain(
 
             return building.table(puzzle, context)
 
-        key, maker = _key(puzzle, depth), build or default
+        key, maker = table_key(puzzle, depth), build or default
         found = store.obtain(key, lambda: maker(context), context, suspect)
         if not isinstance(found.payload, StoredFile):
             puzzle._memo["table", depth] = found
@@ -202,4 +198,6 @@ def obtain(
     def renew() -> Contents:
         return contents(Context(limits, context.engine, context.progress), suspect=True)
 
-    return Table(puzzle, puzzle._memo.get(("table", depth)) or contents(context, False), renew, original)
+    return Table(
+        puzzle, puzzle._memo.get(("table", depth)) or contents(context, False), renew, original
+    )

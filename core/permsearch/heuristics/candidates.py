@@ -1,0 +1,97 @@
+"""The abstractions worth trying for one set of pieces, and how many entries each would take."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import factorial, prod
+from typing import NamedTuple
+
+from permsearch.permutation.pieces import ANY
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables.planning import Shape, shapes
+
+_MOST_SUBSETS = 24
+_MOST_SUPPORTS = 16
+
+
+class Unit(NamedTuple):
+    """Parts of one orbit that share no label with any other part."""
+
+    orbit: int
+    parts: list[Shape]
+
+    @property
+    def labels(self) -> list[int]:
+        """Its labels."""
+        return list(dict.fromkeys(label for part in self.parts for label in part.copies))
+
+    def size(self, classes: dict[int, tuple[int, int]]) -> int:
+        """The entries it takes, given each label's class and modulus."""
+        total = 1
+        for part in self.parts:
+            copies: Counter[tuple[int, ...]] = Counter()
+            for label, count in part.copies.items():
+                number, modulus = classes.get(label, (0, 1))
+                turning = min(modulus, part.modulus * part.moduli[label])
+                copies[turning, number, modulus, part.roles[label]] += count
+            total *= factorial(len(part.slots)) // prod(map(factorial, copies.values()))
+            total *= prod(key[0] ** count for key, count in copies.items())
+            if part.twist_sum >= 0 and all(key[0] == part.modulus for key in copies):
+                total //= part.modulus
+        return total
+
+
+def units(puzzle: PermutationPuzzle) -> list[Unit]:
+    """The sets of pieces that can be abstracted independently, but for any that never move."""
+    found = []
+    parts = [part for part in shapes(puzzle) if part.arrangements * part.twists > 1]
+    for orbit in range(len(puzzle.pieces.orbits)):
+        own = [part for part in parts if puzzle.pieces.orbit_of[part.slots[0]] == orbit]
+        labels = [label for part in own for label in part.copies]
+        shared = len(labels) > len(set(labels))
+        found += [Unit(orbit, own)] if shared else [Unit(orbit, [part]) for part in own]
+    return found
+
+
+def home_slots(puzzle: PermutationPuzzle, orbit: int) -> dict[int, int]:
+    """A slot where each label of the orbit belongs: in the first goal if it says, else at home."""
+    span, modulus = puzzle.pieces.spans[orbit], puzzle.pieces.orbits[orbit].modulus
+    boards = puzzle.home, puzzle.patterns[0]
+    return {board[s] // modulus: s for board in boards for s in span if board[s] != ANY}
+
+
+def candidates(
+    puzzle: PermutationPuzzle, unit: Unit, most: int, shunned: Sequence[int]
+) -> Iterator[dict[int, tuple[int, int]]]:
+    """Classes and moduli by label, of at most `most` entries. `shunned` labels come last.
+
+    They keep the twists alone, a few pieces, or which pieces belong where some moves do not reach.
+    """
+    moduli, slot_of, seen = puzzle.pieces.moduli[unit.orbit], home_slots(puzzle, unit.orbit), set()
+    labels = sorted(unit.labels, key=slot_of.__getitem__)
+    supports = list(dict.fromkeys(frozenset(case.moved) for case in puzzle.cases))
+    groupings: list[dict[int, int]] = [{}]
+    for slots in _subsets(supports[:_MOST_SUPPORTS], {slot_of[label] for label in labels}):
+        groupings.append({label: 1 for label in labels if slot_of[label] in slots})
+    quiet = sorted(labels, key=lambda label: sum(slot_of[label] in each for each in supports))
+    huddled = sorted(labels, key=lambda label: [slot_of[label] not in each for each in supports])
+    for order in (labels, labels[::-1], quiet, huddled, huddled[::-1]):
+        order = sorted(order, key=shunned.__contains__)
+        for count in range(1, min(len(order), most.bit_length()) + 1):
+            groupings.append({label: 1 + label for label in order[:count]})
+    for grouping in groupings:
+        for twisted in ((), grouping, labels):
+            classes = {n: (grouping.get(n, 0), moduli[n] if n in twisted else 1) for n in labels}
+            if (key := tuple(classes.values())) not in seen and unit.size(classes) <= most:
+                seen.add(key)
+                yield classes
+
+
+def _subsets(supports: list[frozenset[int]], slots: set[int]) -> list[frozenset[int]]:
+    """The slots that one or two moves touch, without repeats or complements."""
+    unions = [
+        *supports,
+        *(one | other for one, other in combinations(supports, 2) if not one & other),
+    ]
+    halves = (min(union & slots, frozenset(slots - union), key=len) for union in unions)
+    return [half for half in dict.fromkeys(halves) if len(half) > 1][:_MOST_SUBSETS]
