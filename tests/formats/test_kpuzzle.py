@@ -37,7 +37,7 @@ def test_older_spellings(save, modulus, goal, labels):
         "moves": {"F": {"A": {"permutation": [1, 2, 0], "orientation": [1, 0, 0]}}},
         "experimentalDerivedMoves": {"G": "F2"},
     }
-    new = read(save("new.json", definition(derivedMoves={"G": "F F"})))
+    new = read(save("new.json", definition([0.0, 1, 2], name=None, derivedMoves={"G": "F F"})))
     assert rules(read(save("old.json", "// saved\r\n" + json.dumps(old), "utf-16"))) == rules(new)
 
 

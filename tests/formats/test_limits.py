@@ -24,6 +24,14 @@ FILES = {
     "cells.tws": (WIDE + "".join(f"Move M{n}a\nEnd\n" for n in range(9000)), "moves times slots"),
     "again.tws": (WIDE + "Move M\nEnd\n" * 9000, "moves times slots"),
     "steps.tws": (WIDE + "Move M\nEnd\nMoveSequence N (M M)40000", "steps times slots"),
+    "illegal.tws": (
+        WIDE + "Move M\nEnd\n" + "".join(f"Illegal A {n} 1\n" for n in range(2, 9000)),
+        "forbidden slots",
+    ),
+    "cases.toml": (
+        f"goal = {list(range(1100))}\nmoves.A = {[f'(1 2) if 0={n}' for n in range(1100)]}",
+        "cases in one move",
+    ),
     "powers.toml": (f'{NUMBERS}metric = "powers"\nmoves.A = "{PRIMES}"', "powers of move A"),
     "slots.toml": (f'goal = "{"a" * 10_001}"\nmoves.A = "(0 1)"', "slots"),
 }

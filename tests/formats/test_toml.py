@@ -21,6 +21,7 @@ def test_the_examples(examples):
     "text",
     [
         HEAD + MOVES,
+        f"```toml\n{HEAD.replace('quarter', 'Quarter')}{MOVES}```\n",
         HEAD + 'base = 1\n[moves]\nA = "(1,2,3)"',
         HEAD + "[moves]\nA = { to = [1, 2, 0, 3] }",
         HEAD + "base = 1\n[moves]\nA.from = [3, 1, 2, 4]",

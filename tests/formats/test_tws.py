@@ -83,6 +83,10 @@ def test_scramble_blocks_are_states(save):
     assert puzzle.parse("Scramble s\nEnd") == puzzle.parse("0 1 1 / 0 1")  # zero twists
     with pytest.raises(InputError, match="ambiguous"):
         puzzle.parse("ScrambleAlg s M\nM\nEnd")
+    with pytest.raises(InputError, match="the name or a move"):
+        puzzle.parse("ScrambleAlg M M End")
+    with pytest.raises(InputError, match="nothing follows"):
+        puzzle.parse("Scramble M M")
     with pytest.raises(InputError, match="line 3: 'Scramble' follows the end"):
         puzzle.parse("Scramble s\nEnd\nScramble t\nEnd")
 

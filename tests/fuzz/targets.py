@@ -94,9 +94,7 @@ def _example(name):
     return (EXAMPLES / name).read_text(encoding="utf-8")
 
 
-_PATTERN = (
-    '{"PIECES": {"pieces": [0,0,2,3,4], "orientationMod": [1,1,0,0,0]}}'
-)
+_PATTERN = '{"PIECES": {"pieces": [0,0,2,3,4], "orientationMod": [1,1,0,0,0]}}'
 _STATES = ["CPOS 02468", "ScrambleState s PIECES 0 1 2 3 4 ? 0 0 0 1 End", _PATTERN, "1:1 2 3 4 5"]
 _LISTS = """
 base = 1

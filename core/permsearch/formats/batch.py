@@ -48,7 +48,8 @@ def read_queries(source: Source, puzzle: Puzzle[Any]) -> Iterator[Entry]:
 
 def _content(line: str, shape: Shape) -> str:
     """What a line says. A spreadsheet's empty row says nothing, and nor does its `sep=;`."""
-    text = (line if shape.uses_hash else uncommented(line)).strip()
+    heads_a_counter = line[:2] in ("#,", "#;") and line[2:].strip(",; ")
+    text = (line if shape.uses_hash or heads_a_counter else uncommented(line)).strip()
     return text if text.strip(',;"\t ') and not re.fullmatch("sep=.?", text) else ""
 
 

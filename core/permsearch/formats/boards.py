@@ -71,6 +71,8 @@ def pair(text: str) -> Any:
 
 def flattened(value: object) -> str:
     """A state that was written as a list, or a list of rows, as text."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return " ".join(map(flattened, value)) if isinstance(value, list | tuple) else str(value)
 
 

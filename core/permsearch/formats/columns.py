@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from permsearch.formats.boards import Entry, Shape, pair
 from permsearch.model.errors import InputError
 from permsearch.model.result import Query
-from permsearch.model.text import Line
+from permsearch.model.text import Line, uncommented
 
 START_NAMES = ("start", "state", "board", "position", "puzzle", "initial", "input", "from")
 GOAL_NAMES = ("goal", "target", "to", "end", "final")
@@ -60,21 +60,38 @@ def read_header(text: str, shape: Shape) -> Header | None:
     if not indexed and any(cell.strip() in shape.labels for cell in cells):
         return None
     start = [n for n, name in enumerate(names) if name not in _COUNTERS and n not in goal]
-    if len(start) != shape.slots:
-        start = _numbered(["" if n in goal else name for n, name in enumerate(names)], shape, None)
+    numbered = _numbered(["" if n in goal else name for n, name in enumerate(names)], shape, None)
+    start = numbered or (start if len(start) == shape.slots else [])
     worded = indexed or all(names[column][0].isalpha() for column in start)
     return Header(delimiter, names, start, goal) if start[1:] and worded else None
 
 
 def _numbered(names: list[str], shape: Shape, stems: tuple[str, ...] | None) -> list[int]:
-    """The one run of columns such as `cell1`, `cell2`, ... that has a column for each slot."""
+    """The one set of columns such as `cell1`, `cell2`, ... that fills the slots, in that order."""
     stem_of = [re.sub(r"[0-9 ]+", "", name) if re.search("[0-9]", name) else "" for name in names]
     fitting = [
         stem
         for stem, count in Counter(stem_of).items()
         if stem and count == shape.slots and (stems is None or stem in stems)
     ]
-    return [column for column, stem in enumerate(stem_of) if [stem] == fitting]
+    numbers = {
+        column: [int(digits) for digits in re.findall("[0-9]{1,9}", names[column])]
+        for column, stem in enumerate(stem_of)
+        if [stem] == fitting
+    }
+    return sorted(numbers, key=numbers.__getitem__)
+
+
+def _is_comment(text: str, header: Header) -> bool:
+    """`# note` is a comment, but `#7,...` is a row."""
+    is_row = header.delimiter in text and not text.lstrip().startswith(("# ", "//"))
+    return bool(text.strip()) and not is_row and not uncommented(text).strip()
+
+
+def _plain(cell: str, shape: Shape) -> str:
+    """A whole number without the `.0` or the `E+00` that a spreadsheet gave it."""
+    found = re.fullmatch(r"([0-9]+)(?:\.0+)?(?:[Ee]\+0+)?", cell)
+    return found[1] if found and shape.labels and cell not in shape.labels else cell
 
 
 def read_rows(header: Header, lines: Iterator[Line], shape: Shape) -> Iterator[Entry]:
@@ -83,7 +100,7 @@ def read_rows(header: Header, lines: Iterator[Line], shape: Shape) -> Iterator[E
 
     def texts() -> Iterator[str]:
         for number, text in lines:
-            if numbers or shape.uses_hash or not text.lstrip().startswith("#"):
+            if numbers or shape.uses_hash or not _is_comment(text, header):
                 numbers[:] = numbers or [number]
                 yield text.rstrip(" ") + "\n"
 
@@ -113,7 +130,7 @@ def _query(header: Header, cells: list[str], shape: Shape) -> Any:
             f"put quotes round a cell that holds {header.delimiter!r}"
         )
     start, goal = (
-        " ".join(cells[column] for column in columns if column < len(cells)).strip()
+        " ".join(_plain(cells[n], shape) for n in columns if n < len(cells)).strip()
         for columns in (header.start, header.goal)
     )
     if not start:

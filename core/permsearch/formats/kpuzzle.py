@@ -52,7 +52,7 @@ def parse(text: str, path: Path) -> PermutationPuzzle:
         generators, rotations = _choose(moves, own, pieces)
         translator = Translator(base=0)
         translator.puzzle = PermutationPuzzle(
-            name=expect(data.get("name", path.name.partition(".")[0]), str, "name"),
+            name=expect(data.get("name") or path.name.partition(".")[0], str, "name"),
             description=" ".join([_describe(moves, generators, rotations), *notes]),
             pieces=pieces,
             generators=generators,
@@ -144,14 +144,14 @@ def _choose(
 ) -> tuple[dict[str, Cases], list[str]]:
     """The generators and the rotations, neither of which the format marks."""
     turned = {cases for name, cases in moves.items() if is_rotation(name)}
+    if turned == set(moves.values()):
+        turned = set()
     rotations = [name for name, cases in moves.items() if cases in turned]
-    if len(rotations) == len(moves):
-        rotations = []
     generators: dict[str, Cases] = {}
     seen = {Case.identity(pieces.slots)}
     for name, (case,) in moves.items():
         new = case not in seen and order(case, pieces) <= MAX_POWERS
-        if name not in rotations and (name in own or new):
+        if (case,) not in turned and (name in own or new):
             generators[name] = (case,)
             seen.update([case, inverse(case, pieces)])
     return generators, rotations

@@ -19,10 +19,15 @@ def load_json(text: str) -> Any:
 
     def parse(text: str) -> Any:
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", text)
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
 
     with about("not valid JSON"):
         return decode(parse, text)
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, so 3.0 is 3."""
+    return int(value) if (value := float(text)).is_integer() else value
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -110,7 +110,7 @@ def _options(data: dict[str, Any], name: str) -> Options:
         orbits=[_orbit(*item) for item in expect(data.get("orbits", {}), dict, "orbits").items()],
     )
     if "metric" in data:
-        options["metric"] = expect(data["metric"], str, "metric")
+        options["metric"] = clean(expect(data["metric"], str, "metric")).strip().lower()
     if "home" in data:
         options["home"] = _state(data["home"], "home")
     return options
@@ -120,6 +120,8 @@ def _orbit(name: str, value: object) -> Orbit:
     if not re.fullmatch(r"[^\s()=]+", name) or name in ("if", "and"):
         raise InputError(f"{excerpt(name)} cannot name an orbit: use one word without brackets")
     with about(f"orbit {name}"):
+        if type(value) not in (int, dict):
+            raise InputError("give its size, or { size = ..., modulus = ... }")
         keys = table({"size": value} if type(value) is int else value, ("size", "modulus"), "it")
         size, modulus = required(keys, "size"), keys.get("modulus", 1)
         return Orbit(name, whole(size, "size"), whole(modulus, "modulus"))

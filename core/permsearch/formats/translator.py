@@ -129,11 +129,15 @@ class Translator:
         # A name may be several words. An entry on a single line has a name of one word.
         rest = words.rest_of_line()
         if rest[1:] and rest[-1].lower() == "end":
+            if keyword == "ScrambleAlg" and rest[2:] and self._is_sequence(rest[0]):
+                raise InputError(f"is {rest[0]} the name or a move? Start the moves on a new line")
             words.put_back(rest[1:])
         elif keyword == "ScrambleAlg" and rest[1:] and self._is_sequence(" ".join(rest[1:])):
             raise InputError("moves on the line of the name are ambiguous: start a new line")
         elif any(orbit.name in rest[1:] for orbit in self.puzzle.pieces.orbits):
             raise InputError("a set on the line of the name is ambiguous: start a new line")
+        if not words.peek():
+            raise InputError(f"nothing follows the name of this {keyword}, not even End")
         if keyword == "ScrambleAlg":
             tokens = self._played(words)
         else:

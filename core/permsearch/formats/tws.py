@@ -73,7 +73,7 @@ class _Definition:
         self.words, self.name, self.ksolve = words, name, ksolve
         self.orbits: dict[str, Orbit] = {}
         self.goal: list[Token] = []
-        self.base = 1
+        self.base, self.slots = 1, 0
         self.moves: dict[str, Cases] = {}
         self.sequences: list[_Sequence] = []
         self.forbidden: dict[int, frozenset[int]] = {}
@@ -126,7 +126,8 @@ class _Definition:
         if name in self.orbits or name.isdigit() or name == "?":
             raise InputError(f"{excerpt(name)} cannot name a set: it is taken, or a number")
         self.orbits[name] = Orbit(name, integer(size), integer(modulus))
-        at_most(sum(orbit.size for orbit in self.orbits.values()), MAX_SLOTS, "slots")
+        self.slots += self.orbits[name].size
+        at_most(self.slots, MAX_SLOTS, "slots")
 
     def _goal(self, base: int) -> None:
         if self.goal or not self.orbits:

@@ -11,7 +11,7 @@ T = TypeVar("T")
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
-    float: "a number",
+    float: "a decimal number",
     bool: "true or false",
     list: "a list",
     dict: "a table of keys and values",

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
+from operator import itemgetter
 from pathlib import Path
 
 from permsearch.model.bounds import MAX_FILE_BYTES, MAX_LINE
@@ -113,7 +114,7 @@ def _meaningful(first: int, block: str, comments: bool) -> Iterable[Line]:
         lines = list(map(str.strip, lines))
     if all(lines):  # the usual case runs no Python code for each line
         return enumerate(lines, first)
-    return [(number, line) for number, line in enumerate(lines, first) if line]
+    return filter(itemgetter(1), enumerate(lines, first))
 
 
 def line_blocks(source: Source) -> Iterator[Line]:

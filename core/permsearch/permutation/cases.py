@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from permsearch.model.bounds import MAX_CELLS, at_most
+from permsearch.model.bounds import MAX_CASES, MAX_CELLS, at_most
 from permsearch.model.errors import InputError
 from permsearch.permutation.pieces import Pieces
 
@@ -113,6 +113,7 @@ def overlap(cases: Sequence[Case], pieces: Pieces) -> tuple[int, int] | None:
         alike = all(other == labels and pieces.orbit_of[s] == orbit for s, other in firsts)
         if alike and sum(pieces.counts[orbit][label] for label in labels) == 1:
             return None
+    at_most(len(cases), MAX_CASES, "cases in one move")
     for (one, first), (other, second) in combinations(enumerate(cases), 2):
         if satisfiable(conjunction([*first.guard, *second.guard]), pieces):
             return one, other

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from attrs import evolve, field, fields, frozen
 
-from permsearch.model.bounds import MAX_GOAL_STATES
+from permsearch.model.bounds import MAX_FORBIDDEN_CELLS, MAX_GOAL_STATES, at_most
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Ranker
@@ -115,6 +115,10 @@ class PermutationPuzzle(Puzzle[Board]):
             for slot in chain((cell.slot for cell in self.drawing.cells), *self.drawing.lines):
                 if not 0 <= slot < self.pieces.slots:
                     raise InputError(f"the drawing shows slot {slot}, which does not exist")
+        if self.forbidden:  # they are folded into the guard of every case
+            labels = sum(self.pieces.values(slot) for slot, _ in self.forbidden)
+            cells = labels * sum(map(len, self.named_cases.values()))
+            at_most(cells, MAX_FORBIDDEN_CELLS, "forbidden slots times labels times moves")
         _ = self.moves
 
     def __repr__(self) -> str:
