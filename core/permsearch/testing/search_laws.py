@@ -26,6 +26,7 @@ from permsearch.testing.rule_laws import on_states
 from permsearch.testing.trial import Broken, Skip, Trial, raised, require, shown
 
 _LONGEST_SCRAMBLE = 60
+_SHALLOW = 8  # depths tried in turn, before a deep state can put a strategy out of the running
 _SEARCH_MEMORY = "256M"
 
 
@@ -175,12 +176,11 @@ def strategies_agree(trial: Trial) -> None:
                 answered[name] = None
         _compare(trial, state, results)
 
-    # The nearest states of a large puzzle, at every depth, and any states of a small one.
+    # The nearest states of a large puzzle, and any states of a small one.
     near = list(
         islice(distances.bounds, None if distances.complete else trial.max_states // 50 + 1)
     )
-    layers = {distances.bounds[state]: state for state in near}
-    spread = list(layers.values())[:: len(layers) // 10 + 1]
+    layers = list({distances.bounds[state]: state for state in near}.values())
     hopeless = islice(filter(distances.unsolvable, trial.known), 3)
     starts = st.sampled_from(near or trial.known) if near or trial.known else st.nothing()
     if distances.complete and isinstance(puzzle, PermutationPuzzle):
@@ -190,8 +190,9 @@ def strategies_agree(trial: Trial) -> None:
         TemporaryDirectory(ignore_cleanup_errors=True) as store,
         patch.dict(os.environ, PERMSEARCH_CACHE=store),
     ):
-        trial.each([*spread, *hopeless], test)
+        trial.each([*layers[:_SHALLOW], *hopeless], test)
         trial.some(starts, test, examples=trial.examples // 5 + 1)
+        trial.each(layers[_SHALLOW:][-1:], test)
     if not answered and dropped:
         raise Skip("every strategy stopped at a limit")
     trial.remarks[:0] = [" ".join(answered)] if answered else []

@@ -200,10 +200,12 @@ class Trial:
         )
         @given(st.data())
         def run(data: st.DataObject) -> None:
+            item = data.draw(items)
             if monotonic() > self.deadline:
+                self._late = True
                 raise _OutOfTime
             try:
-                self._try(test, data.draw(items), show or self.show)
+                self._try(test, item, show or self.show)
             except Broken as failure:
                 failures.append(failure)
                 raise
@@ -211,12 +213,10 @@ class Trial:
         try:
             if not items.is_empty:
                 run()
-        except _OutOfTime:
-            self._late = True
-        except (Broken, Unsatisfiable):
+        except (Broken, Unsatisfiable, _OutOfTime):
             pass
-        except Flaky:
-            if not failures:
+        except Flaky:  # a replay may meet a limit that the first run did not
+            if not failures and not self._late:
                 raise
         if failures:
             raise failures[-1]
