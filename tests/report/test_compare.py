@@ -58,7 +58,8 @@ def test_every_strategy_gives_the_judges_answers(cache):
             ("unsolvable", None, None),
             ("solved", 0, True),
         ]
-        assert (summary.engine, summary.answered) == ("python", 3)
+        assert summary.answered == 3
+    assert found.summaries["bfs"].engine == "python"
     assert found.flagged == []
     assert list(cache.iterdir()) == []
 
@@ -238,6 +239,14 @@ def test_a_query_may_have_its_own_goal_and_a_bad_one_is_a_row():
 def test_bad_input(options, fault):
     with pytest.raises(InputError, match=fault):
         compare("diamond", **options)
+
+
+def test_a_puzzle_that_no_strategy_could_run_is_refused(doubling):
+    with pytest.raises(InputError, match="compiled"):
+        compare(doubling, engine="compiled")
+    doubling.lock = threading.Lock()
+    with pytest.raises(InputError, match="Doubling cannot be sent"):
+        compare(doubling)
 
 
 def test_formulas_stay_text():

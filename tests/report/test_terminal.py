@@ -111,6 +111,16 @@ def test_a_hand_written_puzzle_keeps_the_rows_of_its_text(doubling):
     assert board(doubling, 7) == " 7  1\n 2 30"
 
 
+def test_labels_that_are_run_together_get_a_cell_each(doubling):
+    doubling.format = lambda state: "abc/def" if state == 1 else "abd/cef"
+    assert board(doubling, 1) == "a b c\nd e f"
+
+
+def test_a_long_row_wraps():
+    rows = [line.split() for line in home(permsearch.load("pancake:30")).splitlines()]
+    assert rows == [list(map(str, range(15))), list(map(str, range(15, 30)))]
+
+
 def test_labels_and_colours_cannot_reach_the_terminal():
     drawing = Drawing([Cell(0, 0, 0), Cell(1, 1, 0)], colours={"b": ("0m\x1b[2J",)})
     drawn = home(cycles({}, "\x1bca b", drawing=drawing), colour=True)

@@ -23,6 +23,7 @@ from permsearch.report.instances import Instance
 from permsearch.report.isolation import Plan, Run
 from permsearch.report.job import Draw, Job, pack
 from permsearch.report.rows import Row, Summary
+from permsearch.tables.engine import compilable
 
 QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30  # the default limits
 RANDOM_STATES = 10
@@ -52,7 +53,8 @@ def compare(
     """
     if not isinstance(puzzle, Puzzle):
         puzzle = api.load(puzzle)
-    asked = Context(limits, engine).limits  # refuses an unknown engine
+    compilable(puzzle, Context(limits, engine))  # refuses an engine that cannot serve the puzzle
+    asked = limits or Limits()
     limits = evolve(
         asked,
         time=QUERY_TIME if asked.time is None else asked.time,
@@ -146,7 +148,8 @@ def _carry_out(
     if cluster is not None:
         from permsearch.search.cluster import spread
 
-        return dict(zip(plans, spread(cluster, isolation.run, plans.values()), strict=True))
+        runs = spread(cluster, isolation.run, plans.values(), Context(progress=progress).notice)
+        return dict(zip(plans, runs, strict=True))
     started = reported = monotonic()
     total = sum(plan.queries for plan in plans.values())
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Sequence
 from itertools import combinations
 
+from attrs import evolve
+
 from permsearch.model.drawing import Cell, Drawing
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -25,6 +27,19 @@ def in_rows(lengths: Sequence[int]) -> Drawing:
         cells += [Cell(first + n, n % width, top + n // width) for n in range(length)]
         top += parts + 0.4 * wraps
     return Drawing(tuple(cells))
+
+
+def wrapped(drawing: Drawing) -> Drawing:
+    """`drawing`, unless it is a plain row too long to read."""
+    count = len(drawing.cells)
+    if (
+        count <= _ROW
+        or drawing.lines
+        or drawing.fixed
+        or drawing.cells != Drawing.grid(1, count).cells
+    ):
+        return drawing
+    return evolve(drawing, cells=in_rows([count]).cells)
 
 
 def blank_label(puzzle: PermutationPuzzle) -> str | None:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from itertools import cycle
 from statistics import median
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from permsearch.report import tabular
 from permsearch.report.pages import render
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from permsearch.report.findings import Comparison
 
-_SIZE = 4.8, 3.4  # inches
+_SIZE = 4.5, 3.3  # inches
 _LISTED = 200  # states in the page's detailed table
 
 
@@ -72,9 +72,9 @@ def _projection(comparison: Comparison) -> str:
         each.projectable and not each.complete for each in comparison.summaries.values()
     )
     return (
-        "Build time plus the mean query time for each."
+        "Building included."
         + " Rings mark break-even." * bool(comparison.break_even)
-        + " A dashed line hit a limit, so it is too low." * cut_short
+        + " Dashed lines hit a limit: too low." * cut_short
     )
 
 
@@ -90,12 +90,17 @@ def _work_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, 
     with chart(*_SIZE) as axes:
         from matplotlib.ticker import MaxNLocator
 
-        for name, nodes in work.items():
+        # Strategies often do exactly the same work, so each is set a little to one side.
+        span = max(depths.values()) - min(depths.values()) + 1
+        nudge = min(span / 45, 0.8 / len(work))
+        for number, (name, nodes) in enumerate(work.items()):
             colour, marker, _ = pens[name]
-            points = {(depth, count) for depth in nodes for count in nodes[depth]}
-            axes.plot(*zip(*sorted(points), strict=True), ".", color=colour, alpha=0.35, mew=0)
-            middles = [median(nodes[depth]) for depth in sorted(nodes)]
-            axes.plot(sorted(nodes), middles, color=colour, marker=marker, ms=5, clip_on=False)
+            aside = nudge * (number - (len(work) - 1) / 2)
+            points = sorted({(depth + aside, count) for depth in nodes for count in nodes[depth]})
+            axes.plot(*zip(*points, strict=True), ".", color=colour, alpha=0.35, mew=0)
+            middles = [(depth + aside, median(nodes[depth])) for depth in sorted(nodes)]
+            style: dict[str, Any] = {"marker": marker, "ms": 4.5, "lw": 1.1, "clip_on": False}
+            axes.plot(*zip(*middles, strict=True), color=colour, **style)
         most = max(row.expanded or 0 for row in solved)
         _powers_of_ten(axes, max(most, 1))
         axes.set(xlabel="moves in the solution", ylabel="nodes expanded")

@@ -45,7 +45,8 @@ class Painter:
     """Draws the states of one puzzle. A label keeps its colour through all the `states` given."""
 
     def __init__(self, puzzle: Puzzle[Any], *states: Any) -> None:
-        self._puzzle, self._drawing = puzzle, puzzle.drawing
+        self._puzzle, self._drawing = puzzle, puzzle.drawing and layout.wrapped(puzzle.drawing)
+        self._by_character = False
         self._blank: str | None = None
         self._captions: list[tuple[float, str]] = []
         if isinstance(puzzle, PermutationPuzzle):
@@ -57,6 +58,7 @@ class Painter:
                 self._captions = _orbit_captions(puzzle, self._drawing)
         else:
             self._orbit_of = ()
+            self._by_character = self._drawing is None and _is_anagram(puzzle, states[0])
             seen = {label for state in states for label, _ in self._contents(state)}
             labels = [sorted(seen - {"", ".", "_", "-"}, key=_natural)]
         self._shades: list[dict[str, str]] = []
@@ -84,12 +86,16 @@ class Painter:
         return Scene(tiles, [(centres[a], centres[b]) for a, b in drawing.lines], self._captions)
 
     def _contents(self, state: Any) -> list[tuple[str, int]]:
-        return [(str(label), twist) for label, twist in self._puzzle.contents(state)]
+        contents = [(str(label), twist) for label, twist in self._puzzle.contents(state)]
+        if self._by_character:
+            return [(character, 0) for label, _ in contents for character in label]
+        return contents
 
     def _row_lengths(self, state: Any, slots: int) -> list[int]:
         """The rows of the state's own text, where it has some."""
         rows = re.split("[/\n]", self._puzzle.format(state).strip())
-        lengths = [len(re.findall(r"[^\s,]+", row)) for row in rows]
+        label = r"[^\s,]" if self._by_character else r"[^\s,]+"
+        lengths = [len(re.findall(label, row)) for row in rows]
         return lengths if sum(lengths) == slots else [slots]
 
     def _tile(self, cell: Cell, label: str, twist: int, drawing: Drawing, sticker: bool) -> Tile:
@@ -104,6 +110,17 @@ class Painter:
         # A piece named for its faces, like UFR, lends each sticker its letter.
         text = label[face] if len(label) == len(given) else _initial(given[face], drawing)
         return Tile(printable(text), colour, sticker=True)
+
+
+def _is_anagram(puzzle: Puzzle[Any], state: Any) -> bool:
+    """Whether labels are run together: moves keep the characters, but not the words."""
+
+    def words(state: Any) -> list[str]:
+        return sorted(str(label) for label, _ in puzzle.contents(state))
+
+    own, others = words(state), [words(child) for _, child in puzzle.successors(state)]
+    same_characters = all(sorted("".join(other)) == sorted("".join(own)) for other in others)
+    return same_characters and any(other != own for other in others)
 
 
 def _sound(drawing: Drawing) -> Drawing:

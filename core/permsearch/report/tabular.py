@@ -114,14 +114,17 @@ def notes(comparison: Comparison) -> list[tuple[str, str]]:
                 grouped["invalid", ""][row.reason].append(row.instance)
         elif not row.answered:
             grouped[outcome(row), row.strategy][row.flag or row.reason].append(row.instance)
-    lines = []
+    sharing: dict[tuple[str, str], list[str]] = defaultdict(list)
     for (kind, name), reasons in grouped.items():
-        subject = f"{name}, " if name else ""
-        texts = [f"{subject}{_states(numbers)}: {reason}" for reason, numbers in reasons.items()]
+        texts = [f"{_states(numbers)}: {reason}" for reason, numbers in reasons.items()]
         if len(texts) > _NOTES + 1:
-            rest = sum(map(len, list(reasons.values())[_NOTES:]))
-            texts[_NOTES:] = [f"{subject}{rest} more states"]
-        lines += [(kind, text) for text in texts]
+            texts[_NOTES:] = [f"{sum(map(len, list(reasons.values())[_NOTES:]))} more states"]
+        for text in texts:
+            sharing[kind, text] += [name] if name else []
+    lines = [
+        (kind, f"{', '.join(names)} on {text}" if names else text)
+        for (kind, text), names in sharing.items()
+    ]
     lines += [("skipped", f"{name}: {reason}") for name, reason in comparison.skipped.items()]
     return [(kind, printable(text)) for kind, text in lines]
 
@@ -149,8 +152,9 @@ def as_text(comparison: Comparison) -> str:
         gaps = [" " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True)]
         padded = (row[n] + gap if n < _WORDS else gap + row[n] for n, gap in enumerate(gaps))
         lines.append("  ".join(padded))
-    lines += ["", legend(comparison), verdict(comparison)]
-    lines += textwrap.wrap(payoff(comparison), _WIDTH, break_on_hyphens=False)
+    lines.append("")
+    for paragraph in (legend(comparison), verdict(comparison), payoff(comparison)):
+        lines += textwrap.wrap(paragraph, _WIDTH, break_on_hyphens=False)
     if remarks := notes(comparison):
         lines += ["", *(f"{kind}: {text}" for kind, text in remarks)]
     return "\n".join(lines)
