@@ -33,7 +33,7 @@ with sync_playwright() as driver:
 
     page.set_viewport_size({"width": 540, "height": 900})
     page.set_content(player.html)
-    style = f".stage {{ height: {height}px }} .board {{ width: 290px }} .keys {{ display: none }}"
+    style = f".stage {{ height: {height}px }} .board {{ width: 320px }} .keys {{ display: none }}"
     page.add_style_tag(content=style)
     for _ in range(4):
         page.keyboard.press("ArrowRight")

@@ -114,6 +114,8 @@ def test_a_hand_written_puzzle_keeps_the_rows_of_its_text(doubling):
 def test_labels_that_are_run_together_get_a_cell_each(doubling):
     doubling.format = lambda state: "abc/def" if state == 1 else "abd/cef"
     assert board(doubling, 1) == "a b c\nd e f"
+    doubling.format = lambda state: "AAB" if state == 1 else "CAB"
+    assert board(doubling, 1) == "A A B"
 
 
 def test_a_long_row_wraps():

@@ -151,7 +151,8 @@ def _time_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, 
             axes.plot(count, timed["table"].total(count), "o", ms=9, mfc="none", mec=INK, mew=1.3)
         axes.set(xlabel="queries", ylabel="total time", xlim=(0.85, 10**decades))
         low, high = map(math.log10, axes.get_ylim())
-        axes.set_ylim(10 ** math.floor(low), 10**high)
+        if high - low < 2:  # too narrow to hold two labelled powers of ten
+            axes.set_ylim(10 ** math.floor(low), 10 ** math.ceil(high))
         axes.xaxis.set_major_formatter(lambda value, _: abbreviated(value))
         axes.yaxis.set_major_formatter(lambda value, _: duration(value).replace(".0 ", " "))
         for axis in (axes.xaxis, axes.yaxis):

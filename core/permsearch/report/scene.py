@@ -58,7 +58,7 @@ class Painter:
                 self._captions = _orbit_captions(puzzle, self._drawing)
         else:
             self._orbit_of = ()
-            self._by_character = self._drawing is None and _is_anagram(puzzle, states[0])
+            self._by_character = self._drawing is None and _runs_together(puzzle, states[0])
             seen = {label for state in states for label, _ in self._contents(state)}
             labels = [sorted(seen - {"", ".", "_", "-"}, key=_natural)]
         self._shades: list[dict[str, str]] = []
@@ -112,13 +112,15 @@ class Painter:
         return Tile(printable(text), colour, sticker=True)
 
 
-def _is_anagram(puzzle: Puzzle[Any], state: Any) -> bool:
-    """Whether labels are run together: moves keep the characters, but not the words."""
+def _runs_together(puzzle: Puzzle[Any], state: Any) -> bool:
+    """Whether each character is a label: moves rearrange them, or change a word's letters."""
 
     def words(state: Any) -> list[str]:
         return sorted(str(label) for label, _ in puzzle.contents(state))
 
     own, others = words(state), [words(child) for _, child in puzzle.successors(state)]
+    if len(own) == 1 and own[0].isalpha():
+        return all(list(map(len, other)) == [len(own[0])] for other in others)
     same_characters = all(sorted("".join(other)) == sorted("".join(own)) for other in others)
     return same_characters and any(other != own for other in others)
 

@@ -10,7 +10,7 @@ from permsearch.report.wording import text_width
 _UNIT = 60  # the pitch of cells, in the picture's own units
 _GAP = 6
 _MARGIN = 6
-_LETTER = 0.62  # the width of a character, in font sizes
+_LETTER = 0.7  # the width of a character, in font sizes
 _SMALL, _LARGE = 15, 26  # font sizes
 _TALLEST = 360  # pixels, unless that would make the labels too small to read
 _WIDEST = 8  # cells; a longer label shrinks
