@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
+from typing import Any
 
 from permsearch import Drawing, InputError
 
@@ -30,14 +32,28 @@ def reversal(length: int, slots: int) -> list[int]:
     return [*reversed(range(length)), *range(length, slots)]
 
 
-def from_zero(pieces: int, text: str) -> str:
-    """A whole arrangement of 1 to `pieces`, renumbered from 0. Any other text is left alone."""
+def numbered(pieces: int, first: int | None) -> dict[str, Any]:
+    """The goal and the reader for pieces counted from `first`, or from whichever a state shows."""
+    if first is None:
+        return {"goal": range(pieces), "read": partial(_from_zero, pieces)}
+    require_between("first", first, 0, 1)
+    return {"goal": range(first, first + pieces)}
+
+
+def _from_zero(pieces: int, text: str) -> str:
+    """An arrangement of 1 to `pieces`, renumbered from 0. Any other text is left alone."""
     labels = words(text)
     if len(labels) != pieces:
         labels = list("".join(labels))
-    if len(labels) != pieces or set(labels) != {str(n + 1) for n in range(pieces)}:
+    named = [label for label in labels if label != "?"]
+    from_one = set(named) <= {str(n + 1) for n in range(pieces)} and len(set(named)) == len(named)
+    if len(labels) != pieces or not named or not from_one:
         return text
-    return spaced(int(label) - 1 for label in labels)
+    if str(pieces) not in named:
+        raise InputError(
+            f"{text.strip()!r} could count from 0 or from 1: give the puzzle first=0 or first=1"
+        )
+    return spaced(label if label == "?" else int(label) - 1 for label in labels)
 
 
 def ring(slots: int) -> Drawing:

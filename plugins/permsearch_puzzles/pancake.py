@@ -2,27 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from functools import partial
 from itertools import pairwise
 
 from permsearch import Drawing, Orbit, PermutationPuzzle
-from permsearch_puzzles._shared import from_zero, require_between, reversal, spaced
+from permsearch_puzzles._shared import numbered, require_between, reversal, spaced
 
 _SIGNED = re.compile(r"(?<![\w:?%+-])([-+])(\w+)(?![\w:])")
 
 
-def pancake(n: int = 8) -> PermutationPuzzle:
+def pancake(n: int = 8, first: int | None = None) -> PermutationPuzzle:
     """Sort a stack of N pancakes by flipping its top."""
     require_between("the number of pancakes", n, 2)
     return PermutationPuzzle.from_permutations(
         {str(k): reversal(k, n) for k in range(2, n + 1)},
-        goal=range(n),
+        **numbered(n, first),
         name=f"pancake:{n}",
-        description=f"Sort the stack, typed from the top, into 0 to {n - 1}. A whole stack may "
-        f"also be numbered 1 to {n}. Move k flips the top k pancakes.",
+        description="Sort the stack, typed from the top, into order, counting from 0 or 1. "
+        "Move k flips the top k pancakes.",
         heuristic=gaps,
-        read=partial(from_zero, n),
-        examples=[spaced(_example(n))],
+        examples=[spaced(size + (first or 0) for size in _example(n))],
         drawing=Drawing.grid(1, n),
     )
 

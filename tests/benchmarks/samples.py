@@ -1,6 +1,6 @@
 """Every count of ../shared/samples, and whether twsearch finds the same in our exports.
 
-    TWSEARCH=path/to/twsearch python tests/benchmarks/samples.py [--most STATES]
+    TWSEARCH=path/to/twsearch python tests/benchmarks/samples.py [--most STATES] [--folder symm]
 
 Without TWSEARCH, only our own counts are checked. The exit status is the number of mismatches.
 """
@@ -14,6 +14,8 @@ import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
+
+from attrs import evolve
 
 import permsearch
 from permsearch.formats.export import export
@@ -47,13 +49,16 @@ def twsearch(puzzle, *options: str, given: str = "") -> str:
 def twsearch_counts(puzzle, quarter: bool = False) -> list[int]:
     # Its two-bit arrays ignore Illegal, and -F does without them.
     options = ["-g", *["-q"] * quarter, *["-F"] * bool(puzzle.forbidden)]
+    puzzle = evolve(puzzle, extras={})  # rotations can slow its count from seconds to minutes
     counts = re.findall(r"^Dist \d+ cnt (\d+)", twsearch(puzzle, *options), re.MULTILINE)
     return [int(count) for count in counts if count != "0"]
 
 
-def checks(most: int):
+def checks(most: int, folder: str):
     """The name of each check, and whether it holds."""
     for name, facts in json.loads((SAMPLES / "expected.json").read_text()).items():
+        if folder not in name:
+            continue
         puzzle = permsearch.load(SAMPLES / name)
         for key, metric in (("counts", None), ("counts_quarter", "quarter")):
             if not 0 < sum(facts.get(key, [])) <= most:
@@ -78,8 +83,9 @@ def checks(most: int):
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--most", type=int, default=10**9, help="skip counts of more states")
+    parser.add_argument("--folder", default="", help="only the samples with this in their path")
     outcomes, start = [], perf_counter()
-    for name, holds in checks(parser.parse_args().most):
+    for name, holds in checks(**vars(parser.parse_args())):
         outcomes.append(holds)
         print(
             f"{'ok' if holds else 'MISMATCH':8} {perf_counter() - start:6.1f} s  {name}", flush=True

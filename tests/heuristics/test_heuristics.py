@@ -157,7 +157,7 @@ def test_prepared_patterns_serve_a_later_process_and_survive_damage():
         puzzle, start, strategy="idastar", engine="compiled", progress=notices.append
     )
     assert result.length == permsearch.solve(puzzle, start, strategy="bidirectional").length
-    assert sum("building a pattern" in notice.message for notice in notices) == 1
+    assert sum("building a pattern" in each.message for each in notices if each.notice) == 1
     assert not any(stored.fault for stored in store.listing(verify=True))
 
 

@@ -141,3 +141,11 @@ def test_gaps_are_counted():
     for stack in permutations(range(4)):
         plated = [*stack, 4]
         assert puzzle.heuristic(stack) == sum(abs(plated[n] - plated[n + 1]) > 1 for n in range(4))
+
+
+@pytest.mark.parametrize("name", ["pancake", "lrx", "topspin"])
+def test_a_partial_goal_is_never_read_in_the_wrong_numbering(name):
+    with pytest.raises(permsearch.InputError, match="first=0 or first=1"):
+        permsearch.load(f"{name}:5", goals=["1 2 ? ? ?"])
+    for spec, goal in ((f"{name}:5,first=1", "1 2 ? ? ?"), (f"{name}:5", "1 2 ? ? 5")):
+        assert permsearch.solve(permsearch.load(spec, goals=[goal]), "1 2 4 3 5").length == 0

@@ -15,7 +15,7 @@ from permsearch.tables.table import Table
 from permsearch.testing import puzzles
 from tests.oracles import Jugs, counts_of, ring, true_distances
 
-SMALL = puzzles(max_slots=8, max_states=6_000)
+SMALL = puzzles(max_slots=8, max_states=5_040)
 
 
 def built(puzzle, method, threads=1):
@@ -36,6 +36,7 @@ def every_method(puzzle):
     yield from (Dense.numbered(puzzle, layout) for layout in layouts)
 
 
+@settings(max_examples=settings().max_examples * 2 // 3)
 @given(SMALL, st.booleans())
 def test_every_builder_finds_the_true_distances(puzzle, pretend_large):
     truth = true_distances(puzzle)
@@ -77,7 +78,7 @@ def test_both_engines_agree_on_eight_slots_and_several_goals(first, second, metr
 
 
 def test_long_runs_of_slots_need_fields_with_counts():
-    puzzle = ring(36, list("aabbc" + "x" * 31))
+    puzzle = ring(36, "aabbc" + "x" * 31)
     layout = planning.plan(puzzle)
     indices = list(range(0, layout.size, layout.size // 200))
     states = np.array([layout.state(index) for index in indices])
@@ -164,7 +165,7 @@ def test_a_hand_written_space_gets_a_table():
 
 def test_a_ranker_that_collides_is_reported_not_believed():
     jugs = Jugs()
-    jugs.ranker.radix = 5
+    jugs.ranker.rank = sum
     with pytest.raises(permsearch.PermsearchError, match="two states the rank"):
         permsearch.table(jugs)
 

@@ -61,16 +61,13 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
             raise PermsearchError("the connection to the Dask scheduler was lost") from None
 
 
-def _wait(client: Any, futures: list[Any], between: Callable[[], object]) -> None:
+def _wait(futures: list[Any], between: Callable[[], object]) -> None:
     """Wait in short spells, so that progress and limits go on."""
-    from distributed import wait
-
-    while not all(future.done() for future in futures):
-        with suppress(TimeoutError):
-            wait(futures, timeout=0.2)
-        between()
-        if client.status in ("closing", "closed"):
-            raise CancelledError
+    for future in futures:
+        while not future.done():
+            with suppress(TimeoutError):
+                future.result(timeout=0.2)
+            between()
 
 
 def _say_if_idle(client: Any, notice: Callable[[str], None]) -> None:
@@ -92,7 +89,7 @@ def runner(cluster: Any, context: Context) -> Iterator[Runner]:
         ) -> list[R]:
             futures = client.map(task, list(items), pure=False, key=f"shard-{os.urandom(8).hex()}")
             try:
-                _wait(client, futures, between)
+                _wait(futures, between)
                 results: list[R] = client.gather(futures)
                 return results
             finally:
