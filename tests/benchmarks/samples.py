@@ -15,14 +15,14 @@ import tempfile
 from pathlib import Path
 from time import perf_counter
 
-from attrs import evolve
-
 import permsearch
 from permsearch.formats.export import export
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT.parent / "shared" / "samples"
 TWSEARCH = os.environ.get("TWSEARCH")
+WAIT = 60  # seconds for twsearch; after that, the depths that it has finished are compared
+UNFINISHED = "\nunfinished"
 #: Puzzles that did not come from a twsearch file, as arguments of `load`.
 OTHERS = [
     ("pancake:8", {}),
@@ -43,15 +43,20 @@ def twsearch(puzzle, *options: str, given: str = "") -> str:
         path = Path(folder) / "exported.tws"
         path.write_text(export(puzzle, "tws"))
         command = [TWSEARCH, "-M", "1024", "--nowrite", *options, str(path)]
-        return subprocess.run(command, input=given, capture_output=True, text=True).stdout
+        try:
+            done = subprocess.run(command, input=given.encode(), capture_output=True, timeout=WAIT)
+        except subprocess.TimeoutExpired as stopped:
+            return (stopped.stdout or b"").decode() + UNFINISHED
+        return done.stdout.decode()
 
 
-def twsearch_counts(puzzle, quarter: bool = False) -> list[int]:
+def same_counts(name: str, puzzle, wanted: list[int], quarter: bool = False) -> tuple[str, bool]:
     # Its two-bit arrays ignore Illegal, and -F does without them.
-    options = ["-g", *["-q"] * quarter, *["-F"] * bool(puzzle.forbidden)]
-    puzzle = evolve(puzzle, extras={})  # rotations can slow its count from seconds to minutes
-    counts = re.findall(r"^Dist \d+ cnt (\d+)", twsearch(puzzle, *options), re.MULTILINE)
-    return [int(count) for count in counts if count != "0"]
+    shown = twsearch(puzzle, "-g", *["-q"] * quarter, *["-F"] * bool(puzzle.forbidden))
+    counts = [int(count) for count in re.findall(r"(?m)^Dist \d+ cnt ([1-9]\d*)", shown)]
+    if shown.endswith(UNFINISHED) and counts:
+        name, wanted = f"{name}, only to depth {len(counts) - 1}", wanted[: len(counts)]
+    return f"exported {name}", counts == wanted
 
 
 def checks(most: int, folder: str):
@@ -66,7 +71,7 @@ def checks(most: int, folder: str):
             ours = list(permsearch.census(puzzle.variant(metric=metric)).counts)
             yield f"census   {name} {key} ({sum(ours):,})", ours == facts[key]
             if TWSEARCH:
-                yield f"exported {name} {key}", twsearch_counts(puzzle, bool(metric)) == facts[key]
+                yield same_counts(f"{name} {key}", puzzle, facts[key], bool(metric))
         if TWSEARCH and "sequence" in facts:  # counts cannot tell a move from its inverse
             shown = twsearch(puzzle, "--showpositions", given=facts["sequence"] + "\n")
             position = shown[shown.find("Scramble noname") :].partition("End")[0]
@@ -77,7 +82,7 @@ def checks(most: int, folder: str):
     for spec, options in OTHERS if TWSEARCH else ():
         puzzle = permsearch.load(spec, **options)
         ours = list(permsearch.census(puzzle).counts)
-        yield f"exported {Path(spec).name} ({sum(ours):,})", twsearch_counts(puzzle) == ours
+        yield same_counts(f"{Path(spec).name} ({sum(ours):,})", puzzle, ours)
 
 
 def main() -> int:
