@@ -77,9 +77,8 @@ def test_the_cube_is_looked_up_on_three_axes_both_ways_and_a_move_early():
     cube = evolve(cube, abstractions=(suggestion,))
     guide = guide_of(cube, 700_000)
     assert guide._reads[0].pattern.layout.size == 2187 * 495
-    assert [(stage.opens, stage.closes) for stage in guide._stages[:6]] == [
-        (True, False), (False, False), (False, True)
-    ] * 2  # fmt: skip
+    stages = [(len(stage.unchanged), stage.family) for stage in guide._stages[:6]]
+    assert stages == [(10, 0), (10, 0), (10, 3), (0, 0), (0, 0), (0, 3)]
     for depth in (1, 3, 6):
         for state in permsearch.random_states(cube, 10, seed=depth, distance=depth):
             assert 0 < guide.estimate(state) <= depth

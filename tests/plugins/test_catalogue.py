@@ -117,7 +117,7 @@ def test_burnt_pancakes_are_signed():
     [
         ("burnt-pancake:3", "-3 ? ?", "1 2 3", 1),
         ("burnt-pancake:3", "a a -b", "1 2 3", 3),
-        ("pancake:4", "3 ? ? ?", "0 1 2 3", 1),
+        ("pancake:4,first=0", "3 ? ? ?", "0 1 2 3", 1),
         ("pancake:4", "aabb", "3 2 1 0", 1),
         ("sliding:2x2", "x ? ? ?", "1 2 3 x", 2),
     ],

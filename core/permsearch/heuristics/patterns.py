@@ -19,7 +19,7 @@ from permsearch.tables.store import Contents
 
 IMPOSSIBLE = 1 << 16  # the bound of a state that the abstraction cannot solve
 _LEAST_BUILT = 4  # bits an entry, until the depths are known
-_TAIL = 0.05  # the share of states that may share the top code with shallower ones
+_TAIL = 0.03  # of the states: fewer than this are not worth a code, or a look
 
 
 def building_memory(projection: Projection, built: Layout, looked_up: Layout) -> int:
@@ -30,14 +30,19 @@ def building_memory(projection: Projection, built: Layout, looked_up: Layout) ->
     return entries + max(bitmaps, entry_bytes(looked_up.size, width))
 
 
+def _top(counts: list[int]) -> int:
+    """The greatest depth that a fair share of the states reach."""
+    tails = np.cumsum(counts[::-1])[::-1]
+    return int(np.flatnonzero(tails >= _TAIL * tails[0])[-1])
+
+
 def window(counts: list[int], width: int) -> list[int]:
     """The depths that get a code of their own when there are too few codes for all.
 
     Most states lie just under the top, so that is where to tell depths apart. Any other depth is
     rounded down to one of these.
     """
-    tails = np.cumsum(counts[::-1])[::-1]
-    top, codes = int(np.flatnonzero(tails >= _TAIL * tails[0])[-1]), 1 << width
+    top, codes = _top(counts), 1 << width
     if top < codes:
         return list(range(codes))
     step = -(-top // (2 * codes))
@@ -65,6 +70,7 @@ class Pattern:
         self.layout = Layout.described(header["numbering"])
         self.bounds: list[int] = header["bounds"]
         self.counts: list[int] = header["counts"]
+        self.reach = _top(self.counts)
         self.total, self.complete, self.size = sum(self.counts), True, len(payload.data)
         self.path: Path | None = payload.path if isinstance(payload, StoredFile) else None
         if len(self.bounds) != 1 << self.width or self.size <= entry_bytes(

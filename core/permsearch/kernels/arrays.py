@@ -59,11 +59,15 @@ class Shuffles(NamedTuple):
 
 
 class Packing(NamedTuple):
-    """Where each slot's value lies in a key of 64-bit words."""
+    """Where each slot's value lies in a key of 64-bit words, and what the cases do to a key."""
 
-    word: Ints1
-    shift: Ints1
-    mask: Longs1
+    word: Ints1  # [slot]
+    shift: Ints1  # [slot]
+    mask: Longs1  # [slot]
+    kept: Longs2  # [case, word]: the bits that it leaves alone
+    ends: Ints2  # [case, word]: the end of its changes to that word
+    rows: Ints1  # [change]: where its run begins in `placed`
+    placed: Longs1  # runs of: value -> that value twisted, and shifted into place
 
 
 class LookUps(NamedTuple):
@@ -78,10 +82,11 @@ class LookUps(NamedTuple):
     reads: Longs2  # [look-up, READ column]
     bounds: Ints1  # code -> lower bound, one run for each database
     stages: Ints2  # [stage, STAGE column]: the look-ups of a stage add up
+    unchanged: Ints1  # [case]: the stages, as bits, whose sums it cannot change
 
 
 FIRST_LANE, END_LANE, ADDRESS, WIDTH, LAST_INDEX, FIRST_BOUND = range(6)
-FIRST_READ, END_READ, VECTORS, OPENS, CLOSES = range(5)
+FIRST_READ, END_READ, VECTORS, REACH, FAMILY = range(5)
 
 
 class Automaton(NamedTuple):
@@ -96,10 +101,10 @@ class Stack(NamedTuple):
 
     states: Shorts2  # [depth * room + node, slot]
     sums: Shorts2  # [depth * room + node, lane]
-    nodes: Ints2  # [depth * room + node, (parent, case, automaton state)]
+    nodes: Ints2  # [depth * room + node, (parent, case, automaton state, tight stages)]
     cursors: Ints2  # [depth, (next node, end)]
     registers: Longs1  # [REGISTER]
-    children: Ints2  # [child, (parent, case, automaton state, running sum, tight)]
+    children: Ints2  # [child, (the same four, running sum)]
     child_sums: Shorts2  # [child, lane]
     live: Ints1  # the children that no stage has cut off yet
     positions: Longs2  # [look-up of a stage, live child]: bit positions

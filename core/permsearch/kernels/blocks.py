@@ -2,12 +2,12 @@
 
 from permsearch.kernels.arrays import Bytes1, Ints1, Ints3, Longs2, ReadLongs2, Shuffles
 from permsearch.kernels.intrinsics import popcount, prefetch, shuffle_into
-from permsearch.kernels.options import Typed
+from permsearch.kernels.options import vectorised
 
 _CONTROL = 256  # bytes that describe how one lane draws on another
 
 
-@Typed
+@vectorised
 def pull(
     shuffles: Shuffles,
     links: Ints3,

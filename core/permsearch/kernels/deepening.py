@@ -7,25 +7,35 @@ reads any, so the misses overlap; only its survivors go on, and only the last on
 
 from permsearch.kernels import arrays as at
 from permsearch.kernels.arrays import Automaton, Ints2, LookUps, Shorts1, Stack, Steps
-from permsearch.kernels.intrinsics import LANES, add_lanes, prefetch_address, read_address
+from permsearch.kernels.intrinsics import (
+    LANES,
+    add_lanes,
+    copy_lanes,
+    prefetch_address,
+    read_address,
+)
 from permsearch.kernels.options import Typed, inlined
 from permsearch.kernels.stepping import legal, step
 
-_PARENT, _CASE, _HISTORY, _SUM, _TIGHT = range(5)
+_PARENT, _CASE, _HISTORY, _TIGHT, _SUM = range(5)
 
 
 @inlined
-def _list_children(steps: Steps, automaton: Automaton, stack: Stack, first: int, end: int) -> int:
+def _list_children(
+    steps: Steps, automaton: Automaton, tables: LookUps, stack: Stack, first: int, end: int
+) -> int:
+    """A stage is *tight* at a node if it has no move to spare. So the next move must change it."""
     count = 0
     for parent in range(first, end):
-        history = stack.nodes[parent, _HISTORY]
+        history, tight = stack.nodes[parent, _HISTORY], stack.nodes[parent, _TIGHT]
         for arc in range(automaton.first[history], automaton.first[history + 1]):
-            case = automaton.arcs[arc, 0]
-            if legal(steps, case, stack.states[parent]):
-                stack.children[count, _PARENT], stack.children[count, _CASE] = parent, case
-                stack.children[count, _HISTORY] = automaton.arcs[arc, 1]
-                stack.live[count] = count
-                count += 1
+            case, child = automaton.arcs[arc, 0], stack.children[count]
+            child[_PARENT], child[_CASE] = parent, case
+            child[_HISTORY], child[_TIGHT] = automaton.arcs[arc, 1], 0
+            stack.live[count] = count
+            count += legal(steps, case, stack.states[parent]) & (
+                tight & tables.unchanged[case] == 0
+            )
     return count
 
 
@@ -37,12 +47,10 @@ def _update_sums(tables: LookUps, stack: Stack, alive: int, vector: int) -> None
         child = stack.live[place]
         parent, case = stack.children[child, _PARENT], stack.children[child, _CASE]
         to, state = child * lanes + vector * LANES, stack.states[parent]
-        add_lanes(
-            sums, to, stack.sums, parent * lanes + vector * LANES, deltas, len(deltas) - LANES
-        )
+        copy_lanes(sums, to, stack.sums, parent * lanes + vector * LANES)
         for change in range(tables.first_change[case], tables.first_change[case + 1]):
             delta = (change * tables.values + state[tables.sources[change]]) * LANES
-            add_lanes(sums, to, sums, to, deltas, delta)
+            add_lanes(sums, to, deltas, delta)
 
 
 @inlined
@@ -74,12 +82,14 @@ def _add_bounds(tables: LookUps, stack: Stack, alive: int, read: int, row: int) 
 def _filter(tables: LookUps, stack: Stack, alive: int, left: int) -> int:
     """Keep the children that may reach a goal in `left` moves.
 
-    From a stage that `OPENS` to one that `CLOSES`, one look-up is always solved a move early. So a
-    child is also cut off if all of them are tight: none has a move to spare.
+    A stage is passed over beyond its REACH, where it would seldom say anything. One stage of a
+    FAMILY is always solved a move early, so a child is cut off if all of them are tight.
     """
     vectors = 0
     for number in range(len(tables.stages)):
         stage = tables.stages[number]
+        if left > stage[at.REACH]:
+            continue
         while vectors < stage[at.VECTORS]:
             _update_sums(tables, stack, alive, vectors)
             vectors += 1
@@ -88,17 +98,19 @@ def _filter(tables: LookUps, stack: Stack, alive: int, left: int) -> int:
             _locate(tables, stack, alive, read, read - first)
         for read in range(first, end):
             _add_bounds(tables, stack, alive, read, read - first)
-        kept, opens, closes, least = 0, stage[at.OPENS], stage[at.CLOSES], max(left, 1)
+        kept, family, least = 0, stage[at.FAMILY] or -1, max(left, 1)
         for place in range(alive):
             child = stack.live[place]
             bound = stack.children[child, _SUM]
-            tight = (stack.children[child, _TIGHT] | opens) & (bound >= least)
+            tight = stack.children[child, _TIGHT] | (bound >= least) << number
             stack.children[child, _TIGHT] = tight
             stack.live[kept] = child
-            kept += (bound <= left) & (tight & closes == 0)
+            kept += (bound <= left) & (tight & family != family)
         alive = kept
         if not alive:
-            break
+            return 0
+    for vector in range(vectors, len(tables.deltas)):
+        _update_sums(tables, stack, alive, vector)
     return alive
 
 
@@ -115,10 +127,10 @@ def _solved(goals: Ints2, state: Shorts1) -> bool:
 
 @inlined
 def _adopt(steps: Steps, stack: Stack, child: int, node: int) -> None:
-    for column in (_PARENT, _CASE, _HISTORY):
+    for column in range(_SUM):
         stack.nodes[node, column] = stack.children[child, column]
-    for lane in range(stack.sums.shape[1]):
-        stack.sums[node, lane] = stack.child_sums[child, lane]
+    for lane in range(0, stack.sums.shape[1], LANES):
+        copy_lanes(stack.sums[node], lane, stack.child_sums[child], lane)
     parent = stack.states[stack.children[child, _PARENT]]
     step(steps, stack.children[child, _CASE], parent, stack.states[node])
 
@@ -143,7 +155,7 @@ def descend(
         while cursors[depth, 0] < cursors[depth, 1] and end - first < batch and quota > 0:
             parents = min(batch, cursors[depth, 1] - cursors[depth, 0])
             start = cursors[depth, 0]
-            count = _list_children(steps, automaton, stack, start, start + parents)
+            count = _list_children(steps, automaton, tables, stack, start, start + parents)
             cursors[depth, 0] += parents
             registers[at.EXPANDED] += parents
             registers[at.GENERATED] += count

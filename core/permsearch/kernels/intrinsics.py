@@ -102,14 +102,17 @@ def read_address(context: Any, builder: Any, address: Any) -> Any:
 
 
 @_operation(types.void)
-def add_lanes(
-    context: Any, builder: Any, target: Any, to: Any, first: Any, at: Any, second: Any, other: Any
-) -> None:
-    """`target[to:] = first[at:] + second[other:]` for LANES 16-bit elements."""
-    total = builder.add(
-        _vector(builder, first, at, _SHORT, LANES), _vector(builder, second, other, _SHORT, LANES)
-    )
-    builder.store(total, _at(builder, target, to, total.type), align=1)
+def copy_lanes(context: Any, builder: Any, target: Any, to: Any, source: Any, at: Any) -> None:
+    """`target[to:] = source[at:]` for LANES 16-bit elements."""
+    lanes = _vector(builder, source, at, _SHORT, LANES)
+    builder.store(lanes, _at(builder, target, to, lanes.type), align=1)
+
+
+@_operation(types.void)
+def add_lanes(context: Any, builder: Any, target: Any, to: Any, source: Any, at: Any) -> None:
+    """`target[to:] += source[at:]` for LANES 16-bit elements."""
+    held, more = (_vector(builder, *each, _SHORT, LANES) for each in ((target, to), (source, at)))
+    builder.store(builder.add(held, more), _at(builder, target, to, held.type), align=1)
 
 
 def _select_bytes(builder: Any, source: Any, numbers: Any) -> Any:

@@ -66,6 +66,7 @@ def insert(keys: Longs2, cells: Longs1, count: int, offered: Longs2, hashes: Lon
         for row in range(size):
             hashes[row] = _hash(offered[first + row])
             prefetch(cells, _home(cells, hashes[row]))
+            prefetch(cells, _home(cells, hashes[row]) + 4)  # where a run of probes may end
         for row in range(size):
             key = offered[first + row]
             cell = _probe(keys, cells, key, hashes[row])
@@ -81,7 +82,7 @@ def insert(keys: Longs2, cells: Longs1, count: int, offered: Longs2, hashes: Lon
 def children(steps: Steps, packing: Packing, parents: Longs2, found: Longs2, state: Shorts1) -> int:
     """Write the keys that each legal case leads to, in order, and return how many there are.
 
-    A child is its parent's key with only the moved slots rewritten.
+    A child is its parent's key with only the moved slots rewritten, by one look-up each.
     """
     count = 0
     for parent in range(len(parents)):
@@ -91,12 +92,12 @@ def children(steps: Steps, packing: Packing, parents: Longs2, found: Longs2, sta
         for case in range(len(steps.move_of)):
             if not legal(steps, case, state):
                 continue
+            row = steps.first_change[case]
             for word in range(len(key)):
-                found[count, word] = key[word]
-            for row in range(steps.first_change[case], steps.first_change[case + 1]):
-                slot = steps.changes[row, 0]
-                value = steps.turned[steps.changes[row, 2], state[steps.changes[row, 1]]]
-                change = (value ^ state[slot]) & packing.mask[slot]
-                found[count, packing.word[slot]] ^= change << packing.shift[slot]
+                bits, end = key[word] & packing.kept[case, word], packing.ends[case, word]
+                while row < end:
+                    bits |= packing.placed[packing.rows[row] + state[steps.changes[row, 1]]]
+                    row += 1
+                found[count, word] = bits
             count += 1
     return count

@@ -16,10 +16,12 @@ from numba.core.caching import FunctionCache
 from numba.core.compiler_lock import global_compiler_lock
 
 from permsearch.kernels import on_compile
+from permsearch.kernels.passes import LongLoops, ShortLoops
 
 F = TypeVar("F", bound=Callable[..., Any])
 P = ParamSpec("P")
 R = TypeVar("R")
+_BARE = {"_nrt": False, "no_cfunc_wrapper": True, "pipeline_class": ShortLoops}
 
 # Numba notices a change only in the file that defines a kernel, and ignores bounds checking.
 _STAMP = xxhash.xxh3_128(
@@ -75,9 +77,9 @@ def kernel(function: F) -> F:
 class Typed(Generic[P, R]):
     """A kernel with one signature, which allocates nothing and so counts no references."""
 
-    def __init__(self, function: Callable[P, R]) -> None:
+    def __init__(self, function: Callable[P, R], **options: Any) -> None:
         self._function = function
-        self._compiled = _jit(function, _BareCache, _nrt=False, no_cfunc_wrapper=True)
+        self._compiled = _jit(function, _BareCache, **_BARE | options)
         self._ready = False
 
     def load(self) -> None:
@@ -96,6 +98,11 @@ class Typed(Generic[P, R]):
         return cast(R, self._compiled(*args, **kwargs))
 
 
+def vectorised(function: Callable[P, R]) -> Typed[P, R]:
+    """A `Typed` kernel whose loops are long."""
+    return Typed(function, pipeline_class=LongLoops)
+
+
 def _type(hint: Any) -> Any:
     """The Numba type for `int`, an array alias from `arrays`, or a named tuple of those."""
     if hint is int:
@@ -109,5 +116,5 @@ def _type(hint: Any) -> Any:
 
 def inlined(function: F) -> F:
     """A helper that only `Typed` kernels call."""
-    options = {"forceinline": True, "_nrt": False, "no_cpython_wrapper": True}
-    return cast(F, numba.njit(error_model="numpy", no_cfunc_wrapper=True, **options)(function))
+    inline = numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, **_BARE)
+    return cast(F, inline(function))

@@ -18,7 +18,8 @@ from permsearch.search.pruning import Pruning
 from permsearch.tables.engine import in_threads
 
 _QUOTA = 400_000  # nodes in one call: some tens of ms
-_CHILDREN = 256  # in a batch
+_CHILDREN = 512  # in a batch
+_PARENTS = 64
 _SHARES = 8  # for each thread
 _SPLIT_NODES = 2_000  # at the depth where a pass is divided
 _LOOKOUT_SHARE = 100
@@ -35,18 +36,21 @@ def deepen(puzzle: PermutationPuzzle, start: Board, context: Context, lookout: L
     descend.load()
     library, pruning = Library.of(puzzle), Pruning.of(puzzle)
     parity, bound, last = pruning.parity(start), max(1, context.lower_bound), 0
+    guide = None
     while True:
-        guide = library.guide(context)
-        if not guide.admits(start) or (estimate := guide.estimate(start)) >= IMPOSSIBLE:
-            return context.unsolvable(OUTSIDE)
-        bound = max(bound, estimate)
+        if guide is None:
+            guide = library.guide(context)
+            if not guide.admits(start) or (estimate := guide.estimate(start)) >= IMPOSSIBLE:
+                return context.unsolvable(OUTSIDE)
+            bound = max(bound, estimate)
         bound += parity is not None and bound % 2 != parity
         context.reach(bound)
         threads, before = context.threads if last > _QUOTA // 8 else 1, context.generated
         try:
             cases = _Pass(pruning, guide, start, bound, context).run(threads, library)
         except _Outgrown:
-            del guide
+            guide = None
+        if guide is None:  # here, where no traceback keeps the old tables alive
             library.grow(context)
             continue
         if cases is not None:
@@ -65,17 +69,17 @@ class _Pass:
     ) -> None:
         self._pruning, self._guide, self._start = pruning, guide, start
         self._bound, self._context = bound, context
-        self._batch = int(max(2, min(32, _CHILDREN / pruning.branching)))
+        self._batch = int(max(2, min(_PARENTS, _CHILDREN / pruning.branching)))
 
     def _stack(self) -> Stack:
         children = self._batch * self._pruning.widest
         nodes = (self._bound + 1) * (children + self._batch)
         lanes, slots = self._guide.lanes, len(self._start)
-        self._context.require(2 * nodes * (lanes + slots + 6), "the search")
+        self._context.require(2 * nodes * (lanes + slots + 8), "the search")
         return Stack(
             np.empty((nodes, slots), np.uint16),
             np.empty((nodes, lanes), np.uint16),
-            np.empty((nodes, 3), np.int32),
+            np.empty((nodes, 4), np.int32),
             np.zeros((self._bound + 1, 2), np.int32),
             np.zeros(at.FOUND + 1, np.int64),
             np.zeros((children + 1, 5), np.int32),
@@ -124,6 +128,6 @@ class _Pass:
 def _cases(stack: Stack) -> list[int]:
     cases, node = [], int(stack.registers[at.FOUND])
     while node:
-        node, case, _ = stack.nodes[node].tolist()
+        node, case = stack.nodes[node, :2].tolist()
         cases.append(case)
     return cases[::-1]

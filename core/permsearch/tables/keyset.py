@@ -15,7 +15,26 @@ from permsearch.tables.numberings import Key
 
 _SLICE_WORDS = 1 << 16  # of children: they stay in the cache between the two kernels
 _MOST_KEYS = 1 << 31
-_MOST_LOAD = 0.85
+_MOST_LOAD = 0.7
+
+
+def _packing(key: Key, steps: Steps) -> Packing:
+    word, shift, mask = (
+        np.array(key.word, np.int32),
+        np.array(key.shift, np.int32),
+        np.array(key.mask),
+    )
+    cases, (slots, _, twists) = len(steps.move_of), steps.changes.T
+    cells = np.repeat(np.arange(cases), np.diff(steps.first_change)), word[slots]
+    kept = np.full((cases, key.length // 8), -1, np.int64)
+    np.bitwise_xor.at(kept, cells, mask[slots] << shift[slots])
+    counts = np.zeros(kept.shape, np.int32)
+    np.add.at(counts, cells, 1)
+    ends = counts.cumsum(dtype=np.int32).reshape(kept.shape)
+    kinds, rows = np.unique(twists * 64 + shift[slots], return_inverse=True)
+    placed = steps.turned[kinds // 64].astype(np.int64) << kinds[:, None] % 64
+    rows = (rows * steps.turned.shape[1]).astype(np.int32)
+    return Packing(word, shift, mask, kept, ends, rows, placed.reshape(-1))
 
 
 class KeySet:
@@ -25,8 +44,7 @@ class KeySet:
         self, pieces: Pieces, steps: Steps, first: Iterable[Board], context: Context
     ) -> None:
         self.key, self._steps, self._context = Key.of(pieces), steps, context
-        word, shift, mask = self.key
-        self._packing = Packing(np.array(word, np.int32), np.array(shift, np.int32), np.array(mask))
+        self._packing = _packing(self.key, steps)
         self._keys = np.empty((0, self.key.length // 8), np.int64)
         self._cells = np.zeros(1, np.int64)
         self._hashes = np.empty(kernels.BATCH, np.int64)

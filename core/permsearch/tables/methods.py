@@ -106,8 +106,7 @@ def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | Permut
         return None
     form = dense(data)
     known = form.layout.size if form else known_count(data)
-    edges = min(reach, known or reach) * len(data.moves)
-    if context.engine == "auto" and edges <= _PYTHON_EDGES:
+    if context.engine == "auto" and _suits_python(data, min(reach, known or reach), table):
         return None
     if form is None:
         if known and depth is None and (table or known <= MAX_SIZE):
@@ -122,6 +121,11 @@ def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | Permut
     )
     context.require(form.memory(table), f"{what} of {form.layout.size:,} states", advice)
     return form
+
+
+def _suits_python(puzzle: PermutationPuzzle, states: float, table: bool) -> bool:
+    """Finding a state's entry costs about as much as one edge for each slot."""
+    return states * (len(puzzle.moves) + table * puzzle.pieces.slots) <= _PYTHON_EDGES
 
 
 def _may_be_sparse(form: Dense, context: Context) -> bool:
@@ -146,6 +150,6 @@ def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
         size, each = count, _SINGLE
     else:
         return math.inf
-    if size * moves <= _PYTHON_EDGES:
+    if _suits_python(puzzle, size, table=True):
         return size * moves * _PYTHON_EDGE
     return size * moves * each + (0.05 if kernels.loaded() else 0.6)
