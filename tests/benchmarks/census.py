@@ -53,6 +53,10 @@ def run_twsearch(job, expected):
     return run
 
 
+def beside(mine, peer):
+    return f"{peer.seconds:10.2f}{peer.megabytes:8.0f}{peer.seconds / mine.seconds:8.1f}"
+
+
 def race(job, options):
     expected = published(job.counts)[: job.depth and job.depth + 1]
     puzzle, limit = permsearch.load(job.puzzle), ["--max-depth", job.depth] if job.depth else []
@@ -68,16 +72,13 @@ def race(job, options):
     mine, edges = median(ours), degree * sum(expected[: job.depth])
     row = f"{job.puzzle:<22}{mine.seconds:8.2f}{mine.cpu / edges * 1e9:9.2f}{mine.megabytes:8.0f}"
     if theirs:
-        peer = median(theirs)
-        row += f"{peer.seconds:10.2f}{peer.megabytes:8.0f}{peer.seconds / mine.seconds:8.1f}"
+        row += beside(mine, median(theirs))
     print(row, flush=True)
     if job.puzzle == "pancake:10" and (python := os.environ.get("CAYLEYPY")):
         moves = json.dumps([case.source for case in puzzle.cases])
         peer = median([measure(python, "-c", CAYLEYPY, given=moves) for _ in range(peer_runs or 1)])
         agree("CayleyPy", peer.records[-1], expected)
-        print(
-            f"{'  CayleyPy':<47}{peer.seconds:10.2f}{peer.megabytes:8.0f}{peer.seconds / mine.seconds:8.1f}"
-        )
+        print(f"{'  CayleyPy':<47}{beside(mine, peer)}")
 
 
 def threads(runs):

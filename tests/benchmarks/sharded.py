@@ -24,7 +24,8 @@ def disk(folder):
     sharded, described = census(13, "--memory", "1G", "--workdir", folder)
     print(f"pancake:13 on disk: {described}")
     print(
-        f"{sharded.cpu / memory.cpu:.2f} times the CPU, {sharded.seconds / memory.seconds:.2f} times as long"
+        f"{sharded.cpu / memory.cpu:.2f} times the CPU, "
+        f"{sharded.seconds / memory.seconds:.2f} times as long"
     )
 
 

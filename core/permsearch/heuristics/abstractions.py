@@ -58,7 +58,9 @@ class Projection:
     def __init__(self, puzzle: PermutationPuzzle, abstraction: Abstraction) -> None:
         self.abstraction = abstraction
         self.relabelling = Relabelling.merging(puzzle.pieces, abstraction.merge)
-        self.puzzle = self.relabelling.puzzle(evolve(puzzle, drawing=None, symmetries=()))
+        self.puzzle = self.relabelling.puzzle(
+            evolve(puzzle, drawing=None, symmetries=(), extras={})
+        )
         numbers = self.puzzle.pieces.numbers[0]
         last = (abstraction.blank, "0") if abstraction.blank else ()
         self._last = [numbers[name] for name in last]

@@ -42,7 +42,7 @@ class Unit(NamedTuple):
 
 
 def units(puzzle: PermutationPuzzle) -> list[Unit]:
-    """The sets of pieces that can be abstracted independently, but for any that never move."""
+    """The sets of pieces that can be abstracted apart, if they move. Twisting ones first."""
     found = []
     parts = [part for part in shapes(puzzle) if part.arrangements * part.twists > 1]
     for orbit in range(len(puzzle.pieces.orbits)):
@@ -50,7 +50,7 @@ def units(puzzle: PermutationPuzzle) -> list[Unit]:
         labels = [label for part in own for label in part.copies]
         shared = len(labels) > len(set(labels))
         found += [Unit(orbit, own)] if shared else [Unit(orbit, [part]) for part in own]
-    return found
+    return sorted(found, key=lambda unit: puzzle.pieces.orbits[unit.orbit].modulus == 1)
 
 
 def home_slots(puzzle: PermutationPuzzle, orbit: int) -> dict[int, int]:

@@ -22,13 +22,13 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import roles
 from permsearch.tables.compiling import value_count
 from permsearch.tables.encodings import PADDING, entry_bytes
-from permsearch.tables.planning import sweep_cost
+from permsearch.tables.methods import Dense
 
 _BALL = 2_500
 _MOST_PATTERNS = 3
-_TRIES = 12  # of the best candidates, until the engines can serve one
+_MOST_UNITS = 12
 _EVALUATIONS = 4_000
-_SLOW_ENTRIES = 1 << 24  # the most that are built a state at a time
+_LEAST_SECONDS, _SECONDS_A_BYTE = 0.5, 1.2e-7  # of processor time, that a table may take to build
 _CRAMPED = 1 << 28  # entries: from here on, fewer bits for each buy a larger abstraction
 
 
@@ -44,7 +44,7 @@ class _Candidate(NamedTuple):
 def choose(puzzle: PermutationPuzzle, budget: int, context: Context) -> list[Abstraction]:
     """Abstractions whose tables take at most `budget` bytes in all, the strongest first."""
     ball, growth = samples.ball(puzzle, _BALL)
-    parts, suggested = units(puzzle), _suggested(puzzle)
+    parts, suggested = units(puzzle)[:_MOST_UNITS], _suggested(puzzle)
 
     def fit(abstraction: Abstraction, room: int) -> int | None:
         return _bytes(puzzle, abstraction, room, context)
@@ -98,8 +98,10 @@ def _bytes(
         return None
     built, looked_up = layouts
     size = entry_bytes(looked_up.size, abstraction.width) + PADDING
-    slow = built.bits.size == 1 or sweep_cost(built.bits, built.words) > 0.5
-    if looked_up.size == 1 or size > room or (slow and built.size > _SLOW_ENTRIES):
+    slow = (
+        Dense.numbered(projection.puzzle, built).seconds > _LEAST_SECONDS + room * _SECONDS_A_BYTE
+    )
+    if looked_up.size == 1 or size > room or slow:
         return None
     return size if building_memory(projection, *layouts) <= context.memory * 0.75 else None
 
@@ -160,7 +162,7 @@ def _ranked(
         best = _frontier(combined, 2)
         context.report("choosing pattern databases", None, 0)
     best.sort(key=lambda candidate: candidate.merit, reverse=True)
-    return [candidate.classes for candidate in best[:_TRIES] + best[_TRIES::4]]
+    return [candidate.classes for candidate in best]
 
 
 def _project(

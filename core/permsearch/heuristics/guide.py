@@ -123,7 +123,7 @@ class Guide:
         """The cases that, as a solution's last move, find the abstraction already solved.
 
         If every case is idle in one of some views, then one of those is solved a move early. And
-        an inverse position gains its moves at the goal's end, so an idle case leaves its entry alone.
+        an inverse position gains its moves at the goal's end, so an idle case keeps its entry.
         """
         pieces, (goal, *others) = self._puzzle.pieces, self._puzzle.patterns
         if others or ANY in goal or pattern.additive:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _FIRST_BUDGET = 4 << 20  # bytes
 _GROWTH = 16
-_SECONDS_A_BYTE = 2.5e-8  # of building
+_SECONDS_A_BYTE = 4e-8  # of building
 
 
 def _key(puzzle: PermutationPuzzle) -> str:

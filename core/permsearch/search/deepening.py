@@ -22,7 +22,7 @@ _CHILDREN = 512  # in a batch
 _PARENTS = 64
 _SHARES = 8  # for each thread
 _SPLIT_NODES = 2_000  # at the depth where a pass is divided
-_LOOKOUT_SHARE = 100
+_LOOKOUT_SHARE = 16
 
 
 class _Outgrown(Exception):

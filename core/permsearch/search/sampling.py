@@ -43,7 +43,7 @@ def sample(
     except LimitError as error:
         raise LimitError(f"uniform states of {puzzle.name} need its table, but {error}") from None
     if distance is not None and distance >= len(table.counts):
-        raise InputError(f"no state is {distance} moves away: the most is {len(table.counts) - 1}")
+        raise InputError(f"no state is {distance} moves away, only {len(table.counts) - 1}")
     return _drawn(table, count, distance, random)
 
 
@@ -74,7 +74,7 @@ def _drawn(table: Table, count: int, distance: int | None, random: Random) -> It
 def _walked(
     puzzle: Puzzle[Any], count: int, distance: int, random: Random, context: Context
 ) -> Iterator[Any]:
-    """Walk away from a goal, measuring now and then. The distance is exact; the draw not uniform."""
+    """Walk away from a goal, measuring on the way. The distance is exact; the draw is biased."""
     limits = evolve(context.limits, depth=None)
     solver = Solver(puzzle, Auto(), "auto", "auto", limits, context.progress)
     backward = isinstance(puzzle, PermutationPuzzle) or not puzzle.why_not_backward

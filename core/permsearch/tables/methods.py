@@ -19,7 +19,8 @@ _PYTHON_EDGES = 150_000  # about what Python does while Numba loads
 _SPARSE = 256  # indices a state: past this, keys cost less than bitmaps
 _LOOSE = 64  # indices a state: past this, look for a base that numbers them more tightly
 _ALWAYS_DENSE = 1 << 26
-_PYTHON_EDGE, _SINGLE, _SHUFFLE = 2e-6, 5e-8, 3e-8  # seconds an edge, over all levels
+# Seconds an edge: in Python, by keys, for each slot ranked, and for each shuffle in all levels.
+_PYTHON_EDGE, _KEYED, _RANKING, _SHUFFLE = 2e-6, 6e-8, 5e-9, 2.5e-8
 
 
 class Dense(NamedTuple):
@@ -50,6 +51,15 @@ class Dense(NamedTuple):
     def encoding(self) -> Encoding:
         """How its table stores depths."""
         return Encoding.choose(self.layout.size, self.puzzle.reversible)
+
+    @property
+    def seconds(self) -> float:
+        """Roughly the processor time that sweeping it takes."""
+        layout, moves = self.layout, len(self.puzzle.moves) + 1
+        ranking = layout.size // layout.block_size * moves * layout.slots * _RANKING
+        if layout.bits.size == 1:
+            return ranking
+        return ranking + layout.size * moves * _SHUFFLE * sweep_cost(layout.bits, layout.words)
 
     def memory(self, table: bool) -> int:
         """The bytes needed for a census, or for a `table` of the usual depth."""
@@ -144,12 +154,11 @@ def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
     form, moves = dense(puzzle), len(puzzle.moves) + 1
     count = None if form else known_count(puzzle)
     if form and form.memory(table=True) <= context.memory:
-        size, layout = form.layout.size, form.layout
-        each = _SHUFFLE * sweep_cost(layout.bits, layout.words) if layout.bits.size > 1 else _SINGLE
+        size, seconds = form.layout.size, form.seconds / context.threads
     elif count and count * 3 * (Key.of(puzzle.pieces).length + 10) <= context.memory:
-        size, each = count, _SINGLE
+        size, seconds = count, count * moves * _KEYED
     else:
         return math.inf
     if _suits_python(puzzle, size, table=True):
         return size * moves * _PYTHON_EDGE
-    return size * moves * each + (0.05 if kernels.loaded() else 0.6)
+    return seconds + (0.05 if kernels.loaded() else 0.6)
