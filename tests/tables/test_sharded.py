@@ -135,7 +135,7 @@ def test_a_full_disk_loses_only_the_unfinished_level(tmp_path):
 
     with patch.object(os, "fsync", fsync):
         census, _ = on_disk(tmp_path)
-    assert census.counts == PANCAKE_10[:7] and "No space left" in census.reason
+    assert census.counts == PANCAKE_10[:8] and "No space left" in census.reason
     census, notices = on_disk(tmp_path)
     assert census.counts == PANCAKE_10 and "from depth 6" in notices
 

@@ -74,7 +74,7 @@ def _drawn(table: Table, count: int, distance: int | None, random: Random) -> It
 def _walked(
     puzzle: Puzzle[Any], count: int, distance: int, random: Random, context: Context
 ) -> Iterator[Any]:
-    """Walk away from a goal, measuring on the way. The distance is exact; the draw is biased."""
+    """Walk away from a goal, measuring now and then. The distance is exact, the draw biased."""
     limits = evolve(context.limits, depth=None)
     solver = Solver(puzzle, Auto(), "auto", "auto", limits, context.progress)
     backward = isinstance(puzzle, PermutationPuzzle) or not puzzle.why_not_backward

@@ -13,6 +13,7 @@ import json
 import mmap
 import os
 import struct
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -115,8 +116,24 @@ def _chunks(pieces: Iterable[Buffer]) -> Iterable[Buffer]:
         yield held
 
 
-def write(path: Path, header: dict[str, Any], size: int, pieces: Iterable[Buffer]) -> None:
-    """Write a payload of `size` bytes. The file appears whole or not at all."""
+def sync(path: Path) -> None:
+    """Wait until a file is on the disk."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def _sync_quietly(path: Path) -> None:
+    with suppress(OSError):
+        sync(path)
+
+
+def write(
+    path: Path, header: dict[str, Any], size: int, pieces: Iterable[Buffer], wait: bool = True
+) -> None:
+    """Write a payload of `size` bytes. The file appears whole or not at all.
+
+    Unless told to `wait`, the disk catches up in the background, and the caller must `sync` it.
+    """
     text = json.dumps(header | {"bytes": size}, separators=(",", ":")).encode()
     text += b" " * (-(_PREFIX.size + len(text)) % _ALIGNMENT)
     seed, checksums = xxh3_64_intdigest(text), []
@@ -128,9 +145,11 @@ def write(path: Path, header: dict[str, Any], size: int, pieces: Iterable[Buffer
                 checksums.append(_checksum(chunk, seed, number))
                 file.write(chunk)
             file.write(b"".join(checksums))
-            file.flush()
-            os.fsync(file.fileno())
+        if wait:
+            sync(draft)
         draft.replace(path)
+        if not wait:
+            threading.Thread(target=_sync_quietly, args=(path,), daemon=True).start()
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -181,6 +181,6 @@ def _save(
         header["width"] = recorder.width
         pieces.append(recorder.entries)
     data = [piece.data.cast("B") for piece in pieces]
-    files.write(job.path(shard, depth), header, sum(map(len, data)), data)
+    files.write(job.path(shard, depth), header, sum(map(len, data)), data, wait=False)
     first = tuple(islice(job.space.gained(before, after), FARTHEST))
     return Gain(int((after.filled - before.filled).sum(dtype=np.int64)), first)

@@ -60,6 +60,8 @@ class WorkFolder:
 
     def commit(self, header: dict[str, Any], shards: Collection[Path]) -> None:
         """Make `shards` the current level, and only then delete the files of any other."""
+        for path in filter(Path.exists, shards):
+            files.sync(path)
         self._sync()
         files.write(self.path / CHECKPOINT, header, 0, [])
         self._sync()
