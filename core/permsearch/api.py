@@ -11,14 +11,14 @@ from permsearch.model.context import Context, Progress
 from permsearch.model.errors import InputError
 from permsearch.model.limits import Limits, parse_size
 from permsearch.model.puzzle import Puzzle
-from permsearch.model.result import Result
-from permsearch.model.strategy import Strategy
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
 
 if TYPE_CHECKING:
     from permsearch.heuristics.patterns import Pattern
+    from permsearch.model.result import Result
+    from permsearch.model.strategy import Strategy
     from permsearch.search.solver import Solver
     from permsearch.tables.census import Census
     from permsearch.tables.table import Table
@@ -55,6 +55,7 @@ def _checked(puzzle: Puzzle[Any]) -> Puzzle[Any]:
 
 
 def _solver(puzzle: Puzzle[Any], strategy: str | Strategy, *settings: Any) -> Solver:
+    from permsearch.model.strategy import Strategy
     from permsearch.search.solver import Solver
 
     if isinstance(strategy, str):

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch import api
 from permsearch.model.errors import InputError, LimitError
-from permsearch.model.result import Query, Status
-from permsearch.model.text import Line, Source, line_blocks, source_name, uncommented
+from permsearch.model.text import Line, Source, line_blocks, source_name, split_labels, uncommented
 from permsearch.registry.loader import current
 
 if TYPE_CHECKING:
@@ -91,7 +90,7 @@ class JudgeInput:
     def numbers(self, count: int | None = None) -> list[int]:
         """The whole numbers on the next line, which must be `count` many if that is given."""
         line = self.read()
-        words = re.findall(r'[^\s,;"()\[\]]+', line)
+        words = split_labels(line)
         whole = all(re.fullmatch(r"[-+]?\d+", word) for word in words)
         if not whole or count not in (None, len(words)):
             wanted = "1 whole number" if count == 1 else f"{count or 'only'} whole numbers"
@@ -108,7 +107,7 @@ class JudgeInput:
     def distance(self, puzzle: Puzzle[Any], state: Any) -> int:
         """The fewest moves that solve `state`, or -1, by a search within the limits."""
         result = api.solve(puzzle, state, **self._search)
-        if result.status is Status.LIMIT:
+        if result.status == "limit":
             raise LimitError(self._located(self._number, result.reason))
         return -1 if result.length is None else result.length
 
@@ -134,7 +133,7 @@ class JudgeInput:
         if done != count and self._arrived():
             for entries in self._entries(puzzle, None if count is None else count - done, end):
                 for distance in self._look_up(table, entries):
-                    yield Status.INVALID.value if distance is None else wording(distance)
+                    yield "invalid" if distance is None else wording(distance)
                 done += len(entries)
         if count is not None and done < count:
             follow = "state follows" if done == 1 else "states follow"
@@ -184,10 +183,10 @@ class JudgeInput:
         if first is None:  # the usual END, for which the readers are not worth importing
             return
         from permsearch.formats.batch import read_plain
-        from permsearch.formats.boards import Shape
+        from permsearch.formats.boards import Notation
 
         entries, block = [], self._block
-        for number, entry in enumerate(read_plain(chain([first], lines), Shape(puzzle)), 1):
+        for number, entry in enumerate(read_plain(chain([first], lines), Notation(puzzle)), 1):
             entries.append(entry)
             if number == most:
                 break
@@ -198,6 +197,8 @@ class JudgeInput:
 
     def _look_up(self, table: Table, entries: list[Entry]) -> list[int | None]:
         """Halving the list finds the bad entries, and keeps the rest in bulk."""
+        from permsearch.model.result import Query
+
         queries = [entry.query for entry in entries]
         try:
             for query in queries:

@@ -1,15 +1,20 @@
 """What travels with one search: its limits, its counters and a way to report progress."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
 from permsearch.model.errors import InputError, LimitError, MemoryLimitError
 from permsearch.model.limits import Limits, available_cores, available_memory, format_size
-from permsearch.model.result import Result, Status
+
+if TYPE_CHECKING:
+    from permsearch.model.result import Result
 
 ENGINES = ("auto", "python", "compiled")
 _REPORT_EVERY = 0.1  # seconds
@@ -127,27 +132,29 @@ class Context:
         """The result for a solution given as move names."""
         names = tuple(moves)
         return self._result(
-            Status.SOLVED, len(names) if optimal else self.lower_bound, "", names, optimal
+            "solved", len(names) if optimal else self.lower_bound, "", names, optimal
         )
 
     def unsolvable(
         self, reason: str = "the search ran out of states without reaching a goal"
     ) -> Result:
         """The result for a proof that there is no solution."""
-        return self._result(Status.UNSOLVABLE, None, reason)
+        return self._result("unsolvable", None, reason)
 
     def stopped(self, reason: str) -> Result:
         """The result for a search that gave up."""
-        return self._result(Status.LIMIT, self.lower_bound, reason)
+        return self._result("limit", self.lower_bound, reason)
 
     def _result(
         self,
-        status: Status,
+        status: str,
         lower_bound: int | None,
         reason: str,
         moves: tuple[str, ...] = (),
         optimal: bool = False,
     ) -> Result:
+        from permsearch.model.result import Result  # late: a table look-up never needs one
+
         return Result(
             status=status,
             moves=moves,

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Generic
 
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
-from permsearch.model.interfaces import Move, Ranker, S
-from permsearch.model.result import Verdict
+from permsearch.model.interfaces import Move, Ranker, S, has_predecessors
 
 if TYPE_CHECKING:
     from random import Random
+
+    from permsearch.model.result import Verdict
 
 _RANDOM_TRIES = 10_000
 
@@ -78,6 +79,8 @@ class Puzzle(ABC, Generic[S]):
 
     def solvability(self, state: S) -> Verdict:
         """Whether `state` can reach a goal, decided without a search."""
+        from permsearch.model.result import Verdict
+
         return Verdict(None)
 
     def count(self) -> int | None:
@@ -114,9 +117,14 @@ class Puzzle(ABC, Generic[S]):
         return type(self).heuristic is not Puzzle.heuristic
 
     @property
+    def count_is_quick(self) -> bool:
+        """Whether `count` will answer, if only with None, within seconds."""
+        return True
+
+    @property
     def why_not_backward(self) -> str | None:
         """What a search backward from the goals lacks, or None if it can run."""
-        if any(type(move).predecessors is Move.predecessors for move in self.moves):
+        if not all(map(has_predecessors, self.moves)):
             return "needs `predecessors` on every move"
         return None if self.goals else "needs the goal states listed in `goals`"
 
@@ -194,7 +202,7 @@ class Puzzle(ABC, Generic[S]):
     def _turn(self, state: S, name: str, amount: int) -> S | None:
         """Apply a move `amount` times; a negative amount undoes it, where that is unambiguous."""
         move = self._named[name]
-        if amount < 0 and type(move).predecessors is Move.predecessors:
+        if amount < 0 and not has_predecessors(move):
             raise InputError(f"move {name} cannot be undone: it has no `predecessors`")
         for _ in range(abs(amount)):
             options = [move.apply(state)] if amount > 0 else list(move.predecessors(state))

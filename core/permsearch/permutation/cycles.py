@@ -8,13 +8,14 @@ CORNERS (0:1 1:2) EDGES (4 5)   a name counts the slots after it within that orb
 
 import re
 
+from permsearch.groups.permutations import cycles
 from permsearch.model.errors import InputError
 from permsearch.permutation.cases import Case, Guard, conjunction
 from permsearch.permutation.pieces import Pieces
 
 _ITEM = re.compile(r"\s*(?:\(([^()]*)\)|([^\s()]+))")
 _ENTRY = re.compile(r"(\d{1,9})(?::(-?\d{1,9}))?", re.ASCII)
-_CONDITION = re.compile(r"\s*(?:(\S+)\s+)?(\d{1,9})\s*=\s*(\S.*)", re.ASCII)
+_CONDITION = r"(?a)\s*(?:(\S+)\s+)?(\d{1,9})\s*=\s*(\S.*)"
 
 
 def _span(name: str | None, pieces: Pieces) -> range:
@@ -38,12 +39,12 @@ def slot_in(span: range, number: int, base: int) -> int:
 
 def read_case(text: str, pieces: Pieces, base: int = 0) -> Case:
     """The case that `text` describes."""
-    cycles, *condition = re.split(r"\bif\b", text, maxsplit=1)
+    written, *condition = re.split(r"\bif\b", text, maxsplit=1)
     source, twist = list(range(pieces.slots)), [0] * pieces.slots
     span, used, at = _span(None, pieces), set(), 0
-    cycles = cycles.rstrip()
-    while at < len(cycles):
-        item = _ITEM.match(cycles, at)
+    written = written.rstrip()
+    while at < len(written):
+        item = _ITEM.match(written, at)
         if not item:
             raise InputError(f"unbalanced bracket in {text!r}")
         at = item.end()
@@ -78,7 +79,7 @@ def read_case(text: str, pieces: Pieces, base: int = 0) -> Case:
 
 def read_condition(text: str, pieces: Pieces, base: int = 0) -> tuple[int, frozenset[int]]:
     """A slot and labels, from `[ORBIT] SLOT=LABEL,LABEL`."""
-    match = _CONDITION.fullmatch(text)
+    match = re.fullmatch(_CONDITION, text)
     if not match:
         raise InputError(f"cannot read the condition {text.strip()!r}: write SLOT=LABEL")
     slot = slot_in(_span(match[1], pieces), int(match[2]), base)
@@ -92,20 +93,13 @@ def read_condition(text: str, pieces: Pieces, base: int = 0) -> tuple[int, froze
 
 def write_case(case: Case, pieces: Pieces) -> str:
     """The text that `read_case` reads back."""
-    target, words, seen = case.target, [], set()
-    orbit = -1 if len(pieces.orbits) > 1 else 0
-    for start in case.moved:
-        if start in seen:
-            continue
-        if pieces.orbit_of[start] != orbit:
-            orbit = pieces.orbit_of[start]
+    words, orbit = [], -1 if len(pieces.orbits) > 1 else 0
+    for cycle in cycles(case.target, case.moved):
+        if pieces.orbit_of[cycle[0]] != orbit:
+            orbit = pieces.orbit_of[cycle[0]]
             words.append(pieces.orbits[orbit].name)
-        slot, entries = start, []
-        while slot not in seen:
-            seen.add(slot)
-            number = slot - pieces.spans[orbit].start
-            entries.append(f"{number}:{case.twist[slot]}" if case.twist[slot] else str(number))
-            slot = target[slot]
+        first = pieces.spans[orbit].start
+        entries = (f"{slot - first}:{case.twist[slot]}".removesuffix(":0") for slot in cycle)
         words.append(f"({' '.join(entries)})")
     conditions = " and ".join(write_conditions(case.guard, pieces))
     return (" ".join(words) or "()") + (conditions and f" if {conditions}")

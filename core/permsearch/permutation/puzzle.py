@@ -15,7 +15,6 @@ from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle, listed_goals, listed_moves, require_move_name
-from permsearch.model.result import Verdict
 from permsearch.model.text import clean
 from permsearch.permutation import definition, metrics
 from permsearch.permutation.cases import Case, Cases, Guard, check_move, guard_fault, power
@@ -27,6 +26,7 @@ from permsearch.permutation.pieces import ANY, Board, Pieces, Token, read_tokens
 if TYPE_CHECKING:
     from random import Random
 
+    from permsearch.model.result import Verdict
     from permsearch.permutation.relabelling import Relabelling
     from permsearch.permutation.solvability import Analysis
     from permsearch.ranking.base import RowRanker
@@ -185,6 +185,10 @@ class PermutationPuzzle(Puzzle[Board]):
         return self.estimate is not None and not any(ANY in goal for goal in self.patterns)
 
     @property
+    def count_is_quick(self) -> bool:
+        return self._analysis.quick
+
+    @property
     def why_not_backward(self) -> str | None:
         if self.goals.bound > MAX_GOAL_STATES:
             return f"needs the goal states listed, and the ? slots leave over {MAX_GOAL_STATES:,}"
@@ -203,6 +207,13 @@ class PermutationPuzzle(Puzzle[Board]):
 
     def count(self) -> int | None:
         return self._analysis.count()
+
+    def group_order(self, *, quick: bool = False) -> int | None:
+        """The order of the group that the moves generate, whatever pieces, goals and guards say.
+
+        None if that would take over half a minute or, with `quick`, over two seconds.
+        """
+        return self._analysis.group_order(quick)
 
     def random_state(self, random: Random) -> Board | None:
         return self._analysis.random_state(random)

@@ -13,7 +13,7 @@ from permsearch.tables import files
 from permsearch.tables.files import Buffer, DamagedFileError, NewerFileError, Payload, StoredFile
 from permsearch.tables.numberings import Listed, Numbering
 
-_OURS = re.compile(r"[0-9a-f]{32}\.table(\.[0-9a-f]{8}\.part)?")
+_OURS = r"[0-9a-f]{32}\.table(\.[0-9a-f]{8}\.part)?"
 
 
 class Contents(NamedTuple):
@@ -129,7 +129,7 @@ def _locked(key: str, context: Context) -> Iterator[None]:
 
 
 def _files() -> list[Path]:
-    return sorted(path for path in folder().glob("*.table*") if _OURS.fullmatch(path.name))
+    return sorted(path for path in folder().glob("*.table*") if re.fullmatch(_OURS, path.name))
 
 
 def listing(verify: bool = False) -> list[Stored]:
