@@ -15,7 +15,8 @@ import permsearch
 from permsearch.tables import store
 
 KORF_GOAL = "--goal", " ".join(map(str, range(16)))
-SAMPLES = {"kilominx.tws": 9, "FTO.tws": 11, "lo44.tws": 13}  # and the length of their scrambles
+# The length of the scrambles, and the depth to which twsearch fills its table beforehand.
+SAMPLES = {"kilominx.tws": (11, 6), "FTO.tws": (14, 8), "lo55.tws": (12, 6)}
 
 
 def instances(name):
@@ -105,11 +106,11 @@ def cube():
 
 
 def samples():
-    for name, length in SAMPLES.items():
+    for name, (length, depth) in SAMPLES.items():
         path = SHARED / "samples" / "twsearch" / "main" / name
         print(f" {name}")
         scrambles = [scramble(permsearch.load(path), length, Random(seed)) for seed in range(5)]
-        lengths, peer = theirs_on(path, scrambles)
+        lengths, peer = theirs_on(path, scrambles, "--startprunedepth", depth, "--fillpref", 0)
         build(path, "--patterns", "1G")
         found, seconds = ours_on(path, scrambles)
         agree(name, found, lengths)

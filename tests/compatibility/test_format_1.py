@@ -1,0 +1,79 @@
+"""Files that release 1.0 wrote, in format 1. Every later release must use them as they are.
+
+Never write these fixtures again. A new format gets a folder of its own.
+"""
+
+import shutil
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+import permsearch
+from permsearch import PermutationPuzzle
+from permsearch.tables import store
+from tests.oracles import Jugs, counts_of, ring, true_distances
+
+FIXTURES = Path(__file__).parent / "format_1"
+
+
+class VersionedJugs(Jugs):
+    __module__ = "fixtures"
+    version = "1"
+
+
+def stored_puzzles():
+    """One for each numbering and encoding. The burnt pancakes' table holds depths mod 3."""
+    beads = {"R": f"({' '.join(map(str, range(64)))})"}
+    return {
+        "layout": permsearch.load("diamond"),
+        "mod3": permsearch.load("burnt-pancake:5"),
+        "keys": PermutationPuzzle.from_cycles(beads, "x" * 32 + "o" * 32, metric="quarter"),
+        "ranker": VersionedJugs(),
+    }
+
+
+@pytest.fixture
+def old_cache(cache):
+    shutil.copytree(FIXTURES / "cache", cache, dirs_exist_ok=True)
+    with patch.object(store, "save", side_effect=AssertionError("something was built again")):
+        yield cache
+
+
+def test_every_stored_file_is_sound(old_cache):
+    listing = store.listing(verify=True)
+    assert {stored.kind for stored in listing} == {"distances", "pattern", "pattern sets"}
+    assert not any(stored.fault for stored in listing)
+
+
+@pytest.mark.parametrize("kind", ["layout", "mod3", "ranker"])
+def test_a_stored_table_gives_every_distance(old_cache, kind):
+    puzzle = stored_puzzles()[kind]
+    table, truth = permsearch.table(puzzle), true_distances(puzzle)
+    assert table.path.parent == old_cache and table.counts == counts_of(truth)
+    assert {state: table.distance(state) for state in truth} == truth
+
+
+def test_a_stored_sparse_table(old_cache):
+    puzzle = stored_puzzles()["keys"]
+    table = permsearch.table(puzzle)
+    assert [table.distance(puzzle.play(f"R{turns}")) for turns in (1, 32, 60)] == [1, 32, 4]
+    assert table.distance("xo" * 32) is None
+
+
+def test_stored_pattern_databases(old_cache):
+    puzzle = permsearch.load("sliding:3x3")
+    with patch("permsearch.heuristics.library._FIRST_BUDGET", 0):
+        result = permsearch.solve(puzzle, "867254301", strategy="idastar", engine="compiled")
+    assert result.length == 31
+
+
+@pytest.mark.parametrize("job", ["census", "table"])
+def test_a_checkpoint_resumes(tmp_path, job):
+    shutil.copytree(FIXTURES / job, tmp_path / "work")
+    puzzle, notices = ring(7, metric="one-way"), []
+    found = getattr(permsearch, job)(puzzle, workdir=tmp_path / "work", progress=notices.append)
+    truth, said = true_distances(puzzle), " ".join(each.message for each in notices)
+    assert "resuming from depth 9" in said and "damaged" not in said
+    assert found.counts == counts_of(truth)
+    assert job == "census" or {state: found.distance(state) for state in truth} == truth
