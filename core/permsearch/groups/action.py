@@ -18,7 +18,8 @@ from typing import Literal, NamedTuple
 from permsearch.groups.chain import Chain, least_work
 from permsearch.groups.giants import free_tracks
 from permsearch.groups.permutations import Packed, gather, sorting_parity
-from permsearch.groups.twisted import Track, Twisted, find_tracks, in_steps
+from permsearch.groups.tracks import Track, find_tracks, in_steps
+from permsearch.groups.twisted import Twisted
 
 _MAX_POINTS = 20_000
 _MAX_CHAINS = 8

@@ -25,7 +25,8 @@ from math import factorial, gcd, isqrt, lcm
 
 from permsearch.groups.chain import Chain
 from permsearch.groups.permutations import cycles, random_elements
-from permsearch.groups.twisted import Track, Twisted
+from permsearch.groups.tracks import Track
+from permsearch.groups.twisted import Twisted
 
 _SMALLEST = 5
 _JORDAN = 8

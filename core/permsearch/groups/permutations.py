@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
-from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
@@ -86,6 +85,8 @@ def random_elements(generators: Sequence[T], multiply: Callable[[T, T], T]) -> I
 
     Only speed may depend on how uniform they are.
     """
+    from random import Random  # every command imports this module
+
     random = Random(0)
     pool = [generators[number % len(generators)] for number in range(_POOL)]
     for generator in generators[_POOL:]:

@@ -1,10 +1,12 @@
 """The algebra of moves: a permutation with twists, under a guard."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterable, Sequence
+from itertools import combinations, product
 from typing import NamedTuple
 
+from permsearch.groups.permutations import inverted
+from permsearch.groups.twisted import Twisted
 from permsearch.model.bounds import MAX_CASES, MAX_CELLS, at_most
 from permsearch.model.errors import InputError
 from permsearch.permutation.pieces import Pieces
@@ -34,9 +36,14 @@ class Case(NamedTuple):
         return [slot for slot, old in enumerate(self.source) if old != slot or self.twist[slot]]
 
     @property
-    def target(self) -> list[int]:
+    def target(self) -> tuple[int, ...]:
         """The slot that each piece goes to."""
-        return sorted(range(len(self.source)), key=self.source.__getitem__)
+        return inverted(self.source)
+
+    @property
+    def unguarded(self) -> Twisted:
+        """What the case does, as an element of a group."""
+        return Twisted(self.source, self.twist)
 
 
 #: A move: cases of which at most one applies to any state.
@@ -51,6 +58,22 @@ def conjunction(conditions: Iterable[tuple[int, frozenset[int]]]) -> Guard:
     return tuple(sorted(allowed.items()))
 
 
+def roles_under(
+    conditions: Collection[tuple[int, frozenset[int]]], pieces: Pieces
+) -> list[list[int]]:
+    """For each orbit and label, a number shared by the labels that no condition tells apart.
+
+    Here a condition is the number of an orbit, and a set of its labels.
+    """
+    roles = []
+    for orbit, names in enumerate(pieces.labels):
+        sets = [labels for tested, labels in conditions if tested == orbit]
+        role_of: dict[tuple[bool, ...], int] = {}
+        outcomes = (tuple(label in labels for labels in sets) for label in range(len(names)))
+        roles.append([role_of.setdefault(outcome, len(role_of)) for outcome in outcomes])
+    return roles
+
+
 def satisfiable(guard: Guard, pieces: Pieces) -> bool:
     """False if no state meets `guard`: a slot allows nothing, or one label is wanted too often."""
     wanted = Counter((pieces.orbit_of[slot], *labels) for slot, labels in guard if len(labels) == 1)
@@ -61,34 +84,25 @@ def satisfiable(guard: Guard, pieces: Pieces) -> bool:
 
 def inverse(case: Case, pieces: Pieces) -> Case:
     """The case that undoes `case`. Its guard follows the pieces to where they went."""
-    target = case.target
-    twist = (-case.twist[slot] % pieces.slot_moduli[slot] for slot in target)
-    guard = conjunction((target[slot], labels) for slot, labels in case.guard)
-    return Case(tuple(target), tuple(twist), guard)
+    target, twist = case.unguarded.inverse(pieces.slot_moduli)
+    return Case(target, twist, conjunction((target[slot], labels) for slot, labels in case.guard))
+
+
+def _guard_of_both(first: Case, second: Case) -> Guard:
+    """What a state must meet for `first`, and then `second`, to apply."""
+    carried = ((first.source[slot], labels) for slot, labels in second.guard)
+    return conjunction([*first.guard, *carried])
 
 
 def then(first: Case, second: Case, pieces: Pieces) -> Case:
     """The case that does `first`, then `second`."""
-    source = tuple([first.source[slot] for slot in second.source])
-    twist = first.twist
-    if any(first.twist) or any(second.twist):
-        columns = zip(second.source, second.twist, pieces.slot_moduli, strict=True)
-        twist = tuple([(twist[slot] + more) % modulus for slot, more, modulus in columns])
-    carried = ((first.source[slot], labels) for slot, labels in second.guard)
-    return Case(source, twist, conjunction([*first.guard, *carried]))
+    both = first.unguarded.then(second.unguarded, pieces.slot_moduli)
+    return Case(*both, _guard_of_both(first, second))
 
 
 def compose(first: Cases, second: Cases, pieces: Pieces) -> Cases:
     """The move that does `first`, then `second`."""
-    pairs = [
-        (one, other)
-        for one in first
-        for other in second
-        if satisfiable(
-            conjunction([*one.guard, *((one.source[s], labels) for s, labels in other.guard)]),
-            pieces,
-        )
-    ]
+    pairs = [pair for pair in product(first, second) if satisfiable(_guard_of_both(*pair), pieces)]
     at_most(len(pairs) * pieces.slots, MAX_CELLS, "cases times slots in one move")
     return tuple(then(one, other, pieces) for one, other in pairs)
 

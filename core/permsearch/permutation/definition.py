@@ -186,7 +186,7 @@ def list_moves(
                 raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
             case = Case(tuple(slots), tuple(map(_whole, twists.get(name, [0] * pieces.slots))))
         if direction == "goes-to":
-            case = case._replace(source=tuple(case.target))
+            case = case._replace(source=case.target)
         generators[name] = (case,)
     return generators
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from math import gcd, lcm
 
+from permsearch.groups.permutations import cycles, gather
 from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, MAX_POWERS, at_most
 from permsearch.model.errors import InputError
 from permsearch.permutation.cases import Case, Cases, compose, inverse, overlap
@@ -74,15 +75,10 @@ def _first_half(name: str, cases: Cases, pieces: Pieces) -> list[Cases]:
 
 def order(case: Case, pieces: Pieces) -> int:
     """How many repetitions of `case`, twists included, give the identity."""
-    result, seen = 1, set()
-    for start in case.moved:
-        slot, length, twist = start, 0, 0
-        while slot not in seen:
-            seen.add(slot)
-            slot, length, twist = case.source[slot], length + 1, twist + case.twist[slot]
-        if length:
-            modulus = pieces.slot_moduli[start]
-            result = lcm(result, length * modulus // gcd(modulus, twist))
+    result = 1
+    for cycle in cycles(case.source, case.moved):
+        modulus, twist = pieces.slot_moduli[cycle[0]], sum(gather(cycle, case.twist))
+        result = lcm(result, len(cycle) * modulus // gcd(modulus, twist))
     return result
 
 

@@ -65,7 +65,7 @@ def _read_token(word: str) -> Token:
     return Token(label, int(match[1]), int(match[2]) if match[2] else None)
 
 
-def _label_order(label: str) -> tuple[int, int, str]:
+def label_order(label: str) -> tuple[int, int, str]:
     """Numbers by value, then the other labels alphabetically."""
     return (0, int(label), label) if re.fullmatch(r"-?[0-9]{1,18}", label) else (1, 0, label)
 
@@ -94,7 +94,7 @@ class Pieces:
             here = tokens[end - orbit.size : end]
             copies = Counter(token.label for token in here)
             modulus_of = _label_moduli(orbit, here)
-            labels.append(tuple(sorted(copies, key=_label_order)))
+            labels.append(tuple(sorted(copies, key=label_order)))
             counts.append(tuple(copies[label] for label in labels[-1]))
             moduli.append(tuple(modulus_of[label] for label in labels[-1]))
             at_most(

@@ -8,7 +8,7 @@ from math import gcd
 from typing import TYPE_CHECKING
 
 from permsearch.groups.action import Cell
-from permsearch.groups.twisted import Track
+from permsearch.groups.tracks import Track
 from permsearch.permutation.pieces import ANY, Board, Pieces
 
 if TYPE_CHECKING:

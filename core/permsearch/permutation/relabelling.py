@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.cases import Cases, Guard
+from permsearch.permutation.cases import Cases, Guard, roles_under
 from permsearch.permutation.pieces import ANY, Board, Pieces, Token
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -117,13 +117,7 @@ def _roles(puzzle: PermutationPuzzle) -> list[list[int]]:
     named = [case for cases in puzzle.named_cases.values() for case in cases]
     guards = [puzzle.forbidden, *(case.guard for case in named)]
     tests = {(pieces.orbit_of[slot], labels) for guard in guards for slot, labels in guard}
-    result = []
-    for orbit, names in enumerate(pieces.labels):
-        sets = [labels for tested, labels in tests if tested == orbit]
-        seen: dict[tuple[bool, ...], int] = {}
-        outcomes = (tuple(label in labels for labels in sets) for label in range(len(names)))
-        result.append([seen.setdefault(outcome, len(seen)) for outcome in outcomes])
-    return result
+    return roles_under(tests, pieces)
 
 
 def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:

@@ -18,9 +18,9 @@ from itertools import chain
 from math import lcm
 from typing import TYPE_CHECKING
 
-from permsearch.groups.permutations import gather, inverted
+from permsearch.groups.permutations import gather
 from permsearch.groups.twisted import Twisted
-from permsearch.permutation.cases import Case, Guard
+from permsearch.permutation.cases import Case, Guard, roles_under
 from permsearch.permutation.goals import spare_labels
 from permsearch.permutation.pieces import ANY, Board, Pieces
 from permsearch.ranking import MultisetRanker, ProductRanker
@@ -73,12 +73,7 @@ def role_choices(puzzle: PermutationPuzzle) -> Iterator[Roles]:
     singles = [condition for condition, _ in conditions.most_common() if len(condition[1]) == 1]
     tried = []
     for chosen in (every, singles[:1], []):
-        roles = []
-        for orbit, labels in enumerate(pieces.labels):
-            sets = [members for number, members in chosen if number == orbit]
-            role_of: dict[tuple[bool, ...], int] = {}
-            answers = (tuple(label in each for each in sets) for label in range(len(labels)))
-            roles.append([role_of.setdefault(answer, len(role_of)) for answer in answers])
+        roles = roles_under(chosen, pieces)
         if roles not in tried:
             tried.append(roles)
             yield roles
@@ -148,7 +143,7 @@ class Shapes:
         index: dict[int, dict[int, list[tuple[Twisted, Shape, Guard]]]]
         index = defaultdict(lambda: defaultdict(list))
         for case in self._cases:
-            target = inverted(case.source)
+            target = case.target
             guard = tuple((target[s], self._roles_of(s, labels)) for s, labels in case.guard)
             entry = twisted(case, self.moduli), target, guard
             slot, roles = 0, frozenset(self.roles[0])

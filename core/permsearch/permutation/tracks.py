@@ -8,7 +8,7 @@ from math import gcd
 
 from permsearch.groups.action import Action
 from permsearch.groups.permutations import gather
-from permsearch.groups.twisted import Track
+from permsearch.groups.tracks import Track
 from permsearch.permutation.pieces import ANY, Board, Pieces
 
 

@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from permsearch.model.drawing import Cell, Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.pieces import label_order
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.report import colours, layout
 from permsearch.report.terminal import printable
@@ -37,10 +38,6 @@ class Scene:
     captions: Sequence[tuple[float, str]] = ()
 
 
-def _natural(label: str) -> tuple[int, int, str]:
-    return (0, int(label), "") if re.fullmatch("-?[0-9]{1,18}", label) else (1, 0, label)
-
-
 class Painter:
     """Draws the states of one puzzle. A label keeps its colour through all the `states` given."""
 
@@ -60,7 +57,7 @@ class Painter:
             self._orbit_of = ()
             self._by_character = self._drawing is None and _runs_together(puzzle, states[0])
             seen = {label for state in states for label, _ in self._contents(state)}
-            labels = [sorted(seen - {"", ".", "_", "-"}, key=_natural)]
+            labels = [sorted(seen - {"", ".", "_", "-"}, key=label_order)]
         self._shades: list[dict[str, str]] = []
         for orbit in labels:
             pieces = [label for label in orbit if label != self._blank]
