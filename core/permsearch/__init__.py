@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
     from permsearch.model.result import Query, Result, Status, Verdict
     from permsearch.model.strategy import Strategy
+    from permsearch.model.text import split_labels
     from permsearch.permutation.pieces import Orbit
     from permsearch.permutation.puzzle import PermutationPuzzle
     from permsearch.registry.hooks import hookimpl
@@ -48,6 +49,7 @@ _HOMES = {
     "model.puzzle": "Puzzle",
     "model.result": "Query Result Status Verdict",
     "model.strategy": "Strategy",
+    "model.text": "split_labels",
     "permutation.pieces": "Orbit",
     "permutation.puzzle": "PermutationPuzzle",
     "registry.hooks": "hookimpl",
@@ -62,7 +64,7 @@ __all__ = [
     "Move", "Orbit", "PermsearchError", "PermutationPuzzle", "Progress", "Puzzle", "Query",
     "Ranker", "Result", "State", "Status", "Strategy", "Table", "Verdict", "census", "compare",
     "hookimpl", "judge", "load", "patterns", "random_states", "show", "solutions", "solve",
-    "solve_many", "table", "write_edges",
+    "solve_many", "split_labels", "table", "write_edges",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

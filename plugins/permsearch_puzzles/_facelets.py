@@ -8,8 +8,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from permsearch import Cell, Drawing, InputError
-from permsearch_puzzles._shared import words
+from permsearch import Cell, Drawing, InputError, split_labels
 
 #: For each face: its neighbours above, below, left and right, and its column and row in the net.
 _NET = {
@@ -64,7 +63,6 @@ def net(slots: Sequence[str]) -> Drawing:
         for face, place in enumerate(_places(_width(slots), slot))
     )
     moving = set(map(frozenset, slots))
-    moving = set(map(frozenset, slots))
     return Drawing(
         cells,
         colours={slot: tuple(_COLOURS[face] for face in slot) for slot in slots},
@@ -91,7 +89,7 @@ def write_facelets(slots: Sequence[str], text: str) -> str:
 
 def read_facelets(slots: Sequence[str], text: str) -> str:
     """Facelets as pieces. Text that has a label for each slot is left alone."""
-    parts = words(text)
+    parts = split_labels(text)
     facelets = "".join(parts)
     if ":" in text or len(slots) in (len(parts), len(facelets)):
         return text

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from permsearch import Drawing, InputError
+from permsearch import Drawing, InputError, split_labels
 
 #: The longest row, ring or stack. Its definition takes a few seconds to build.
 MOST_PIECES = 1_000
@@ -22,9 +22,12 @@ def spaced(labels: Iterable[object]) -> str:
     return " ".join(map(str, labels))
 
 
-def words(text: str) -> list[str]:
-    """The words of a typed state, which may be a pasted list or array."""
-    return re.findall(r"""[^\s,;/|\[\]()"']+""", text.strip().removeprefix("array("))
+def sides(size: str) -> tuple[int, int]:
+    """The rows and columns of a board such as `3x4`. One number is a square."""
+    match = re.fullmatch(r"([0-9]{1,18})(?:[xX]([0-9]{1,18}))?", str(size))
+    if not match:
+        raise InputError(f"the size must be ROWSxCOLUMNS, like 3x4, not {size!r}")
+    return int(match[1]), int(match[2] or match[1])
 
 
 def reversal(length: int, slots: int) -> list[int]:
@@ -42,9 +45,7 @@ def numbered(pieces: int, first: int | None) -> dict[str, Any]:
 
 def _from_zero(pieces: int, text: str) -> str:
     """An arrangement of 1 to `pieces`, renumbered from 0. Any other text is left alone."""
-    labels = words(text)
-    if len(labels) != pieces:
-        labels = list("".join(labels))
+    labels = split_labels(text, pieces)
     named = [label for label in labels if label != "?"]
     from_one = set(named) <= {str(n + 1) for n in range(pieces)} and len(set(named)) == len(named)
     if len(labels) != pieces or not named or not from_one:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING
 
 from permsearch import Drawing, InputError, PermutationPuzzle
+from permsearch_puzzles._shared import sides
 
 if TYPE_CHECKING:
     from permsearch import JudgeInput
@@ -17,7 +17,9 @@ MAX_SIDE = 30
 
 def corner_rotation(size: str = "3x3", clockwise: bool = False) -> PermutationPuzzle:
     """Turn 2x2 blocks to reach a magic square, or reading order at sizes other than 3x3."""
-    rows, columns = _sides(size)
+    rows, columns = sides(size)
+    if not (2 <= rows <= MAX_SIDE and 2 <= columns <= MAX_SIDE):
+        raise InputError(f"each side must be from 2 to {MAX_SIDE}, not {size}")
     magic = (rows, columns) == (3, 3)
     corners = [row * columns + column for row in range(rows - 1) for column in range(columns - 1)]
     return PermutationPuzzle.from_cycles(
@@ -49,16 +51,6 @@ def magic_squares() -> Iterator[list[int]]:
         square = [*before_centre, 5, *(10 - cell for cell in reversed(before_centre))]
         if sorted(square) == list(range(1, 10)):
             yield square
-
-
-def _sides(size: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,20})(?:[xX](\d{1,20}))?", size)
-    if not match:
-        raise InputError(f"the size {size!r} is not ROWSxCOLUMNS, like 3x4")
-    rows, columns = int(match[1]), int(match[2] or match[1])
-    if not (2 <= rows <= MAX_SIDE and 2 <= columns <= MAX_SIDE):
-        raise InputError(f"each side must be from 2 to {MAX_SIDE}, not {size}")
-    return rows, columns
 
 
 def _letters(number: int) -> str:

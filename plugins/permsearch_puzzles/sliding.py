@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from permsearch import Drawing, InputError, PermutationPuzzle
-from permsearch_puzzles._shared import require_between, spaced
+from permsearch import Drawing, PermutationPuzzle
+from permsearch_puzzles._shared import require_between, sides, spaced
 
 _STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 _BLANK = re.compile(r"[xX_.]")
@@ -14,10 +14,7 @@ _Slots = dict[tuple[int, int], int]
 
 def sliding(size: str = "3x3") -> PermutationPuzzle:
     """Slide numbered tiles into order on a board of ROWSxCOLUMNS."""
-    match = re.fullmatch(r"([0-9]{1,18})(?:[xX]([0-9]{1,18}))?", str(size))
-    if not match:
-        raise InputError(f"the size must be ROWSxCOLUMNS, like 3x4, not {size!r}")
-    rows, columns = int(match[1]), int(match[2] or match[1])
+    rows, columns = sides(size)
     require_between(f"the number of cells of a {rows}x{columns} board", rows * columns, 2)
     slots = {divmod(slot, columns): slot for slot in range(rows * columns)}
     edges = {

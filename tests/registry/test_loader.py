@@ -107,7 +107,7 @@ def test_each_strategy_is_made_anew():
         ("notes.txt", "must end in one of .toml"),
         ("some/diamond", "must end in"),
         (Path("diamond"), "must end in"),
-        ("corner-rotation:1.5", "not ROWSxCOLUMNS"),
+        ("corner-rotation:1.5", "must be ROWSxCOLUMNS"),
         ("absent.toml", "absent.toml"),
     ],
 )
