@@ -45,6 +45,15 @@ def test_info_counts_a_large_group_only_when_asked(cli, monkeypatch):
     assert cli("info", "diamond", "--json", "--count").records[0]["states"] == "2520"
 
 
+def test_info_leaves_out_the_order_of_a_huge_group_behind_a_guard(cli, tmp_path):
+    ring = " ".join(map(str, range(3001)))
+    path = tmp_path / "ring.toml"
+    path.write_text(f'goal = "{ring}"\nmetric = "one-way"\n[moves]\nR = "({ring}) if 0=0"\n')
+    done = cli("info", path, "--json")
+    assert (done.status, done.records[0]["group_order"]) == (0, None)
+    assert cli("info", "diamond", "--json").records[0]["group_order"] == "5040"
+
+
 def test_info_falls_back_on_a_census(cli, monkeypatch):
     monkeypatch.setattr(Analysis, "count", lambda _: None)
     assert cli("info", "diamond", "--json").records[0]["states"] is None

@@ -1,7 +1,7 @@
 import pytest
 
 import permsearch
-from permsearch.formats.batch import Entry
+from permsearch.formats.boards import Entry
 
 FIELDS = {
     *("status", "length", "moves", "optimal", "lower_bound", "reason", "strategy"),
@@ -133,6 +133,28 @@ def test_a_batch_keeps_its_order_and_goes_past_bad_lines(cli):
 )
 def test_the_status_of_a_batch(cli, text, status):
     assert cli("solve", "diamond", "--file", "-", "--max-depth", 3, stdin=text).status == status
+
+
+def test_an_empty_batch_says_so(cli):
+    assert cli("solve", "diamond", "--file", "-", stdin="# none\n") == (
+        0,
+        "",
+        "standard input holds no state\n",
+    )
+
+
+@pytest.mark.parametrize("command", [["solve"], ["compare", "--strategy", "bfs"]])
+def test_a_bad_line_is_located_whatever_the_file_is_called(cli, tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "label").write_text("1124506\n")
+    assert "label, line 1: label 1 is repeated" in cli(*command, "diamond", "--file", "label").err
+
+
+def test_show_draws_a_query_whose_own_goal_merges_labels(cli):
+    done = cli("solve", "corner-rotation:2x2", "--file", "-", "--show", stdin="3142 -> aabb")
+    _, *steps = done.out.strip().split("\n\n")
+    boards = ["".join(filter(str.isalpha, step.partition("\n")[2])) for step in steps]
+    assert (done.status, boards) == (0, ["baba", "aabb"])
 
 
 def test_a_batch_can_list_solutions(cli):

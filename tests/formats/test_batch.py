@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from permsearch import InputError, PermutationPuzzle, Query
+from permsearch import InputError, PermutationPuzzle, Query, load
 from permsearch.formats.batch import read_queries
 from permsearch.formats.states import read_state
 from tests.formats.oracle import read
@@ -96,6 +96,10 @@ def test_goals_of_their_own(save, text):
 )
 def test_a_bad_entry_is_reported_and_spoils_no_other(save, text, expected):
     assert answers(save("in.txt", text)) == expected
+
+
+def test_a_scramble_that_looks_like_a_state_is_played(save):
+    assert answers(save("in.csv", "scramble\n1 2 3"), load("burnt-pancake:3")) == ["-3-12"]
 
 
 def test_a_hash_is_no_comment_where_it_is_a_label(save):

@@ -12,7 +12,7 @@ from permsearch.formats.batch import read_queries
 from permsearch.formats.export import export
 from permsearch.formats.states import read_state
 from permsearch.model.sequences import read_sequence
-from permsearch.model.text import open_lines, read_text
+from permsearch.model.text import every_line, read_text
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "puzzles"
 NAMES = {"R", "U", "F", "F2", "3-4", "(F)2", "1", "12", "_SLASH_", "U_SQ_", "D_SQ_", "UR_PLUS_"}
@@ -86,8 +86,8 @@ def state(data):
 
 def lines(data):
     with piped(data):
-        for _, text in open_lines("-"):
-            assert text and "\n" not in text
+        for _, text in every_line("-"):
+            assert "\n" not in text
 
 
 def _example(name):

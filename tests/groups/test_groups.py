@@ -101,5 +101,5 @@ def test_orders_of_the_sample_puzzles(shared):
     for name, facts in known.items():
         puzzle = current().puzzle(samples / name)
         puzzle = puzzle.variant(moves=facts.get("group_generators"))
-        order, wanted = puzzle._analysis.group_order(), Fraction(facts["group_order"])
+        order, wanted = puzzle.group_order(), Fraction(facts["group_order"])
         assert abs(order - wanted) <= (wanted / 10**15 if wanted > 2**64 else 0), name

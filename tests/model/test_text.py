@@ -7,7 +7,7 @@ import pytest
 
 from permsearch import InputError
 from permsearch.model import text
-from permsearch.model.text import open_lines, read_text, split_labels
+from permsearch.model.text import every_line, read_text, split_labels, text_lines
 
 SAVED = "# title\n3\n\n  1 2\xa03 \t# note\n\uff14\uff15\u200b6\n// more\nEND"
 MEANT = [(2, "3"), (4, "1 2 3"), (5, "456"), (7, "END")]
@@ -22,18 +22,14 @@ def test_lines_are_the_same_however_saved(tmp_path, monkeypatch, encoding, newli
     monkeypatch.setattr(text, "_CHUNK", chunk)
     path = tmp_path / "in.txt"
     path.write_bytes(SAVED.replace("\n", newline).encode(encoding))
-    assert list(open_lines(path)) == MEANT
+    assert list(text_lines("\n".join(line for _, line in every_line(path)))) == MEANT
+    assert [number for number, _ in every_line(path)] == list(range(1, 8))
     assert read_text(path) == SAVED
 
 
 def test_windows_1252_and_a_dos_end_of_file(tmp_path):
     (path := tmp_path / "in.txt").write_bytes("caf\xe9\xa0R\u2019\r\n\x1a".encode("cp1252"))
-    assert list(open_lines(path)) == [(1, "caf\xe9 R'")]
-
-
-def test_comments_can_be_kept(tmp_path):
-    (path := tmp_path / "in.txt").write_text("#.#\n. # .\n")
-    assert list(open_lines(path, comments=False)) == [(1, "#.#"), (2, ". # .")]
+    assert list(every_line(path))[:1] == [(1, "caf\xe9 R'")]
 
 
 @pytest.mark.parametrize(
@@ -48,13 +44,13 @@ def test_comments_can_be_kept(tmp_path):
 def test_unreadable_files_are_refused(tmp_path, content, cause):
     (path := tmp_path / "in.txt").write_bytes(content)
     with pytest.raises(InputError, match=rf"in\.txt.*{cause}"):
-        list(open_lines(path))
+        list(every_line(path))
 
 
 def test_missing_and_oversized_files_are_refused(tmp_path):
     for path in (tmp_path, tmp_path / "none"):
         with pytest.raises(InputError, match="cannot read"):
-            list(open_lines(path))
+            list(every_line(path))
     (path := tmp_path / "big").write_bytes(b"#\n" * 9_000_000)
     with pytest.raises(InputError, match="16 MiB"):
         read_text(path)
@@ -63,14 +59,14 @@ def test_missing_and_oversized_files_are_refused(tmp_path):
 def test_memory_does_not_grow_with_the_file(tmp_path):
     (path := tmp_path / "in.txt").write_text(("1234567890" * 20 + "\n") * 50_000)
     tracemalloc.start()
-    count = sum(1 for _ in open_lines(path))
+    count = sum(1 for _ in every_line(path))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 50_000 and peak < path.stat().st_size / 10
 
 
 def test_a_line_is_given_while_the_pipe_is_still_open():
-    code = "from permsearch.model.text import open_lines; print(next(open_lines('-')))"
+    code = "from permsearch.model.text import every_line; print(next(every_line('-')))"
     reader, writer = os.pipe()
     try:
         os.write(writer, b"3\n")

@@ -60,7 +60,7 @@ def changed(state, swaps=(), values=()):
 )
 def test_counts(spec, count):
     puzzle = load(spec)
-    assert puzzle._analysis.quick and puzzle.count() == count
+    assert puzzle.count_is_quick and puzzle.count() == count
     assert puzzle.solvability(puzzle.random_state(Random(0))).solvable is True
 
 
@@ -155,7 +155,7 @@ def test_a_group_too_large_for_a_chain():
     puzzle = PermutationPuzzle.from_permutations(
         {"R": [*range(1, 3001), 0]}, list(range(3001)), metric="one-way"
     )
-    assert not puzzle._analysis.quick
+    assert not puzzle.count_is_quick
     assert puzzle.solvability(puzzle.play("R")).solvable is None
     assert "an odd permutation" in puzzle.solvability(changed(puzzle.home, [(0, 1)])).reason
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from permsearch.cli.output import Exit, draw, emit, emit_json, flush, say, write
-from permsearch.model.result import Result, Status
+from permsearch.model.result import Query, Result, Status
 from permsearch.report.wording import counted
 
 if TYPE_CHECKING:
@@ -49,8 +49,8 @@ class Answers:
         """The exit status for the results so far."""
         return next((_EXITS[each] for each in _EXITS if each in self._seen), Exit.ANSWERED)
 
-    def add(self, result: Result, line: int | None = None) -> None:
-        """Print `result`, which answers that `line` of a batch."""
+    def add(self, result: Result, line: int | None = None, query: Any = None) -> None:
+        """Print `result`, which answers the `query` on that `line` of a batch."""
         self._seen.add(result.status)
         if self._style == "json":
             emit_json({**result.as_dict(), **({} if line is None else {"line": line})})
@@ -65,13 +65,16 @@ class Answers:
         if result.status is Status.INVALID:
             say(f"error: {result.reason}")
         elif self._style == "boards":
-            self._boards(result)
+            # A query's own goal may merge labels, and its start is then in those.
+            goals = [query.goal] if isinstance(query, Query) else None
+            _boards(self._puzzle.variant(goals=goals) if goals else self._puzzle, result)
         flush()  # a program at the other end of a pipe may be waiting for this answer
 
-    def _boards(self, result: Result) -> None:
-        state = self._puzzle.state(result.start)
-        write(f"\nstart\n{draw(self._puzzle, state)}\n")
-        for number, name in enumerate(result.moves, 1):
-            state = self._puzzle.play([name], state)
-            emit(f"{number}. {name}")
-            write(f"{draw(self._puzzle, state)}\n")
+
+def _boards(puzzle: Puzzle[Any], result: Result) -> None:
+    state = puzzle.state(result.start)
+    write(f"\nstart\n{draw(puzzle, state)}\n")
+    for number, name in enumerate(result.moves, 1):
+        state = puzzle.play([name], state)
+        emit(f"{number}. {name}")
+        write(f"{draw(puzzle, state)}\n")

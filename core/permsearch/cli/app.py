@@ -12,7 +12,7 @@ import click
 
 from permsearch import __version__
 from permsearch.cli.output import Exit, flush, say
-from permsearch.model.errors import InputError, LimitError, PermsearchError, suggestion
+from permsearch.model.errors import InputError, LimitError, PermsearchError, raised, suggestion
 
 #: The module that defines each command, imported only when it is needed.
 _COMMANDS = {
@@ -106,7 +106,7 @@ def _outcome(error: BaseException) -> tuple[Exit, str]:
     if isinstance(error, OSError) and error.strerror:
         subject = f"{error.filename}: " if error.filename else ""
         return Exit.FAILED, f"error: {subject}{error.strerror}"
-    return Exit.FAILED, f"error: {_unexpected(error)}"
+    return Exit.FAILED, f"error: {raised(error)}; PERMSEARCH_TRACEBACK=1 shows the traceback"
 
 
 def _interrupted(error: BaseException | None) -> bool:
@@ -114,17 +114,6 @@ def _interrupted(error: BaseException | None) -> bool:
     while error is not None and not isinstance(error, KeyboardInterrupt | click.Abort):
         error = error.__context__
     return error is not None
-
-
-def _unexpected(error: BaseException) -> str:
-    """A bug, a plugin's or ours, in one line."""
-    import traceback
-
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return (
-        f"{type(error).__name__}: {' '.join(str(error).split())} (in {frame.name}, "
-        f"{frame.filename} line {frame.lineno}; PERMSEARCH_TRACEBACK=1 shows the traceback)"
-    )
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -121,9 +121,9 @@ def _read(puzzle: Puzzle[Any], file: str | None) -> Iterator[Any]:
     from permsearch.report.instances import instance
 
     name = source_name(file)
-    for line, query in read_queries("-" if file == "-" else Path(file), puzzle):
+    for line, query in read_queries(file, puzzle):
         if fault := instance(puzzle, query).fault:
-            yield InputError(fault if fault.startswith(name) else f"{name}, line {line}: {fault}")
+            yield InputError(f"{name}, line {line}: {fault}")
         else:
             yield query
 

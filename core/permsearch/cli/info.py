@@ -30,16 +30,17 @@ def info(puzzle: Puzzle[Any], count: bool, as_json: bool, **search: Any) -> None
     if not as_json:
         _describe(puzzle, facts)
         flush()  # the rest may take a while
-    analysis = puzzle._analysis if isinstance(puzzle, PermutationPuzzle) else None
-    slow = analysis is not None and not count and not analysis.quick
+    slow = not count and not puzzle.count_is_quick
     states = None if slow else puzzle.count()
-    order = analysis.group_order() if analysis and as_json and not slow else None
     if states is None and count:
         census = api.census(puzzle, **search)
         if census.reason:
             raise LimitError(census.reason)
         states = census.total if census.complete else None
     if as_json:
+        order = None
+        if isinstance(puzzle, PermutationPuzzle):
+            order = puzzle.group_order(quick=not count)
         emit_json({**facts, "states": _decimal(states), "group_order": _decimal(order)})
     elif states is not None:
         _field("states", [f"{states} solvable"])

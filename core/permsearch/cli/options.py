@@ -96,6 +96,7 @@ def _load(
     if not goals and not definitions and generators is None and metric is None:
         return puzzle
     from permsearch.formats.states import read_state
+    from permsearch.model.puzzle import listed_moves
 
     define: dict[str, str] = {}
     for definition in definitions:
@@ -104,7 +105,7 @@ def _load(
             raise InputError(f"--move {definition!r}: write it as NAME=SEQUENCE")
         if define.setdefault(name, sequence) != sequence:
             raise InputError(f"--move {name} is defined twice")
-    moves = None if generators is None else generators.replace(",", " ").split()
+    moves = listed_moves(generators)
     if moves == [] and not define:
         raise InputError("--moves names no move: write it like --moves A,B")
     return puzzle.variant(

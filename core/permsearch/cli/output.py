@@ -30,7 +30,7 @@ class Exit(IntEnum):
 
 
 def write(text: str) -> None:
-    """Print lines that are hold no stray control character."""
+    """Print lines that hold no stray control character."""
     if overlays and sys.stdout.isatty():
         clear_overlays()
     sys.stdout.write(text + "\n")

@@ -29,7 +29,7 @@ from permsearch.model.result import Query, Result, Status
 from permsearch.model.text import source_name
 
 if TYPE_CHECKING:
-    from permsearch.formats.batch import Entry
+    from permsearch.formats.boards import Entry
     from permsearch.model.puzzle import Puzzle
 
 
@@ -149,34 +149,37 @@ class _Batch:
     def __init__(self, puzzle: Puzzle[Any], file: str, answers: Answers) -> None:
         from permsearch.formats.batch import read_queries
 
-        self._entries = read_queries("-" if file == "-" else Path(file), puzzle)
+        self._entries = read_queries(file, puzzle)
         self._name, self._answers = source_name(file), answers
         self._waiting: deque[Entry] = deque()  # read, but not yet answered
 
     def __iter__(self) -> Iterator[Any]:
+        entry = None
         for entry in self._entries:
             self._waiting.append(entry)
             if isinstance(entry.query, InputError):
                 self._report_unreadable()
             else:
                 yield entry.query
+        if entry is None:
+            say(f"{self._name} holds no state")
 
     def answer(self, results: Iterable[Result]) -> None:
         """Print the results of the oldest query that has none."""
-        line = self._waiting.popleft().line
+        entry = self._waiting.popleft()
         for result in results:
-            self._add(result, line)
+            self._add(result, entry)
         self._report_unreadable()
 
     def _report_unreadable(self) -> None:
         while self._waiting and isinstance(self._waiting[0].query, InputError):
-            line, error = self._waiting.popleft()
-            self._add(Result(status=Status.INVALID, reason=str(error)), line)
+            entry = self._waiting.popleft()
+            self._add(Result(status=Status.INVALID, reason=str(entry.query)), entry)
 
-    def _add(self, result: Result, line: int) -> None:
-        if result.status is Status.INVALID and not result.reason.startswith(self._name):
-            result = evolve(result, reason=f"{self._name}, line {line}: {result.reason}")
-        self._answers.add(result, line)
+    def _add(self, result: Result, entry: Entry) -> None:
+        if result.status is Status.INVALID:
+            result = evolve(result, reason=f"{self._name}, line {entry.line}: {result.reason}")
+        self._answers.add(result, entry.line, entry.query)
 
 
 def _write_page(puzzle: Puzzle[Any], result: Result, path: Path) -> None:

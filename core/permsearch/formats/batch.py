@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from permsearch.formats.boards import Boards, Entry, Shape
+from permsearch.formats.boards import Boards, Entry, Notation
 from permsearch.formats.columns import read_header, read_rows
 from permsearch.formats.scrambles import read_objects, read_scrambles
 from permsearch.formats.translator import KEYWORDS, SETTINGS
@@ -13,8 +13,6 @@ from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.text import Line, Source, every_line, source_name, uncommented
 from permsearch.permutation.puzzle import PermutationPuzzle
-
-__all__ = ["Entry", "read_plain", "read_queries"]
 
 _HEADER_WITHIN = 20  # lines that say something: a title may come first
 
@@ -24,59 +22,59 @@ def read_queries(source: Source, puzzle: Puzzle[Any]) -> Iterator[Entry]:
 
     Only a fault that spoils all that follows is raised, with the file and the line.
     """
-    shape, lines = Shape(puzzle), every_line(source)
+    notation, lines = Notation(puzzle), every_line(source)
     opening: list[Line] = []
     for number, line in lines:
-        if text := _content(line, shape):
+        if text := _content(line, notation):
             opening.append((number, line))
             if text != "[" or len(opening) > 1:
                 break
     lines = chain(opening, lines)
-    text = " ".join(_content(line, shape) for _, line in opening)
+    text = " ".join(_content(line, notation) for _, line in opening)
     if isinstance(puzzle, PermutationPuzzle):
-        if str(source).lower().endswith(".scr") or _starts_scrambles(text, shape):
+        if str(source).lower().endswith(".scr") or _starts_scrambles(text, notation):
             return read_scrambles(lines, puzzle, source_name(source))
-        if re.match(r"\[?\s*\{", text) and "{" not in shape.labels:
+        if re.match(r"\[?\s*\{", text) and "{" not in notation.labels:
             return read_objects(lines, puzzle, source_name(source))
-    elif _starts_scrambles(text, shape):
+    elif _starts_scrambles(text, notation):
         raise InputError(
             f"{source_name(source)} is a scramble file, but {puzzle.name} is written by hand "
             "and has no sets"
         )
-    return read_plain(lines, shape)
+    return read_plain(lines, notation)
 
 
-def _content(line: str, shape: Shape) -> str:
+def _content(line: str, notation: Notation) -> str:
     """What a line says. A spreadsheet's empty row says nothing, and nor does its `sep=;`."""
     heads_a_counter = line[:2] in ("#,", "#;") and line[2:].strip(",; ")
-    text = (line if shape.uses_hash or heads_a_counter else uncommented(line)).strip()
+    text = (line if notation.uses_hash or heads_a_counter else uncommented(line)).strip()
     return text if text.strip(',;"\t ') and not re.fullmatch("sep=.?", text) else ""
 
 
-def _starts_scrambles(text: str, shape: Shape) -> bool:
+def _starts_scrambles(text: str, notation: Notation) -> bool:
     """A keyword and a name. `Scramble` alone, or before a tab or a comma, heads a column."""
     word, _, name = text.partition(" ")
     keyword = KEYWORDS.get(word.lower())
-    return bool(keyword and (name or keyword in SETTINGS) and shape.fault(text))
+    return bool(keyword and (name or keyword in SETTINGS) and notation.fault(text))
 
 
-def read_plain(lines: Iterator[Line], shape: Shape) -> Iterator[Entry]:
+def read_plain(lines: Iterator[Line], notation: Notation) -> Iterator[Entry]:
     """The entries of lines that hold states, boards or a spreadsheet."""
-    boards, chances = Boards(shape), _HEADER_WITHIN
+    boards, chances = Boards(notation), _HEADER_WITHIN
     for number, line in lines:
-        text = _content(line, shape)
+        text = _content(line, notation)
         if not text:
             if not line.lstrip().startswith(("#", "//")):  # a blank line ends a board
                 yield from boards.flush()
             continue
         if chances:
-            if header := read_header(line.strip(" "), shape):
+            if header := read_header(line.strip(" "), notation):
                 yield from boards.flush()
-                yield from read_rows(header, lines, shape)
+                yield from read_rows(header, lines, notation)
                 return
             chances -= 1
         for entry in boards.add(number, text):
-            if chances and isinstance(entry.query, str) and shape.fault(entry.query) is None:
+            if chances and isinstance(entry.query, str) and notation.fault(entry.query) is None:
                 chances = 0
             yield entry
     yield from boards.flush()

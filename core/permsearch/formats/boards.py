@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     query: Any
 
 
-class Shape:
+class Notation:
     """What is known of how a puzzle's states look. `slots` is None if they cannot be counted."""
 
     def __init__(self, puzzle: Puzzle[Any]) -> None:
@@ -83,21 +83,21 @@ class Boards:
     a state out of the end of one board and the start of the next.
     """
 
-    def __init__(self, shape: Shape) -> None:
-        self._shape = shape
+    def __init__(self, notation: Notation) -> None:
+        self._notation = notation
         self._rows: list[Line] = []
         self._total = self._widest = 0  # labels in all the rows, and in the widest
 
     def add(self, number: int, text: str) -> Iterator[Entry]:
         """The entries that this line completes."""
-        shape, slots = self._shape, self._shape.slots
+        notation, slots = self._notation, self._notation.slots
         if slots is None:
             yield from self._add_uncounted(number, text)
             return
-        words = shape.words(text)
+        words = notation.words(text)
         if not words and not text.strip("[](), \t"):  # the brackets of a list over several lines
             return
-        if "->" in text or len(words) >= slots or shape.labels.isdisjoint(words):
+        if "->" in text or len(words) >= slots or notation.labels.isdisjoint(words):
             yield from self.flush()
             yield from self._whole(number, text, len(words))
             return
@@ -112,7 +112,7 @@ class Boards:
 
     def flush(self) -> Iterator[Entry]:
         """The rows that are waiting: as one entry if they are nearly a board, else one by one."""
-        rows, slots = self._rows, self._shape.slots or 0
+        rows, slots = self._rows, self._notation.slots or 0
         nearly = abs(slots - self._total) <= self._widest < 2 * slots / 3
         if len(rows) > 1 and slots and (nearly or self._total == slots):
             rows = [(rows[0][0], "\n".join(text for _, text in rows))]
@@ -122,7 +122,9 @@ class Boards:
     def _whole(self, number: int, text: str, width: int) -> Iterator[Entry]:
         if "->" in text:
             yield Entry(number, pair(text))
-        elif text[0] == "[" and width > (self._shape.slots or 0) and (states := self._list(text)):
+        elif (
+            text[0] == "[" and width > (self._notation.slots or 0) and (states := self._list(text))
+        ):
             yield from (Entry(number, state) for state in states)
         else:
             yield Entry(number, text)
@@ -134,11 +136,11 @@ class Boards:
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return []
         states = [flattened(item) for item in items] if isinstance(items, list) else []
-        return states if any(self._shape.fault(state) is None for state in states) else []
+        return states if any(self._notation.fault(state) is None for state in states) else []
 
     def _add_uncounted(self, number: int, text: str) -> Iterator[Entry]:
         """Without a count, only the puzzle can say where a state ends."""
-        if self._shape.fault(text) is None:
+        if self._notation.fault(text) is None:
             yield from self.flush()
             yield Entry(number, text)
         elif "->" in text:
@@ -150,7 +152,7 @@ class Boards:
         else:
             self._rows.append((number, text))
             board = "\n".join(text for _, text in self._rows)
-            if len(self._rows) > 1 and self._shape.fault(board) is None:
+            if len(self._rows) > 1 and self._notation.fault(board) is None:
                 self._rows = [(self._rows[0][0], board)]
                 yield from self.flush()
             elif len(self._rows) >= _MOST_ROWS:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from permsearch.formats.boards import Entry, Shape, pair
+from permsearch.formats.boards import Entry, Notation, pair
 from permsearch.model.errors import InputError
 from permsearch.model.result import Query
 from permsearch.model.text import Line, uncommented
@@ -32,7 +32,7 @@ def _heading(cell: str) -> str:
     return " ".join(words[:-1] if words[1:] and words[-1] in START_NAMES else words)
 
 
-def read_header(text: str, shape: Shape) -> Header | None:
+def read_header(text: str, notation: Notation) -> Header | None:
     """The columns that this line names, or None if it is not plainly a header."""
     delimiter = max(",;\t", key=text.count)
     try:
@@ -43,36 +43,38 @@ def read_header(text: str, shape: Shape) -> Header | None:
     while names and not names[-1]:
         names.pop()
     # pandas puts an empty cell over its index and numbers the rest, which may look like a state.
-    indexed = len(names) - 1 == shape.slots and names == ["", *map(str, range(len(names) - 1))]
-    if not indexed and ("->" in text or shape.fault(text) is None):
+    indexed = len(names) - 1 == notation.slots and names == ["", *map(str, range(len(names) - 1))]
+    if not indexed and ("->" in text or notation.fault(text) is None):
         return None
 
     def first(choices: tuple[str, ...]) -> list[int]:
         return next(([names.index(name)] for name in choices if name in names), [])
 
-    goal = first(GOAL_NAMES) or _numbered(names, shape, GOAL_NAMES)
-    if start := first(START_NAMES[:3]) or _numbered(names, shape, START_NAMES):
+    goal = first(GOAL_NAMES) or _numbered(names, notation, GOAL_NAMES)
+    if start := first(START_NAMES[:3]) or _numbered(names, notation, START_NAMES):
         return Header(delimiter, names, start, goal)
     if start := first(("scramble",)):
         return Header(delimiter, names, start, goal, played=True)
     if start := first(START_NAMES):
         return Header(delimiter, names, start, goal)
-    if not indexed and any(cell.strip() in shape.labels for cell in cells):
+    if not indexed and any(cell.strip() in notation.labels for cell in cells):
         return None
     start = [n for n, name in enumerate(names) if name not in _COUNTERS and n not in goal]
-    numbered = _numbered(["" if n in goal else name for n, name in enumerate(names)], shape, None)
-    start = numbered or (start if len(start) == shape.slots else [])
+    numbered = _numbered(
+        ["" if n in goal else name for n, name in enumerate(names)], notation, None
+    )
+    start = numbered or (start if len(start) == notation.slots else [])
     worded = indexed or all(names[column][0].isalpha() for column in start)
     return Header(delimiter, names, start, goal) if start[1:] and worded else None
 
 
-def _numbered(names: list[str], shape: Shape, stems: tuple[str, ...] | None) -> list[int]:
+def _numbered(names: list[str], notation: Notation, stems: tuple[str, ...] | None) -> list[int]:
     """The one set of columns such as `cell1`, `cell2`, ... that fills the slots, in that order."""
     stem_of = [re.sub(r"[0-9 ]+", "", name) if re.search("[0-9]", name) else "" for name in names]
     fitting = [
         stem
         for stem, count in Counter(stem_of).items()
-        if stem and count == shape.slots and (stems is None or stem in stems)
+        if stem and count == notation.slots and (stems is None or stem in stems)
     ]
     numbers = {
         column: [int(digits) for digits in re.findall("[0-9]{1,9}", names[column])]
@@ -88,19 +90,19 @@ def _is_comment(text: str, header: Header) -> bool:
     return bool(text.strip()) and not is_row and not uncommented(text).strip()
 
 
-def _plain(cell: str, shape: Shape) -> str:
+def _plain(cell: str, notation: Notation) -> str:
     """A whole number without the `.0` or the `E+00` that a spreadsheet gave it."""
     found = re.fullmatch(r"([0-9]+)(?:\.0+)?(?:[Ee]\+0+)?", cell)
-    return found[1] if found and shape.labels and cell not in shape.labels else cell
+    return found[1] if found and notation.labels and cell not in notation.labels else cell
 
 
-def read_rows(header: Header, lines: Iterator[Line], shape: Shape) -> Iterator[Entry]:
+def read_rows(header: Header, lines: Iterator[Line], notation: Notation) -> Iterator[Entry]:
     """The query in each row under `header`. A quoted cell may run over several lines."""
     numbers: list[int] = []  # the first line of the row that is being read
 
     def texts() -> Iterator[str]:
         for number, text in lines:
-            if numbers or shape.uses_hash or not _is_comment(text, header):
+            if numbers or notation.uses_hash or not _is_comment(text, header):
                 numbers[:] = numbers or [number]
                 yield text.rstrip(" ") + "\n"
 
@@ -118,10 +120,10 @@ def read_rows(header: Header, lines: Iterator[Line], shape: Shape) -> Iterator[E
             cells.pop()
         repeated = [_heading(cell) for cell in cells] == header.names and not cells[0].isdigit()
         if cells and not repeated:
-            yield Entry(numbers[0], _query(header, cells, shape))
+            yield Entry(numbers[0], _query(header, cells, notation))
 
 
-def _query(header: Header, cells: list[str], shape: Shape) -> Any:
+def _query(header: Header, cells: list[str], notation: Notation) -> Any:
     if len(header.names) == 1:
         cells = [header.delimiter.join(cells)]
     if len(cells) > len(header.names):
@@ -130,17 +132,18 @@ def _query(header: Header, cells: list[str], shape: Shape) -> Any:
             f"put quotes round a cell that holds {header.delimiter!r}"
         )
     start, goal = (
-        " ".join(_plain(cells[n], shape) for n in columns if n < len(cells)).strip()
+        " ".join(_plain(cells[n], notation) for n in columns if n < len(cells)).strip()
         for columns in (header.start, header.goal)
     )
     if not start:
         return InputError(f"the column {header.names[header.start[0]]!r} is empty")
-    if header.played and shape.fault(start):
+    if header.played:
         try:
-            state = shape.puzzle.play(start)
+            state = notation.puzzle.play(start)
+            return Query(state, goal) if goal else state
         except InputError as error:
-            return error
-        return Query(state, goal) if goal else state
+            if notation.fault(start):  # some people call the scrambled state a scramble
+                return error
     if goal:
         return Query(start, goal)
-    return pair(start) if "->" in start and shape.fault(start) else start
+    return pair(start) if "->" in start and notation.fault(start) else start

@@ -32,6 +32,15 @@ def needs(extra: str) -> Iterator[None]:
         ) from None
 
 
+def raised(error: BaseException) -> str:
+    """An exception that nobody expected, on one line with where it came from."""
+    import traceback
+
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    what = f"{type(error).__name__}: {' '.join(str(error).split())}"
+    return f"{what} (in {frame.name}, {frame.filename} line {frame.lineno})"
+
+
 def excerpt(text: str) -> str:
     """`text` quoted for a message, and cut short if it is long."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

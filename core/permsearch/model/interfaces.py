@@ -39,6 +39,11 @@ class Move(ABC, Generic[S]):
         raise NotImplementedError(f"move {self.name} does not define predecessors")
 
 
+def has_predecessors(move: Move[Any]) -> bool:
+    """Whether `move` can be followed backward."""
+    return type(move).predecessors is not Move.predecessors
+
+
 class Ranker(ABC, Generic[S]):
     """A bijection between a declared domain of states and `range(size)`."""
 

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain
 from operator import itemgetter
@@ -82,39 +82,21 @@ def source_name(source: Source) -> str:
     return "standard input" if source == "-" else str(source)
 
 
-def open_lines(source: Source, *, comments: bool = True) -> Iterator[Line]:
-    """The cleaned, stripped lines that say something, each as soon as it has arrived.
-
-    Blank lines are left out, and so are comments unless `comments` is false.
-    """
-    return chain.from_iterable(_meaningful(*block, comments) for block in line_blocks(source))
-
-
 def every_line(source: Source) -> Iterator[Line]:
     """Each line, cleaned but otherwise as it is, as soon as it has arrived."""
     for first, block in line_blocks(source):
         yield from enumerate(block.split("\n"), first)
 
 
-def text_lines(text: str) -> Iterable[Line]:
-    """What `open_lines` gives, for text that is already at hand."""
-    return _meaningful(1, clean(re.sub(r"\r\n?", "\n", text)), True)
+def text_lines(text: str) -> Iterator[Line]:
+    """The cleaned, stripped lines of `text`, without blank ones and comments."""
+    lines = clean(re.sub(r"\r\n?", "\n", text)).split("\n")
+    return filter(itemgetter(1), enumerate((uncommented(line).strip() for line in lines), 1))
 
 
 def read_text(source: Source) -> str:
     """A whole file, decoded and with `\\n` for line ends, but not cleaned."""
     return "".join(_decoded(source, MAX_FILE_BYTES))
-
-
-def _meaningful(first: int, block: str, comments: bool) -> Iterable[Line]:
-    lines = block.split("\n")
-    if comments and ("#" in block or "/" in block):
-        lines = list(map(uncommented, lines))
-    if not block.isascii() or any(space in block for space in " \t\x0b\x0c"):
-        lines = list(map(str.strip, lines))
-    if all(lines):  # the usual case runs no Python code for each line
-        return enumerate(lines, first)
-    return filter(itemgetter(1), enumerate(lines, first))
 
 
 def line_blocks(source: Source) -> Iterator[Line]:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from permsearch.model.errors import InputError
-from permsearch.model.interfaces import Move, S
+from permsearch.model.interfaces import Move, S, has_predecessors
 from permsearch.model.puzzle import Puzzle, require_move_name
 from permsearch.model.result import Verdict
 from permsearch.model.sequences import read_sequence
@@ -79,8 +79,7 @@ class Variant(Puzzle[S]):
         if any(amount < 0 for _, amount in steps):
             raise InputError(f"move {name}: a hand-written puzzle's moves cannot be inverted")
         moves = [named[step] for step, amount in steps for _ in range(amount)]
-        forward_only = any(type(move).predecessors is Move.predecessors for move in moves)
-        return _ForwardChain(name, moves) if forward_only else _Chain(name, moves)
+        return (_Chain if all(map(has_predecessors, moves)) else _ForwardChain)(name, moves)
 
     @cached_property
     def _named(self) -> Mapping[str, Move[S]]:

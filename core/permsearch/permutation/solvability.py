@@ -13,7 +13,6 @@ from threading import RLock
 from typing import TYPE_CHECKING
 
 from permsearch.groups.action import Action
-from permsearch.model.errors import LimitError
 from permsearch.model.result import Verdict
 from permsearch.permutation.bases import Base
 from permsearch.permutation.pieces import ANY, Board
@@ -79,7 +78,7 @@ class Analysis:
             region, families, _ = parts[weighted([size for _, _, size in parts], random)]
             return region.random_state(families, _LONGEST_CHAIN, random)
 
-    def group_order(self) -> int:
+    def group_order(self, quick: bool) -> int | None:
         """The order of the group that the moves generate, whatever pieces, goals and guards say."""
         moduli = self._puzzle.pieces.slot_moduli
         with self._lock:
@@ -87,10 +86,8 @@ class Analysis:
             if action is None or action.moduli != moduli:
                 moves = self._puzzle.generators.values()
                 action = Action([twisted(c, moduli) for cases in moves for c in cases], moduli)
-            chain = action.chain(_LONGEST_CHAIN)
-        if chain is None:
-            raise LimitError(f"the group of {self._puzzle.name} is too large to work out")
-        return action.order(chain)
+            chain = action.chain(_QUICK_CHAIN if quick else _LONGEST_CHAIN)
+        return None if chain is None else action.order(chain)
 
     def base(self) -> list[int] | None:
         """A few goal slots, such that where their pieces lie determines a solvable state.

@@ -9,11 +9,11 @@ from typing import Any, Literal, Unpack
 from attrs import frozen
 
 from permsearch.api import load
-from permsearch.model.errors import InputError, LimitError, needs
+from permsearch.model.errors import InputError, LimitError, needs, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
 from permsearch.testing import ranker_laws, rule_laws, search_laws
-from permsearch.testing.trial import Broken, Options, Skip, Trial, raised
+from permsearch.testing.trial import Broken, Options, Skip, Trial
 
 Subject = Puzzle[Any] | Ranker[Any] | str | os.PathLike[str]
 _Law = Callable[[Trial], None]

@@ -13,7 +13,7 @@ from unittest.mock import patch
 from hypothesis import strategies as st
 
 from permsearch.api import solve
-from permsearch.model.errors import PermsearchError
+from permsearch.model.errors import PermsearchError, raised
 from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
@@ -23,7 +23,7 @@ from permsearch.registry.loader import current
 from permsearch.testing import draws
 from permsearch.testing.distances import children, parents
 from permsearch.testing.rule_laws import on_states
-from permsearch.testing.trial import Broken, Skip, Trial, raised, require, shown
+from permsearch.testing.trial import Broken, Skip, Trial, require, shown
 
 _LONGEST_SCRAMBLE = 60
 _SHALLOW = 8  # depths tried in turn, before a deep state can put a strategy out of the running
@@ -124,7 +124,7 @@ def solvability_is_true(trial: Trial) -> None:
 def count_is_exact(trial: Trial) -> None:
     """`count` is the number of solvable states, and `random_state` gives one of them."""
     puzzle = trial.puzzle
-    if isinstance(puzzle, PermutationPuzzle) and not puzzle._analysis.quick:
+    if not puzzle.count_is_quick:
         raise Skip("the group is too large to count quickly")
     count = puzzle.count()
     if count is None and puzzle.random_state(Random(trial.seed)) is None:

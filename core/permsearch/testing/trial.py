@@ -1,6 +1,5 @@
 """One run of the laws: the states to try them on, and the budget that makes each one end."""
 
-import traceback
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
@@ -12,7 +11,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable
 
-from permsearch.model.errors import InputError, LimitError
+from permsearch.model.errors import InputError, LimitError, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
@@ -52,14 +51,6 @@ def require(holds: object, counterexample: Callable[[], str]) -> None:
     """Break the law unless it `holds`. The text is made only when it is needed."""
     if not holds:
         raise Broken(counterexample())
-
-
-def raised(error: Exception) -> str:
-    """An exception of the code under test, with where it came from."""
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return (
-        f"{type(error).__name__}: {error} (in {frame.name}, {frame.filename} line {frame.lineno})"
-    )
 
 
 def shown(value: Any) -> str:
