@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any, SupportsIndex, TextIO
+
+from attrs import evolve
 
 from permsearch.model.context import Context, Progress
 from permsearch.model.errors import InputError
@@ -43,8 +45,6 @@ def load(
     puzzle = current().puzzle(spec)
     if goals is None and moves is None and not define and metric is None:
         return puzzle
-    goals = [goals] if isinstance(goals, str) else goals
-    moves = moves.replace(",", " ").split() if isinstance(moves, str) else moves
     return puzzle.variant(goals=goals, moves=moves, define=define, metric=metric)
 
 
@@ -52,6 +52,12 @@ def _checked(puzzle: Puzzle[Any]) -> Puzzle[Any]:
     if not isinstance(puzzle, Puzzle):
         raise InputError(f"{puzzle!r} is not a Puzzle: get one from permsearch.load")
     return puzzle
+
+
+def _whole(number: Any, what: str) -> int:
+    if not isinstance(number, SupportsIndex) or number.__index__() < 0:
+        raise InputError(f"{what} must be a whole number of at least 0, not {number!r}")
+    return number.__index__()
 
 
 def _solver(puzzle: Puzzle[Any], strategy: str | Strategy, *settings: Any) -> Solver:
@@ -101,6 +107,8 @@ def solve_many(
     """
     solver = _solver(puzzle, strategy, engine, limits, progress, first)
     solver.check()
+    if isinstance(queries, str) or not isinstance(queries, Iterable):
+        raise InputError(f"the queries must be a list or another iterable, not {queries!r}")
     if cluster is None:
         return map(solver.answer, queries)
     from permsearch.search.cluster import answer_on
@@ -122,7 +130,8 @@ def solutions(
 
     Lazy. Yields nothing for an unsolvable start, and raises `LimitError` at a limit.
     """
-    return _solver(puzzle, "auto", engine, limits, progress).solutions(start, goal, slack)
+    solver = _solver(puzzle, "auto", engine, limits, progress)
+    return solver.solutions(start, goal, _whole(slack, "slack"))
 
 
 def _whole_space(
@@ -179,17 +188,20 @@ def census(
 
     Raises `LimitError` for a job that is known not to fit. A limit met on the way ends it early.
     """
+    from permsearch.tables import building
+    from permsearch.tables.unmerging import unmerged
+
     context = Context(limits, engine, progress)
     searched = _whole_space(puzzle, context, workdir, cluster)
     if workdir is None:
-        from permsearch.tables import building
+        found = building.census(searched, context)
+    else:
+        from permsearch.search.cluster import runner
+        from permsearch.tables import sharded
 
-        return building.census(searched, context)
-    from permsearch.search.cluster import runner
-    from permsearch.tables import sharded
-
-    with runner(cluster, context) as run:
-        return sharded.census(searched, Path(workdir), run, context)
+        with runner(cluster, context) as run:
+            found = sharded.census(searched, Path(workdir), run, context)
+    return evolve(found, farthest=[unmerged(state, searched, puzzle) for state in found.farthest])
 
 
 def patterns(
@@ -204,7 +216,7 @@ def patterns(
     searched, context = searchable(_checked(puzzle)), Context(limits, "auto", progress)
     if not isinstance(searched, PermutationPuzzle):
         raise InputError(f"{puzzle.name} is written by hand: pattern databases need it as data")
-    budget = parse_size(size)
+    budget = _whole(parse_size(size), "the size of the patterns")
     context.require(budget, "a set of patterns this large")
     return Library.of(searched).build(budget, context)
 
@@ -221,6 +233,8 @@ def random_states(
     """Uniformly random solvable states, or states at exactly `distance` from the goal."""
     from permsearch.search.sampling import sample
 
+    count = _whole(count, "the number of states")
+    distance = None if distance is None else _whole(distance, "the distance")
     return sample(_checked(puzzle), count, seed, distance, Context(limits, "auto", progress))
 
 

@@ -190,3 +190,48 @@ def test_networkx_reads_the_edge_list(tmp_path):
     assert (len(graph), graph.size()) == (360, written)
     goal = " ".join(puzzle.format(puzzle.home).split())
     assert nx.eccentricity(graph, goal) == 21  # OEIS A090034
+
+
+def test_states_come_back_in_the_puzzle_s_own_labels_after_merging():
+    puzzle = permsearch.load("pancake:10", goals=["? " * 8 + "9 10"])
+    table, census = permsearch.table(puzzle), permsearch.census(puzzle)
+    assert table.total == 90
+    for state in [*census.farthest, *table.states(len(table.counts) - 1)]:
+        result = permsearch.solve(puzzle, puzzle.format(state), strategy="bfs")
+        assert result.length == table.distance(state) == len(table.counts) - 1
+    assert all(map(puzzle.is_goal, table.states(0)))
+
+
+def test_rows_of_a_data_frame_count_by_position():
+    import pandas as pd
+
+    table = permsearch.table(Jugs())
+    starts = pd.Series(["0 4", "0 0"], index=[1, 0])
+    assert table.distances(starts).tolist() == [0, 6]
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_a_goal_that_only_forbidden_states_match(engine):
+    options = {"home": "ba", "forbidden": ["1=b"]}
+    puzzle = PermutationPuzzle.from_cycles({"X": "(0 1)"}, "a?", **options)
+    assert permsearch.solve(puzzle, "ba", engine=engine).status == "unsolvable"
+    with pytest.raises(permsearch.InputError, match="is forbidden"):
+        permsearch.table(puzzle, engine=engine)
+
+
+def test_dear_states_go_in_smaller_blocks():
+    flips = {f"F{n}": [*range(n - 1, -1, -1), *range(n, 40)] for n in range(2, 41)}
+    puzzle = PermutationPuzzle.from_permutations(flips, "aa" + "x" * 38)
+    python, compiled = (permsearch.census(puzzle, engine=each) for each in ("python", "compiled"))
+    table, _ = built(puzzle, Dense.numbered(puzzle, planning.plan(puzzle, blocks=False)))
+    assert python.counts == compiled.counts == table.counts
+    assert table.distances(python.farthest) == [len(table.counts) - 1] * len(python.farthest)
+
+
+def test_wide_keys_survive_moving_a_few_at_a_time():
+    from permsearch.tables import keyset
+
+    puzzle, limits = ring(300), Limits(depth=9)
+    with patch.object(keyset, "_MOVED_WORDS", 1_000):
+        compiled = permsearch.census(puzzle, engine="compiled", limits=limits)
+    assert compiled.counts == permsearch.census(puzzle, engine="python", limits=limits).counts

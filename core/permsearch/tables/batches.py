@@ -34,11 +34,14 @@ def read_entries(data: memoryview, width: int, indices: Array) -> Array:
 def distances(table: Table, given: Sequence[Any] | Array) -> Array:
     """As `Table.distances`. Rows that the vectorised path cannot vouch for go one at a time."""
     puzzle, layout = table._puzzle, table._numbering
+    if not isinstance(given, list):  # a data frame's index is not its rows' numbers
+        given = np.asarray(given)
+        given = given.tolist() if given.dtype == object else given
     found = np.full(len(given), -2, np.int64)
     if (
         isinstance(puzzle, PermutationPuzzle)
         and isinstance(layout, Layout)
-        and not table._original
+        and table._original is table._puzzle
         and fields.feasible(layout)
     ):
         if ("fields", layout) not in puzzle._memo:

@@ -10,7 +10,7 @@ each group lie before it. So a field covers a run of slots, with those counts wh
 imply them. An order is a sum over pairs of members, so a field covers the positions of a few.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, pairwise
 from math import comb, factorial, prod
 from typing import NamedTuple
@@ -58,13 +58,19 @@ def feasible(layout: Layout) -> bool:
     return all(map(_runs, layout.parts)) and all(len(p.slots) ** 2 <= _LARGEST for p in ordered)
 
 
-def fields(layout: Layout, values: int) -> list[Field]:
-    """The fields of a `feasible` layout, for states whose values are below `values`."""
+def fields(
+    layout: Layout, values: int, between: Callable[[], object] = lambda: None
+) -> list[Field]:
+    """The fields of a `feasible` layout, for states whose values are below `values`.
+
+    Hundreds of slots take seconds, so `between` is called now and then.
+    """
     found = []
     for part, kinds in zip(layout.parts, layout.kinds, strict=True):
         made = [*_twist_fields(part, kinds)]
-        if len(_symbols(part)) > 1:
-            made += [_run_field(part, kinds, run) for run in _runs(part) or ()]
+        for run in (len(_symbols(part)) > 1 and _runs(part)) or ():
+            made.append(_run_field(part, kinds, run))
+            between()
         for number, group in enumerate(part.groups):
             made += _order_fields(part, kinds, number, group) if group.order else ()
         for by_position, table in made:

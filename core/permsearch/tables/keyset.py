@@ -14,6 +14,7 @@ from permsearch.tables.engine import slices
 from permsearch.tables.numberings import Key
 
 _SLICE_WORDS = 1 << 16  # of children: they stay in the cache between the two kernels
+_MOVED_WORDS = 1 << 21  # at once, when growing: for a moment they are held twice
 _MOST_KEYS = 1 << 31
 _MOST_LOAD = 0.7
 
@@ -134,7 +135,7 @@ class KeySet:
         """Move to a larger array from the end, freeing the old one on the way."""
         old, words = self._keys, self._keys.shape[1]
         self._keys = np.empty((room, words), np.int64)
-        for part in reversed(slices(self.count, 1 << 22)):
+        for part in reversed(slices(self.count, _MOVED_WORDS // words)):
             self._keys[part.start : part.stop] = old[part.start : part.stop]
             with suppress(ValueError):  # someone still holds a view
                 old.resize((part.start, words))

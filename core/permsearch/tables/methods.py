@@ -100,13 +100,20 @@ def _dense(puzzle: PermutationPuzzle) -> Dense | None:
     return Dense.numbered(puzzle, plan(puzzle))
 
 
+def require_goals(puzzle: Puzzle[Any]) -> None:
+    """Refuse a puzzle that gives a search from the goals nowhere to begin."""
+    if why := puzzle.why_not_backward:
+        raise InputError(f"a search from the goals {why}")
+    if next(iter(puzzle.goals), None) is None:
+        raise InputError(f"every state that matches a goal of {puzzle.name} is forbidden")
+
+
 def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Dense | PermutationPuzzle | None:
     """A dense form, or the puzzle itself for packed keys, or None for the python engine.
 
     Refuses a job that is known to be too large for the memory budget.
     """
-    if why := puzzle.why_not_backward:
-        raise InputError(f"a search from the goals {why}")
+    require_goals(puzzle)
     what, depth = "the table" if table else "the census", context.limits.depth
     data, reach = compilable(puzzle, context), ball(puzzle, depth)
     if data is None:

@@ -19,9 +19,20 @@ def footprint(state: Any) -> int:
     return getsizeof(state) + nested + _ENTRY_OVERHEAD
 
 
+def goal_states(puzzle: Puzzle[Any], context: Context) -> list[Any]:
+    """The goals without repeats. There may be millions, so listing them obeys the limits."""
+    found: dict[Any, None] = {}
+    for number, goal in enumerate(puzzle.goals, 1):
+        found[goal] = None
+        if number % 1024 == 0:
+            context.require(len(found) * footprint(goal), "listing the goals")
+            context.report("listing the goals", 0, number)
+    return list(found)
+
+
 def levels(puzzle: Puzzle[Any], context: Context) -> Iterator[list[Any]]:
     """The states at distance 0, 1, 2 and so on from the nearest goal."""
-    level = list(dict.fromkeys(puzzle.goals))
+    level = goal_states(puzzle, context)
     seen, depth = set(level), 0
     size = footprint(level[0]) if level else 0
     while level:

@@ -74,8 +74,9 @@ def table(puzzle: Puzzle[Any], folder: Path, run: Runner, context: Context) -> C
 def _search(
     puzzle: Puzzle[Any], path: Path, job: str, run: Runner, context: Context
 ) -> Iterator["_Search"]:
+    methods.require_goals(puzzle)
     data = puzzle if isinstance(puzzle, PermutationPuzzle) and context.engine != "python" else None
-    form = data and not data.why_not_backward and methods.dense(data)
+    form = data and methods.dense(data)
     if not data or not form or form.layout.bits.size == 1:
         raise InputError(
             f"a work folder needs the compiled engine and a puzzle given as data whose states can "

@@ -11,6 +11,7 @@ import numpy as np
 from permsearch.kernels.arrays import Array, Shuffles, Steps
 from permsearch.kernels.blocks import pull
 from permsearch.kernels.indices import neighbours, push
+from permsearch.model.errors import LimitError
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import compiling
 from permsearch.tables.layout import Axis, Layout
@@ -98,10 +99,12 @@ class SingleSpace(Space):
     """A state at a time: for layouts in which no digit is small enough to make a word."""
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout) -> None:
-        super().__init__(puzzle, layout, _SINGLE_BLOCK, 1)
+        work = max(1, len(puzzle.moves) * layout.slots)  # for each state
+        # A call takes at least eight blocks, so they shrink where states are dear.
+        super().__init__(puzzle, layout, max(LANE, _SINGLE_BLOCK >> (work >> 10).bit_length()), 1)
         self._undo = compiling.backward_steps(puzzle)
         push.load()
-        self.slice_blocks = max(1, 2048 // max(1, len(puzzle.moves) * layout.slots))
+        self.slice_blocks = max(1, 2048 // work)
 
     def advance(self, source: Level, target: Level, blocks: range) -> None:
         if source.part(blocks).fresh.any():
@@ -118,6 +121,8 @@ class BlockSpace(Space):
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout) -> None:
         super().__init__(puzzle, layout, layout.bits.size, layout.words.size)
+        if self.blocks > np.iinfo(np.int32).max:
+            raise LimitError(f"the {layout.size:,} states of {puzzle.name} are too many to sweep")
         self._steps = compiling.forward_steps(puzzle)
         work = (lanes(layout.bits) ** 2 * self.words + 100) * max(1, len(puzzle.moves))
         self.slice_blocks = max(1, _SLICE_SHUFFLES // work)

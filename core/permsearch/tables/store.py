@@ -92,10 +92,9 @@ def obtain(
         if not isinstance(built.payload, StoredFile) and not isinstance(built.numbering, Listed):
             try:
                 path = save(key, built.header, len(built.payload.data), [built.payload.data])
+                return Contents(built.header, StoredFile(path))
             except OSError as error:
                 context.notice(f"the table cannot be stored in {folder()}: {error.strerror}")
-            else:
-                return Contents(built.header, StoredFile(path))
         return built
 
 

@@ -85,6 +85,7 @@ class Sweep:
         everything = range(space.blocks)
         self.before, self.after = space.empty(everything), space.empty(everything)
         self.counts: list[int] = []
+        self._total = 0  # of the counts, which may be very many
         self.farthest: list[int] = []  # a few indices at the last depth counted
         aligned = 8 * merged  # so that no two slices share a byte of entries
         self._slices = slices(space.blocks, -(-space.slice_blocks // aligned) * aligned)
@@ -104,7 +105,7 @@ class Sweep:
         )
         while True:
             self._finish_level(recorder)
-            if sum(self.counts) == self.space.layout.size:
+            if self._total == self.space.layout.size:
                 return True
             if len(self.counts) - 1 == depth:
                 return False
@@ -125,7 +126,8 @@ class Sweep:
             self._each(
                 lambda blocks: recorder.record(before.part(blocks), after.part(blocks), depth)
             )
-        self.counts.append(int(after.filled.sum(dtype=np.int64)) - sum(self.counts))
+        self.counts.append(int(after.filled.sum(dtype=np.int64)) - self._total)
+        self._total += self.counts[-1]
         self.farthest = list(islice(self.deepest(), FARTHEST))
 
     def _close(self, blocks: range) -> None:
@@ -144,10 +146,8 @@ class Sweep:
         level.fresh[:] = level.filled > self.before.part(blocks).filled
 
     def _each(self, work: Callable[[range], object]) -> None:
-        done, size = sum(self.counts), self.space.layout.size
-
         def report() -> None:
-            self._context.report(self._task, len(self.counts), done, size)
+            self._context.report(self._task, len(self.counts), self._total, self.space.layout.size)
 
         in_threads(work, self._slices, self._context.threads, report)
 

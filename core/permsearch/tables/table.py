@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import numberings, store
 from permsearch.tables.encodings import Encoding, read_entry
 from permsearch.tables.files import DamagedFileError, StoredFile
 from permsearch.tables.fingerprints import table_key
 from permsearch.tables.numberings import Numbering
 from permsearch.tables.store import Contents
+from permsearch.tables.unmerging import unmerged
 
 if TYPE_CHECKING:
     import numpy as np
@@ -42,7 +43,7 @@ class Table:
     ) -> None:
         """`puzzle` may have been made from an `original` by merging labels that no goal names."""
         self._puzzle, self._renew = puzzle, renew
-        self._original = None if original is puzzle else original
+        self._original = puzzle if original is None else original
         self._steps: dict[Any, tuple[str, Any]] = {}
         self._vector_batch = _VECTOR_BATCH
         self._adopt(contents)
@@ -91,6 +92,8 @@ class Table:
     def distances(self, states: Iterable[Any]) -> Any:
         """The distance of each state, or -1. An array with a state in each row gives an array."""
         is_array = hasattr(states, "ndim")
+        if isinstance(states, str) or not isinstance(states, Iterable):
+            raise InputError(f"the states must be a list or an array, not {states!r}")
         given: Any = states if is_array else list(states)
         if not is_array and len(given) < self._vector_batch:
             return [-1 if (found := self.distance(state)) is None else found for state in given]
@@ -109,13 +112,15 @@ class Table:
         from permsearch.tables import batches
 
         self._soundly(lambda _: self._payload.whole(), None)
-        return map(self._numbering.state, batches.indices_at(self, depth))
+        states = map(self._numbering.state, batches.indices_at(self, depth))
+        return (unmerged(state, self._puzzle, self._original) for state in states)
 
     def _state(self, given: Any) -> Any:
-        if self._original and not isinstance(given, str):
-            with suppress(InputError):
-                given = self._original.format(self._original.state(given))
-        return self._puzzle.state(given)
+        state = self._original.state(given)
+        if self._original is self._puzzle:
+            return state
+        assert isinstance(self._puzzle, PermutationPuzzle) and self._puzzle.merged_from
+        return self._puzzle.merged_from(state)
 
     def _soundly(self, look_up: Callable[[Any], T], argument: Any) -> T:
         """Damage shows only when a chunk is first read. Then the table is made again."""
@@ -127,7 +132,10 @@ class Table:
 
     def _code(self, state: Any) -> int:
         index = self._numbering.index(state)
-        return 0 if index is None else read_entry(self._payload, self._encoding.least, index)
+        return 0 if index is None else self._entry(index)
+
+    def _entry(self, index: int) -> int:
+        return read_entry(self._payload, self._encoding.least, index)
 
     def _start_code(self, state: Any) -> int:
         code = self._code(state)
