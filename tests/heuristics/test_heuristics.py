@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import permsearch
 from permsearch import Context, Limits, PermutationPuzzle
-from permsearch.heuristics import library, views
+from permsearch.heuristics import library, patterns, views
 from permsearch.heuristics.library import Library
 from permsearch.search.pruning import Pruning, successors
 from permsearch.tables import store
@@ -98,7 +98,7 @@ def test_too_few_bits_round_depths_down():
 
 @given(SMALL)
 def test_pruning_loses_no_shortest_solution(puzzle):
-    truth, rows = true_distances(puzzle), successors(puzzle)
+    truth, rows = true_distances(puzzle), successors(puzzle, Context())
     single = [
         type(move)("", (case,), puzzle.pieces) for move in puzzle.moves for case in move.cases
     ]
@@ -111,17 +111,19 @@ def test_pruning_loses_no_shortest_solution(puzzle):
     for state, depth in list(truth.items())[:: 1 + len(truth) // 100]:
         if depth is not None:
             assert downhill(state, ())
-            assert Pruning.of(puzzle).parity(state) in (None, depth % 2)
+            assert Pruning.of(puzzle, Context()).parity(state) in (None, depth % 2)
 
 
 def test_pruning_finds_the_cube_s_branching_and_the_sliding_parity():
-    assert sorted({len(row) for row in successors(permsearch.load("cube3")).values()}) == [
+    assert sorted(
+        {len(row) for row in successors(permsearch.load("cube3"), Context()).values()}
+    ) == [
         12,
         15,
         18,
     ]
     sliding = permsearch.load("sliding:3x3")
-    assert Pruning.of(sliding).parity(sliding.parse("867254301")) == 31 % 2
+    assert Pruning.of(sliding, Context()).parity(sliding.parse("867254301")) == 31 % 2
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -171,3 +173,19 @@ def test_a_bad_suggestion_is_named():
     puzzle = PermutationPuzzle.from_cycles({"X": "(0 1)"}, "abc", abstractions=["a b"])
     with pytest.raises(permsearch.InputError, match="abstraction: expected 3 labels"):
         permsearch.patterns(puzzle, "1M")
+
+
+def test_no_depth_is_mistaken_for_impossible():
+    assert max(patterns.window([1] * 500_000, 8)) + 1 < patterns.IMPOSSIBLE
+
+
+def test_a_pattern_that_is_cleared_while_it_loads_is_built_again():
+    permsearch.patterns(permsearch.load("sliding:3x3"), 6_000)
+    load, cleared = patterns._loaded, []
+
+    def clearing(*arguments):
+        cleared.append(cleared or store.clear())
+        return load(*arguments)
+
+    with patch.object(patterns, "_loaded", clearing):
+        assert permsearch.patterns(permsearch.load("sliding:3x3"), 6_000) and cleared[0]

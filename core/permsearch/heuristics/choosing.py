@@ -144,10 +144,10 @@ def _ranked(
         noise = random.integers(
             1 << 63, size=(len(slots), value_count(puzzle.pieces)), dtype=np.uint64
         )
-        own = [
-            _scored(_project(puzzle, unit, classes, ball[:, slots], noise), covered)
-            for classes in candidates(puzzle, unit, most, shunned)
-        ]
+        own, columns = [], ball[:, slots]
+        for classes in candidates(puzzle, unit, most, shunned):
+            own.append(_scored(_project(puzzle, unit, classes, columns, noise), covered))
+            context.report("choosing pattern databases", None, 0)
         own = _frontier(own, 2)
         pairs = [(old, new) for old in best for new in own if old.size * new.size <= most]
         # With many units, try only the pairs whose parts promise most.

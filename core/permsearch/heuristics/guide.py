@@ -1,6 +1,7 @@
 """A set of pattern databases as one heuristic, for the python engine and for the kernel."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -82,7 +83,8 @@ class Guide:
         """The views that tell something new on a sample, inverse ones first."""
         puzzle, sample = self._puzzle, samples.scrambled(self._puzzle)
         values = compiling.value_count(puzzle.pieces)
-        own = {pattern: fields.fields(pattern.layout, values) for pattern in patterns}
+        report = partial(context.report, "preparing the look-ups", None, 0)
+        own = {pattern: fields.fields(pattern.layout, values, report) for pattern in patterns}
         symmetric, inverted = views.symmetric(puzzle), views.inverted(puzzle)
         families = [inverted, None] if inverted else [None]
         added = [pattern for pattern in patterns if pattern.additive]
@@ -107,7 +109,7 @@ class Guide:
                         known.add(told)
                         idle.append(self._idle_cases(summed[0], view))
                         stages.append(_Stage(reads, idle[-1] if first else frozenset()))
-                    context.report("preparing the look-ups", None, len(known))
+                    report()
                 if stages and len(frozenset[int]().union(*idle)) == len(puzzle.cases) > 0:
                     stages[-1] = stages[-1]._replace(family=len(stages))
                 yield from stages
@@ -185,6 +187,10 @@ class Guide:
             for read in self._reads
             if self._split
         )
+
+    def rules_out(self, state: Board) -> bool:
+        """Whether the tables prove `state` unsolvable."""
+        return not self.admits(state) or self.estimate(state) >= IMPOSSIBLE
 
     def sums(self, state: Board) -> Array:
         """The sum of each field."""

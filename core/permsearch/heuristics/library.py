@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _FIRST_BUDGET = 4 << 20  # bytes
 _GROWTH = 16
+_BYTES_A_CELL = 128  # for each slot and value: the look-ups' weights
 _SECONDS_A_BYTE = 4e-8  # of building
 
 
@@ -84,7 +85,7 @@ class Library:
         """Building takes up to four times the memory of the result."""
         budget = min(max(self._budget, 1) * _GROWTH, context.memory // 4)
         exact = self._guide is not None and self._guide.exact
-        stuck = exact or context.memory <= self._exhausted_at or budget < 2 * self._budget
+        stuck = exact or context.memory <= self._exhausted_at or budget < max(1, 2 * self._budget)
         return None if stuck else budget
 
     def seconds_until_growth(self, context: Context) -> float:
@@ -105,6 +106,10 @@ class Library:
         """Build, store and use the best set of tables that takes at most `budget` bytes."""
         from permsearch.heuristics.choosing import choose
 
+        pieces = self._puzzle.pieces
+        weights = _BYTES_A_CELL * pieces.slots * max(map(pieces.values, range(pieces.slots)))
+        if weights > _FIRST_BUDGET:
+            context.require(weights, "looking up pattern databases for this many slots")
         with self._lock, context.beyond_depth():
             chosen = choose(self._puzzle, budget, context)
             patterns = self._install(chosen, budget, context)

@@ -42,7 +42,7 @@ def window(counts: list[int], width: int) -> list[int]:
     Most states lie just under the top, so that is where to tell depths apart. Any other depth is
     rounded down to one of these.
     """
-    top, codes = _top(counts), 1 << width
+    top, codes = min(_top(counts), IMPOSSIBLE // 2), 1 << width
     if top < codes:
         return list(range(codes))
     step = -(-top // (2 * codes))
@@ -121,7 +121,11 @@ def _loaded(file: Payload, context: Context) -> Array:
     """A copy rather than the mapping: NumPy asks for huge pages, which random reads need."""
     assert isinstance(file, StoredFile)
     entries = np.empty(len(file.data), np.uint8)
-    with file.path.open("rb", buffering=0) as source:
+    try:
+        source = file.path.open("rb", buffering=0)
+    except OSError as error:  # the cache was cleared just now
+        raise DamagedFileError(f"it cannot be read: {error.strerror}") from None
+    with source:
         source.seek(file.offset)
         for chunk, first in enumerate(range(0, len(entries), files.CHUNK)):
             piece = entries.data[first : first + files.CHUNK]

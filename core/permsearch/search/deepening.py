@@ -4,7 +4,6 @@ import numpy as np
 
 from permsearch.heuristics.guide import Guide
 from permsearch.heuristics.library import Library
-from permsearch.heuristics.patterns import IMPOSSIBLE
 from permsearch.kernels import arrays as at
 from permsearch.kernels.arrays import Stack
 from permsearch.kernels.deepening import descend
@@ -18,6 +17,7 @@ from permsearch.search.pruning import Pruning
 from permsearch.tables.engine import in_threads
 
 _QUOTA = 400_000  # nodes in one call: some tens of ms
+_QUOTA_CELLS = 200_000_000  # and times the slots and goals that each may have to go through
 _CHILDREN = 512  # in a batch
 _PARENTS = 64
 _SHARES = 8  # for each thread
@@ -34,15 +34,15 @@ def deepen(puzzle: PermutationPuzzle, start: Board, context: Context, lookout: L
     if puzzle.is_goal(start):
         return context.solved([])
     descend.load()
-    library, pruning = Library.of(puzzle), Pruning.of(puzzle)
+    library, pruning = Library.of(puzzle), Pruning.of(puzzle, context)
     parity, bound, last = pruning.parity(start), max(1, context.lower_bound), 0
     guide = None
     while True:
         if guide is None:
             guide = library.guide(context)
-            if not guide.admits(start) or (estimate := guide.estimate(start)) >= IMPOSSIBLE:
+            if guide.rules_out(start):
                 return context.unsolvable(OUTSIDE)
-            bound = max(bound, estimate)
+            bound = max(bound, guide.estimate(start))
         bound += parity is not None and bound % 2 != parity
         context.reach(bound)
         threads, before = context.threads if last > _QUOTA // 8 else 1, context.generated
@@ -71,11 +71,11 @@ class _Pass:
         self._bound, self._context = bound, context
         self._batch = int(max(2, min(_PARENTS, _CHILDREN / pruning.branching)))
 
-    def _stack(self) -> Stack:
+    def _stack(self, threads: int) -> Stack:
         children = self._batch * self._pruning.widest
         nodes = (self._bound + 1) * (children + self._batch)
         lanes, slots = self._guide.lanes, len(self._start)
-        self._context.require(2 * nodes * (lanes + slots + 8), "the search")
+        self._context.require(threads * 2 * nodes * (lanes + slots + 8), "the search")
         return Stack(
             np.empty((nodes, slots), np.uint16),
             np.empty((nodes, lanes), np.uint16),
@@ -98,13 +98,14 @@ class _Pass:
 
     def _descend(self, stack: Stack) -> None:
         pruning = self._pruning
-        descend(pruning.steps, pruning.automaton, self._guide.arrays, pruning.goals, stack, _QUOTA)
+        quota = min(_QUOTA, _QUOTA_CELLS // (len(self._start) + len(pruning.goals)))
+        descend(pruning.steps, pruning.automaton, self._guide.arrays, pruning.goals, stack, quota)
 
     def run(self, threads: int, library: Library) -> list[int] | None:
         """The cases of a solution. Threads work in rounds, so timing does not affect which."""
         context, shares = self._context, _SHARES * threads if threads > 1 else 1
         waiting = list(range(shares))
-        stacks = [self._begin(self._stack(), waiting.pop(0), shares) for _ in range(threads)]
+        stacks = [self._begin(self._stack(threads), waiting.pop(0), shares) for _ in range(threads)]
         while stacks:
             began = context.seconds
             in_threads(self._descend, stacks, threads, lambda: None)

@@ -55,7 +55,7 @@ class Informed(Strategy):
         while result is None:
             guide, seconds = library.guide(context), library.seconds_until_growth(context)
             context.engine_used = "python"
-            if not guide.admits(start):
+            if guide.rules_out(start):
                 return context.unsolvable(OUTSIDE)
             if seconds == math.inf:
                 return run(puzzle, start, guide.estimate, context)

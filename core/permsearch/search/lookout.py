@@ -17,6 +17,7 @@ from permsearch.search.bidirectional import Bidirectional
 from permsearch.search.engines import trial
 
 _LEAST_EFFORT = 2_000
+_PASS = 100  # states: what even a pass that generates none costs
 _AFTER_AUTO = 4_000_000  # `auto` has already tried this much
 
 
@@ -28,13 +29,14 @@ class Lookout:
         self._name = "bfs" if puzzle.why_not_backward else "bidirectional"
         strategy = Bfs() if puzzle.why_not_backward else Bidirectional()
         self._search = partial(strategy.search, puzzle, start, context)
-        self._context, self._began = context, context.generated
+        self._context, self._began, self._passes = context, context.generated, 0
         self._effort = _LEAST_EFFORT if doubtful else _AFTER_AUTO if wary else None
 
     def look(self, share: int) -> Result | None:
         """Search with one `share` of the effort so far, each time that has grown fourfold."""
         context = self._context
-        effort = (context.generated - self._began) // share
+        self._passes += 1
+        effort = (context.generated - self._began + self._passes * _PASS) // share
         if self._effort is None or effort < self._effort:
             return None
         self._effort, used = 4 * effort, context.engine_used

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from permsearch.kernels.arrays import Automaton
+from permsearch.model.context import Context
 from permsearch.permutation.cases import Case, conjunction, inverse, satisfiable, then
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -14,6 +15,7 @@ from permsearch.tables.planning import components
 
 _COMPOSITION_BUDGET = 5_000_000  # slots, over all sequences compared
 _MAX_PAIRS = 1_000_000
+_TASK = "comparing move sequences"
 
 History = tuple[int, ...]
 
@@ -21,11 +23,11 @@ History = tuple[int, ...]
 class Pruning:
     """A puzzle's moves as the deepening kernel takes them."""
 
-    def __init__(self, puzzle: PermutationPuzzle) -> None:
+    def __init__(self, puzzle: PermutationPuzzle, context: Context) -> None:
         self._puzzle = puzzle
         self.steps = forward_steps(puzzle)
         self.goals = np.array(puzzle.patterns, np.int32)
-        rows = successors(puzzle)
+        rows = successors(puzzle, context)
         number = {history: n for n, history in enumerate(rows)}
         arcs = [(case, number[after]) for row in rows.values() for case, after in row]
         first = np.cumsum([0, *map(len, rows.values())]).astype(np.int32)
@@ -36,9 +38,9 @@ class Pruning:
         self._odd_slots = _odd_slots(puzzle)
 
     @classmethod
-    def of(cls, puzzle: PermutationPuzzle) -> Self:
+    def of(cls, puzzle: PermutationPuzzle, context: Context) -> Self:
         """Derived once for each puzzle."""
-        pruning: Self = puzzle._memo.get(cls) or puzzle._memo.setdefault(cls, cls(puzzle))
+        pruning: Self = puzzle._memo.get(cls) or puzzle._memo.setdefault(cls, cls(puzzle, context))
         return pruning
 
     def parity(self, start: Board) -> int | None:
@@ -52,7 +54,9 @@ class Pruning:
         return parities.pop() if len(parities) == 1 else None
 
 
-def successors(puzzle: PermutationPuzzle) -> dict[History, list[tuple[int, History]]]:
+def successors(
+    puzzle: PermutationPuzzle, context: Context
+) -> dict[History, list[tuple[int, History]]]:
     """For each recent history of cases, the cases that may follow, and the history that makes.
 
     The shortest solution that is first in move order always survives.
@@ -67,7 +71,7 @@ def successors(puzzle: PermutationPuzzle) -> dict[History, list[tuple[int, Histo
     )
     length = min(length, 3 if len(cases) <= 12 else 2)
     free = length > 1 and not any(case.guard for case in cases)
-    kept = _first_spellings(puzzle, length) if free else _useful_pairs(puzzle)
+    kept = _first_spellings(puzzle, length, context) if free else _useful_pairs(puzzle, context)
     memory = length - 1 if free else 1
     rows: dict[History, list[tuple[int, History]]] = {}
     for history in sorted((word for word in kept if len(word) <= memory), key=len):
@@ -76,22 +80,24 @@ def successors(puzzle: PermutationPuzzle) -> dict[History, list[tuple[int, Histo
     return rows
 
 
-def _first_spellings(puzzle: PermutationPuzzle, length: int) -> set[History]:
+def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -> set[History]:
     """With no guards, sequences of equal effect are interchangeable. Keep the first of each."""
     first: dict[Case, History] = {Case.identity(puzzle.pieces.slots): ()}
     for size in range(length):
         for effect, word in [each for each in first.items() if len(each[1]) == size]:
+            context.report(_TASK, None, len(first))
             for number, case in enumerate(puzzle.cases):
                 first.setdefault(then(effect, case, puzzle.pieces), (*word, number))
     return set(first.values())
 
 
-def _useful_pairs(puzzle: PermutationPuzzle) -> set[History]:
+def _useful_pairs(puzzle: PermutationPuzzle, context: Context) -> set[History]:
     """Under guards another order may pass through an illegal position. So drop only a case that
     undoes the last one, or whose guard cannot hold after it.
     """
     kept: set[History] = {()}
     for number, case in enumerate(puzzle.cases):
+        context.report(_TASK, None, len(kept))
         undo = inverse(case, puzzle.pieces)
         kept.add((number,))
         kept.update(
