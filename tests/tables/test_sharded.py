@@ -196,3 +196,13 @@ def test_a_batch_spreads_over_the_workers_and_keeps_its_order(client):
         for cluster in (client.scheduler.address, None)
     )
     assert spread == here and here[-2:] == [None, 10]
+
+
+def test_a_lost_scheduler_is_no_fault_of_the_disk(client, tmp_path):
+    from distributed.comm import CommClosedError
+
+    with (
+        patch.object(client, "map", side_effect=CommClosedError),
+        pytest.raises(permsearch.PermsearchError, match="scheduler was lost"),
+    ):
+        permsearch.census(permsearch.load("pancake:10"), workdir=tmp_path, cluster=client)

@@ -32,7 +32,7 @@ _own = threading.local()
 def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
     """A client for `cluster`: a `Client`, an address, or "local". Closes only what it opened."""
     with needs("cluster"):
-        from distributed import Client, KilledWorker, LocalCluster
+        from distributed import Client, LocalCluster
     with ExitStack() as stack:
         client = cluster
         if cluster == "local":
@@ -53,12 +53,26 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
                 )
             except (OSError, ValueError, TypeError) as error:
                 raise InputError(f"cannot reach a Dask scheduler at {cluster}: {error}") from None
-        try:
+        with _explained(client):
             yield client
-        except KilledWorker as error:
-            raise PermsearchError(f"a task kept killing its workers: {error.task}") from None
-        except CancelledError:
+
+
+@contextmanager
+def _explained(client: Any) -> Iterator[None]:
+    """Dask has many errors for a lost scheduler. Some are `OSError`s, but no fault of the disk."""
+    from distributed import KilledWorker
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise PermsearchError(f"a task kept killing its workers: {error.task}") from None
+    except PermsearchError:
+        raise
+    except Exception as error:
+        if isinstance(error, CancelledError | CommClosedError) or client.status != "running":
             raise PermsearchError("the connection to the Dask scheduler was lost") from None
+        raise
 
 
 def _wait(futures: list[Any], between: Callable[[], object]) -> None:
@@ -84,6 +98,7 @@ def runner(cluster: Any, context: Context) -> Iterator[Runner]:
     with connected(cluster, context.limits.threads) as client:
         _say_if_idle(client, context.notice)
 
+        @_explained(client)
         def run(
             task: Callable[[int], R], items: Sequence[int], between: Callable[[], object]
         ) -> list[R]:
