@@ -40,6 +40,12 @@ class _Step(NamedTuple):
     engine: str = ""
 
 
+def _table_cost(puzzle: PermutationPuzzle, context: Context) -> float:
+    """In seconds, and infinite where the query's time limit would cut the building short."""
+    seconds, limit = table_seconds(puzzle, context), context.limits.time
+    return seconds if limit is None or seconds <= limit else math.inf
+
+
 class Auto(Strategy):
     """Pick a strategy from the puzzle, the stored tables, the memory and the work so far."""
 
@@ -59,14 +65,13 @@ class Auto(Strategy):
         return type(self), ()
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        began, generated = context.seconds, context.generated
+        generated = context.generated
         try:
             for step in self._plan(puzzle, context):
                 if result := self._attempt(step, puzzle, start, context):
                     return result
             raise AssertionError("every plan ends with a step that does not give up")
         finally:
-            self._spent += context.seconds - began
             self._generated += context.generated - generated
 
     def _attempt(
@@ -74,13 +79,14 @@ class Auto(Strategy):
     ) -> Result | None:
         search, asked = self._strategies[step.name].search, context.engine
         context.strategy, context.engine = step.name, step.engine or asked
-        context.engine_used = "python"
+        context.engine_used, began = "python", context.seconds
         try:
             if step.effort is None:
                 return search(puzzle, start, context)
             return trial(lambda: search(puzzle, start, context), context, step.effort)
         finally:
             context.engine = asked
+            self._spent += 0 if step.name == "table" else context.seconds - began
 
     def _plan(self, puzzle: Puzzle[Any], context: Context) -> Iterator[_Step]:
         """Steps to try in turn. It is lazy, so that an easy query pays for no planning."""
@@ -101,16 +107,16 @@ class Auto(Strategy):
     def _plan_for_data(
         self, puzzle: PermutationPuzzle, blind: str, context: Context
     ) -> Iterator[_Step]:
-        if self._spent > _NEGLIGIBLE and self._spent >= table_seconds(puzzle, context):
+        if self._spent > _NEGLIGIBLE and self._spent >= _table_cost(puzzle, context):
+            self._spent = 0  # whatever comes of it, another table must be paid for anew
             yield _Step("table", math.inf)
-            self._spent = 0  # it did not fit after all
         informed = self._idastar.holds(puzzle)
         own = puzzle.has_heuristic and context.engine == "auto"
         if own:
             yield _Step("astar", _OWN_HEURISTIC_EFFORT)
         elif context.engine == "auto" and not informed:
             yield _Step(blind, python_effort(), "python")
-        cost = table_seconds(puzzle, context)
+        cost = _table_cost(puzzle, context)
         if not (own or informed or prepared_sets(puzzle, context)):
             yield _Step(blind, min(cost, 1) * _MEETING_EFFORT, "compiled")
         if cost < math.inf:

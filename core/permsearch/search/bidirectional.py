@@ -8,6 +8,7 @@ from permsearch.model.result import Result
 from permsearch.model.strategy import Strategy
 from permsearch.search.engines import on_either_engine
 from permsearch.search.trees import Tree, moves_to_root
+from permsearch.tables.reference import goal_states
 
 
 class Bidirectional(Strategy):
@@ -24,7 +25,8 @@ def bidirectional(puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
     """Deepen the smaller side by whole levels, so that the first meeting is a shortest path."""
     if puzzle.is_goal(start):
         return context.solved([])
-    ahead, behind = Tree([start], puzzle.successors), Tree(puzzle.goals, puzzle.predecessors)
+    ahead = Tree([start], puzzle.successors)
+    behind = Tree(goal_states(puzzle, context), puzzle.predecessors)
     while ahead.frontier and behind.frontier:
         context.reach(ahead.depth + behind.depth + 1)
         growing, other = sorted((ahead, behind), key=lambda tree: len(tree.frontier))

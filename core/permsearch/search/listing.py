@@ -1,7 +1,7 @@
 """Listing solutions in move order, with any search as the oracle for distances."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 from attrs import evolve
@@ -39,7 +39,8 @@ class Lister:
         if context.limits.depth is not None:
             longest = min(longest, max(shortest, context.limits.depth))
         for length in range(shortest, longest + 1):
-            yield from self._of_length(puzzle, start, length, context, known)
+            if not (yield from self._of_length(puzzle, start, length, context, known)):
+                return
 
     def _of_length(
         self,
@@ -48,7 +49,9 @@ class Lister:
         length: int,
         context: Context,
         known: dict[Any, tuple[float, bool]],
-    ) -> Iterator[tuple[str, ...]]:
+    ) -> Generator[tuple[str, ...], None, bool]:
+        """Returns whether any path was cut short, and so whether a longer solution may exist."""
+        cut = False
         path: dict[Any, str] = {}  # in order: each state, and the move that led to it
         choices: list[Iterator[tuple[str, Any]]] = [iter([("", start)])]
         while choices:
@@ -61,11 +64,16 @@ class Lister:
             elif puzzle.is_goal(state):
                 if not left:
                     yield (*path.values(), name)[1:]
-            elif left and state not in path:
+            elif state not in path:
                 context.check()
-                if not path or self._distance(puzzle, state, left, context, known) <= left:
+                if left and (
+                    not path or self._distance(puzzle, state, left, context, known) <= left
+                ):
                     path[state] = name
                     choices.append(iter(puzzle.successors(state)))
+                else:
+                    cut = cut or known.get(state, (0, False))[0] < math.inf
+        return cut
 
     def _distance(
         self,

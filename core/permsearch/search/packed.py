@@ -39,6 +39,7 @@ def bfs(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
                 solved |= np.logical_and.reduce(
                     [word & bits == value for word, bits, value in words]
                 )
+                context.report("searching", context.lower_bound, context.generated)
             if solved.any():
                 end = tree.state(new[int(solved.argmax())])
                 return context.solved(reversed(_moves_to_root(tree, end, puzzle.predecessors)))

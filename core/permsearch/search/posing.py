@@ -38,19 +38,30 @@ class Posed(NamedTuple):
 
 def pose(puzzle: Puzzle[Any], start: Any, goal: Any = None) -> Posed:
     """Read a query, and restate it."""
-    if goal is None:
+    if not isinstance(puzzle, PermutationPuzzle):
+        state = _hashable(puzzle.state(start))
+        puzzle = puzzle if goal is None else _variant(puzzle, goal)
+    elif goal is None:
         state = puzzle.state(start)
-    elif isinstance(puzzle, PermutationPuzzle) and (board := _full_state(puzzle, goal)):
+    elif board := _full_state(puzzle, goal):
         return _renamed(puzzle, puzzle.state(start), board)
     else:
         text = start if isinstance(start, str) else puzzle.format(puzzle.state(start))
         puzzle = _variant(puzzle, goal)
-        state = puzzle.state(text if isinstance(puzzle, PermutationPuzzle) else start)
+        state = puzzle.state(text)
     searched = relabelling.searchable(puzzle)
     if searched is puzzle:
         return Posed(puzzle, state, puzzle, state)
     assert isinstance(searched, PermutationPuzzle) and searched.merged_from
     return Posed(searched, searched.merged_from(state), puzzle, state)
+
+
+def _hashable(state: Any) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise InputError(f"{state!r} is no state: give text, or a hashable value") from None
+    return state
 
 
 def _full_state(puzzle: PermutationPuzzle, goal: Any) -> Board | None:
@@ -64,7 +75,7 @@ def _full_state(puzzle: PermutationPuzzle, goal: Any) -> Board | None:
 def _variant(puzzle: Puzzle[Any], goal: Any) -> Puzzle[Any]:
     """The same object for the same goal, since strategies know a puzzle by its identity."""
     variants: dict[Any, Puzzle[Any]] = puzzle._memo.setdefault("variants", {})
-    key = tuple(goal) if isinstance(goal, list) else goal
+    key = _hashable(tuple(goal) if isinstance(goal, list) else goal)
     if (found := variants.get(key)) is None:
         if len(variants) >= _KEPT_VARIANTS:
             variants.clear()

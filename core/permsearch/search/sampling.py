@@ -1,6 +1,7 @@
 """Random states."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from random import Random
 from typing import Any
 
@@ -10,11 +11,13 @@ from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Status
+from permsearch.permutation.goals import completions
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import searchable
 from permsearch.search.auto import Auto
 from permsearch.search.solver import Solver
 from permsearch.tables.methods import dense
+from permsearch.tables.reference import footprint
 from permsearch.tables.table import Table, obtain
 
 _LISTABLE = 20_000_000  # entries
@@ -26,8 +29,6 @@ def sample(
     puzzle: Puzzle[Any], count: int, seed: int | None, distance: int | None, context: Context
 ) -> Iterator[Any]:
     """From the group where it can tell, from the table where that is small, else by walking."""
-    if count < 0 or (distance or 0) < 0:
-        raise InputError("the number of states and their distance must be at least 0")
     random = Random(seed)
     if distance is None and puzzle.random_state(Random(0)) is not None:
         return (puzzle.random_state(random) for _ in range(count))
@@ -59,16 +60,27 @@ def _small(puzzle: Puzzle[Any]) -> bool:
 def _drawn(table: Table, count: int, distance: int | None, random: Random) -> Iterator[Any]:
     """Draw entries until one fits, or list the few that do."""
     depths = range(len(table.counts)) if distance is None else [distance]
+    table._soundly(lambda _: table._payload.whole(), None)
     numbering = table._numbering
     if sum(table.counts[depth] for depth in depths) * _REJECTIONS < numbering.size:
         states = [state for depth in depths for state in table.states(depth)]
         yield from (random.choice(states) for _ in range(count))
         return
     while count:
-        state = numbering.state(random.randrange(numbering.size))
-        if state is not None and table._soundly(table._distance, state) in depths:
+        index = random.randrange(numbering.size)
+        # An index that was never reached need not stand for any state.
+        if table._entry(index) and table._distance(state := numbering.state(index)) in depths:
             count -= 1
             yield state
+
+
+def _origin(puzzle: Puzzle[Any]) -> Any:
+    """A goal to walk from: the home state, unless the goals lie elsewhere."""
+    goals: Iterable[Any] = puzzle.goals
+    if isinstance(puzzle, PermutationPuzzle):
+        filled = (islice(completions(goal, puzzle.pieces), _WALKS) for goal in puzzle.patterns)
+        goals = chain.from_iterable(filled)
+    return next(filter(puzzle.is_goal, chain([puzzle.home], goals)), puzzle.home)
 
 
 def _walked(
@@ -79,21 +91,25 @@ def _walked(
     solver = Solver(puzzle, Auto(), "auto", "auto", limits, context.progress)
     backward = isinstance(puzzle, PermutationPuzzle) or not puzzle.why_not_backward
     neighbours = puzzle.predecessors if backward else puzzle.successors
+    origin = _origin(puzzle)
+    size = footprint(origin)
     for _ in range(count):
-        state, seen = puzzle.home, {puzzle.home}
+        state, seen, reached = origin, {origin}, 0
         for _ in range(_WALKS):
+            for _ in range(distance - reached):
+                options = [each for _, each in neighbours(state)] or [origin]
+                state = random.choice([each for each in options if each not in seen] or options)
+                seen.add(state)
+                context.require(len(seen) * size, "the walk")
+                context.report("looking for states", distance, len(seen))
             result = solver.solve(state)
             if result.status is Status.LIMIT:
                 raise LimitError(result.reason)
             if result.length is None:
-                state, seen = puzzle.home, {puzzle.home}
+                state, seen = origin, {origin}
             elif result.length >= distance:
                 yield puzzle.play(result.moves[: result.length - distance], state)
                 break
-            for _ in range(distance - (result.length or 0)):
-                options = [each for _, each in neighbours(state)] or [puzzle.home]
-                state = random.choice([each for each in options if each not in seen] or options)
-                seen.add(state)
-            context.report("looking for states", distance, len(seen))
+            reached = result.length or 0
         else:
             raise LimitError(f"found no state {distance} moves from the goal: there may be none")

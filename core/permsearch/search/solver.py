@@ -67,8 +67,6 @@ class Solver:
 
     def solutions(self, start: Any, goal: Any, slack: int) -> Iterator[Result]:
         """Every solution within `slack` of the shortest, by length and then in move order."""
-        if slack < 0:
-            raise InputError(f"slack must be at least 0, not {slack}")
         context = self.context()
         posed = self._pose(start, goal)
 
