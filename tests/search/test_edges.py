@@ -106,3 +106,8 @@ def test_listing_very_many_goals_obeys_the_limits():
 def test_a_bad_argument_is_named(call):
     with pytest.raises(InputError):
         call(permsearch.load("diamond"))
+
+
+def test_random_walks_set_out_from_every_goal():
+    puzzle = ring(14, [list(range(14)), list(range(14))[::-1]])
+    assert set(permsearch.random_states(puzzle, 20, seed=0, distance=0)) == set(puzzle.goals)

@@ -22,7 +22,9 @@ from permsearch.tables.table import Table, obtain
 
 _LISTABLE = 20_000_000  # entries
 _REJECTIONS = 200  # the most draws that one state should take
+_ORIGINS = 1_000
 _WALKS = 2_000
+_PATIENCE = 100  # walks before setting out anew, since one-way moves can trap them
 
 
 def sample(
@@ -74,13 +76,13 @@ def _drawn(table: Table, count: int, distance: int | None, random: Random) -> It
             yield state
 
 
-def _origin(puzzle: Puzzle[Any]) -> Any:
-    """A goal to walk from: the home state, unless the goals lie elsewhere."""
+def _origins(puzzle: Puzzle[Any]) -> list[Any]:
+    """Some goals to walk from, or the home state where none is listed."""
     goals: Iterable[Any] = puzzle.goals
     if isinstance(puzzle, PermutationPuzzle):
-        filled = (islice(completions(goal, puzzle.pieces), _WALKS) for goal in puzzle.patterns)
+        filled = (islice(completions(goal, puzzle.pieces), _ORIGINS) for goal in puzzle.patterns)
         goals = chain.from_iterable(filled)
-    return next(filter(puzzle.is_goal, chain([puzzle.home], goals)), puzzle.home)
+    return list(filter(puzzle.is_goal, islice(goals, _ORIGINS))) or [puzzle.home]
 
 
 def _walked(
@@ -91,13 +93,16 @@ def _walked(
     solver = Solver(puzzle, Auto(), "auto", "auto", limits, context.progress)
     backward = isinstance(puzzle, PermutationPuzzle) or not puzzle.why_not_backward
     neighbours = puzzle.predecessors if backward else puzzle.successors
-    origin = _origin(puzzle)
-    size = footprint(origin)
+    origins = _origins(puzzle)
+    size = footprint(origins[0])
     for _ in range(count):
-        state, seen, reached = origin, {origin}, 0
-        for _ in range(_WALKS):
+        reached: int | None = None
+        for walk in range(_WALKS):
+            if reached is None or walk % _PATIENCE == 0:
+                state = random.choice(origins) if len(origins) > 1 else origins[0]
+                seen, reached = {state}, 0
             for _ in range(distance - reached):
-                options = [each for _, each in neighbours(state)] or [origin]
+                options = [each for _, each in neighbours(state)] or origins
                 state = random.choice([each for each in options if each not in seen] or options)
                 seen.add(state)
                 context.require(len(seen) * size, "the walk")
@@ -105,11 +110,9 @@ def _walked(
             result = solver.solve(state)
             if result.status is Status.LIMIT:
                 raise LimitError(result.reason)
-            if result.length is None:
-                state, seen = origin, {origin}
-            elif result.length >= distance:
-                yield puzzle.play(result.moves[: result.length - distance], state)
+            reached = result.length
+            if reached is not None and reached >= distance:
+                yield puzzle.play(result.moves[: reached - distance], state)
                 break
-            reached = result.length or 0
         else:
             raise LimitError(f"found no state {distance} moves from the goal: there may be none")
