@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextvars import ContextVar
+from importlib import import_module
 
 #: Called just before a kernel is compiled rather than read from the disk cache.
 on_compile: ContextVar[Callable[[], None] | None] = ContextVar("on_compile", default=None)
@@ -15,9 +16,9 @@ def loaded() -> bool:
 
 def warm_up() -> None:
     """Load or compile every search kernel now, so that no later timing includes it."""
-    from permsearch.kernels import blocks, deepening, entries, indices, keys, options
+    from permsearch.kernels.options import Typed
 
-    for module in (blocks, deepening, entries, indices, keys):
-        for value in vars(module).values():
-            if isinstance(value, options.Typed):
+    for module in ("blocks", "deepening", "entries", "indices", "keys"):
+        for value in vars(import_module(f"{__name__}.{module}")).values():
+            if isinstance(value, Typed):
                 value.load()
