@@ -1,3 +1,4 @@
+import sys
 from math import factorial
 from pathlib import Path
 
@@ -94,6 +95,15 @@ def test_census_writes_a_plot_and_edges(cli, tmp_path):
     assert "<svg" in (tmp_path / "a.svg").read_text(encoding="utf-8")
     assert len(networkx.read_edgelist(tmp_path / "a.edges", delimiter="\t", data=False)) == 2520
     assert cli("census", "diamond", "--plot", tmp_path / "a.gif").status == 2
+
+
+@pytest.mark.parametrize("command", [["census", "--plot"], ["solve", "1324506", "--html"]])
+def test_a_missing_extra_is_reported_before_the_work(cli, tmp_path, monkeypatch, command):
+    for module in ("jinja2", "matplotlib"):
+        monkeypatch.setitem(sys.modules, module, None)
+    done = cli(command[0], "diamond", *command[1:], tmp_path / "a.svg")
+    assert (done.status, done.out) == (1, "")
+    assert "report extra" in done.err
 
 
 def test_census_in_a_work_folder(cli, tmp_path):

@@ -98,6 +98,11 @@ def test_output_without_utf_8(tmp_path):
     assert "\\u03bc \\u03bb" in done.stdout
 
 
+def test_drawings_are_ascii_in_the_c_locale():
+    drawn = run("census", "pancake:3", LC_ALL="C", PYTHONUTF8="").stdout
+    assert "####" in drawn and drawn.isascii()
+
+
 @pytest.mark.parametrize(
     ("words", "expected"),
     [

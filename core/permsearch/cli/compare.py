@@ -18,7 +18,7 @@ from permsearch.cli.options import (
     state_of,
 )
 from permsearch.cli.output import Exit, emit_json, flush, say, write
-from permsearch.model.errors import InputError, needs
+from permsearch.model.errors import InputError
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
@@ -54,7 +54,11 @@ if TYPE_CHECKING:
 )
 @json_option
 @click.option("--csv", "table", type=OutputFile(), help="Write the rows as CSV; - is stdout.")
-@click.option("--html", type=OutputFile(), help="Write a page with the table and charts.")
+@click.option(
+    "--html",
+    type=OutputFile(drawn_by=["jinja2", "matplotlib"]),
+    help="Write a page with the table and charts.",
+)
 @click.option("--build-timeout", type=float, metavar="SECONDS", help="Stop building after this.")
 @search_options
 @scheduler_option
@@ -84,10 +88,6 @@ def compare(
         raise click.UsageError("--json cannot be combined with --csv -")
     if examples and not puzzle.examples:
         raise InputError(f"{puzzle.name} has no examples: give states, --file or --random")
-    if html:
-        with needs("report"):  # before the work, not after it
-            import jinja2  # noqa: F401
-            import matplotlib  # noqa: F401
     given = [*(state_of(puzzle, state) for state in states), *(puzzle.examples if examples else ())]
     found = comparison.compare(
         puzzle,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ import click
 
 from permsearch.cli.output import clear_overlays
 from permsearch.cli.progress import Reporter
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, needs
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -172,11 +173,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 class OutputFile(click.Path):
-    """A file to write. A missing folder is refused now, and not after the search."""
+    """A file to write. A missing folder or extra is refused now, and not after the search."""
 
-    def __init__(self, *suffixes: str) -> None:
+    def __init__(self, *suffixes: str, drawn_by: Sequence[str] = ()) -> None:
         super().__init__(dir_okay=False, readable=False, writable=True, path_type=Path)
-        self._suffixes = suffixes
+        self._suffixes, self._drawn_by = suffixes, drawn_by
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = Path(value)
@@ -184,6 +185,9 @@ class OutputFile(click.Path):
             self.fail(f"there is no folder {path.parent}", param, ctx)
         if self._suffixes and path.suffix.lower() not in self._suffixes:
             self.fail(f"{path} must end in {' or '.join(self._suffixes)}", param, ctx)
+        with needs("report"):
+            for module in self._drawn_by:
+                import_module(module)
         return super().convert(value, param, ctx)
 
 

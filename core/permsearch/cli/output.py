@@ -77,6 +77,8 @@ def has_colour() -> bool:
 
 def has_unicode() -> bool:
     """Whether results may use line and block characters."""
+    if os.environ.get("LC_ALL") in ("C", "POSIX") and not os.environ.get("PYTHONUTF8"):
+        return False  # Python writes UTF-8 even there
     return (sys.stdout.encoding or "").lower().startswith("utf")
 
 

@@ -61,7 +61,7 @@ class Reporter:
         from rich.console import Console
 
         self._bar = bar = progress.Progress(
-            progress.BarColumn(bar_width=16),
+            *([progress.BarColumn(bar_width=16)] if output.has_unicode() else []),
             progress.TextColumn("{task.description}", markup=False),
             console=Console(stderr=True),
             auto_refresh=False,

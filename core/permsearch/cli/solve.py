@@ -57,7 +57,9 @@ if TYPE_CHECKING:
 @click.option("--print", "bare", type=click.Choice(["length", "moves"]), help="Print only this.")
 @json_option
 @click.option("--show", is_flag=True, help="Draw the board after each step.")
-@click.option("--html", type=OutputFile(), help="Write a page that plays the solution.")
+@click.option(
+    "--html", type=OutputFile(drawn_by=["jinja2"]), help="Write a page that plays the solution."
+)
 @search_options
 @scheduler_option
 def solve(

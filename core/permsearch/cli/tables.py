@@ -40,7 +40,9 @@ def _sweep_options(command: Command) -> Command:
         ),
         scheduler_option,
         click.option(
-            "--plot", type=OutputFile(".png", ".svg"), help="Draw the counts as PNG or SVG."
+            "--plot",
+            type=OutputFile(".png", ".svg", drawn_by=["matplotlib"]),
+            help="Draw the counts as PNG or SVG.",
         ),
         json_option,
         search_options,
