@@ -101,6 +101,7 @@ def obtain(
 def save(key: str, header: dict[str, Any], size: int, pieces: Iterable[Buffer]) -> Path:
     """Store a table, and remove any drafts that a killed writer left of it."""
     path = path_of(key)
+    path.parent.mkdir(parents=True, exist_ok=True)
     for draft in folder().glob(f"{path.name}.*.part"):
         draft.unlink()
     files.write(path, header | {"fingerprint": key}, size, pieces)
