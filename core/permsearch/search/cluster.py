@@ -119,9 +119,10 @@ def spread(
     function: Callable[[T], R],
     items: Iterable[T],
     notice: Callable[[str], None] = lambda _: None,
+    workers: int | None = None,
 ) -> Iterator[R]:
     """`function` of each item, in order, keeping only a few tasks ahead of the reader."""
-    with connected(cluster) as client:
+    with connected(cluster, workers) as client:
         _say_if_idle(client, notice)
         ahead, pending = 4 * max(2, sum(client.nthreads().values())), deque[Any]()
         key = f"batch-{os.urandom(8).hex()}"
@@ -138,7 +139,8 @@ def spread(
 def answer_on(cluster: Any, solver: Solver, queries: Iterable[Any]) -> Iterator[Result]:
     """`solver.answer` for each query, on the workers."""
     task = partial(_answer, os.urandom(8).hex(), evolve(solver, progress=None))
-    for results in spread(cluster, task, _chunks(iter(queries)), solver.context().notice):
+    context = solver.context()
+    for results in spread(cluster, task, _chunks(iter(queries)), context.notice, context.threads):
         yield from results
 
 
