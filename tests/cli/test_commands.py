@@ -81,6 +81,13 @@ def test_a_census_that_runs_out_of_time_keeps_its_levels(cli):
     assert "time limit" in done.err
 
 
+def test_a_census_with_no_finished_level_prints_and_plots_nothing(cli, tmp_path):
+    done = cli("census", "pancake:10", "--timeout", 0, "--plot", tmp_path / "none.svg")
+    assert (done.status, done.out) == (4, "")
+    assert "time limit" in done.err
+    assert not (tmp_path / "none.svg").exists()
+
+
 def test_a_job_over_the_budget_is_refused_with_its_size(cli):
     done = cli("table", "pancake:13", "--memory", "10M")
     assert (done.status, done.out) == (4, "")

@@ -87,7 +87,7 @@ def census(
     farthest = [puzzle.format(state) for state in found.farthest]
     if as_json:
         emit_json({**_counts(found), "farthest": farthest, "reason": found.reason})
-    else:
+    elif found.counts:  # a limit can come before the first level
         _print_counts(found)
         for state in farthest:
             emit(f"farthest: {state}")
@@ -125,7 +125,7 @@ def _print_table(built: Table | Pattern, as_json: bool) -> None:
 
 
 def _plot(found: Table | Census, path: Path | None, puzzle: Puzzle[Any]) -> None:
-    if path:
+    if path and found.counts:
         flush()
         from permsearch.report.plots import plot_counts
 
