@@ -62,9 +62,10 @@ def _locate(tables: LookUps, stack: Stack, alive: int, read: int, row: int) -> N
         sums, index = stack.child_sums[stack.live[place]], 0
         for lane in range(first, end):
             index += tables.field_tables[tables.field_starts[lane] + sums[lane]]
-        position = min(index, last) * width
-        stack.positions[row, place] = position
-        prefetch_address(address + (position >> 3))
+        stack.positions[row, place] = min(index, last) * width
+    # A prefetch waits for its page walk, and only in a loop this short do many walks overlap.
+    for place in range(alive):
+        prefetch_address(address + (stack.positions[row, place] >> 3))
 
 
 @inlined
