@@ -3,7 +3,7 @@
 What the group can do within a free track (see giants.py) is a normal subgroup of known size. In
 the quotient, all that remains of such a track is its parity and the sum of its twists. These two
 become *cells*, which behave as slots that twist and never move, and every slot of the other tracks
-is a cell as it stands. So the chain for a stack of 500 pancakes has two points.
+is a cell as it stands. So the chain for all orders of 500 pieces has two points.
 """
 
 from __future__ import annotations
