@@ -63,7 +63,6 @@ def _locate(tables: LookUps, stack: Stack, alive: int, read: int, row: int) -> N
         for lane in range(first, end):
             index += tables.field_tables[tables.field_starts[lane] + sums[lane]]
         stack.positions[row, place] = min(index, last) * width
-    # A prefetch waits for its page walk, and only in a loop this short do many walks overlap.
     for place in range(alive):
         prefetch_address(address + (stack.positions[row, place] >> 3))
 

@@ -74,6 +74,7 @@ def atomic_or(context: Any, builder: Any, array: Any, index: Any, bits: Any) -> 
 
 
 def _prefetch(builder: Any, pointer: Any) -> None:
+    """Give random prefetches a loop of their own: with other work between them, few overlap."""
     kind = ir.FunctionType(ir.VoidType(), [_BYTE.as_pointer(), _INT, _INT, _INT])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(

@@ -53,6 +53,7 @@ def find(keys: Longs2, cells: Longs1, wanted: Longs2, numbers: Longs1) -> None:
         end = min(first + BATCH, len(wanted))
         for row in range(first, end):
             numbers[row] = _hash(wanted[row])
+        for row in range(first, end):
             prefetch(cells, _home(cells, numbers[row]))
         for row in range(first, end):
             numbers[row] = (cells[_probe(keys, cells, wanted[row], numbers[row])] & _NUMBER) - 1
@@ -65,6 +66,7 @@ def insert(keys: Longs2, cells: Longs1, count: int, offered: Longs2, hashes: Lon
         size = min(BATCH, len(offered) - first)
         for row in range(size):
             hashes[row] = _hash(offered[first + row])
+        for row in range(size):
             prefetch(cells, _home(cells, hashes[row]))
             prefetch(cells, _home(cells, hashes[row]) + 4)  # where a run of probes may end
         for row in range(size):
