@@ -6,15 +6,17 @@ Tables are built beforehand and timed apart. Search times are those that each pr
 """
 
 import re
+import statistics
 import sys
 from random import Random
 
-from timing import PERMSEARCH, SHARED, agree, measure, scratch, twsearch
+from timing import PERMSEARCH, SHARED, agree, measure, median, scratch, twsearch
 
 import permsearch
 from permsearch.tables import store
 
 KORF_GOAL = "--goal", " ".join(map(str, range(16)))
+KORF_RUNS = 21  # one is too short to outlast a neighbour's load
 # The length of the scrambles, and the depth to which twsearch fills its table beforehand.
 SAMPLES = {"kilominx.tws": (11, 6), "FTO.tws": (14, 8), "lo55.tws": (12, 6)}
 
@@ -45,14 +47,18 @@ def total(records, field):
 def korf():
     states, lengths = zip(*instances("korf100.txt"), strict=True)
     build("sliding:4x4", *KORF_GOAL, "--patterns", "700M")
-    run = solve("sliding:4x4", states, *KORF_GOAL, "--memory", "1G", "--threads", 1)
-    agree("korf100", [record["length"] for record in run.records], list(lengths))
-    later = run.records[1:]  # the first one's time includes loading the tables
+    runs, rates = [], []
+    for _ in range(KORF_RUNS):
+        run = solve("sliding:4x4", states, *KORF_GOAL, "--memory", "1G", "--threads", 1)
+        agree("korf100", [record["length"] for record in run.records], list(lengths))
+        later = run.records[1:]  # the first one's time includes loading the tables
+        runs.append(run)
+        rates.append(total(later, "generated") / total(later, "seconds") / 1e6)
+    run = median(runs)
     print(f"  all 100 in {run.seconds:.2f} s and {run.megabytes:.0f} MB", end=", ")
     print(f"mean {total(run.records, 'generated') / 100:,.0f} nodes", end=", ")
-    print(
-        f"{total(later, 'generated') / total(later, 'seconds') / 1e6:.1f} M nodes/s on one thread"
-    )
+    print(f"{statistics.median(rates):.1f} M nodes/s on one thread", end=" ")
+    print(f"({min(rates):.1f} to {max(rates):.1f})")
 
 
 def ours_on(spec, scrambles):
