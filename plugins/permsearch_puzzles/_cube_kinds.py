@@ -107,10 +107,10 @@ class Cube(PermutationPuzzle):
         """
         if all(word[0] in self._faces and word in self.named_cases for word in text.split()):
             return STILL, text.split()
-        anchor, words, later = "DBL" if _is_small(_slots(self)) else "", [], STILL
-        for name, amount in reversed(
-            read_sequence(text, dict.fromkeys([*self._turns, *self._defined]))
-        ):
+        anchor = "DBL" if _is_small(_slots(self)) else ""  # "" lies in every middle layer
+        steps = read_sequence(text, dict.fromkeys([*self._turns, *self._defined]))
+        words, later = [], STILL
+        for name, amount in reversed(steps):
             if name in self._turns:
                 turn = self._turns[name].times(amount)
                 turn = turn._replace(face=later[turn.face])
@@ -174,7 +174,8 @@ class Cube(PermutationPuzzle):
         searched = [*(self.generators if names is None else names), *define.values()]
         lopsided = goals is not None or names is not None or define or metric == "one-way"
         if lopsided and any(self._moves_anchors(text, define) for text in searched):
-            goals = goals and [self._text(goal) for goal in _listed(goals)]
+            if goals is not None and not isinstance(goals, str):
+                goals = [self._text(goal) for goal in goals]
             return self._freed().variant(
                 goals=goals, moves=names, define=define, metric=metric, wrong=wrong
             )
@@ -258,10 +259,6 @@ class FreeCube(PermutationPuzzle):
             ]
             return PermutationPuzzle.variant(upright, goals=list(dict.fromkeys(turned)), **changes)
         return super().variant(**changes)
-
-
-def _listed(goals: Sequence[Any]) -> Sequence[Any]:
-    return [goals] if isinstance(goals, str) else goals
 
 
 def _turned(goal: str, turn: Rotation, slots: Sequence[str]) -> str:

@@ -131,7 +131,7 @@ class Boards:
             return
         if "->" in text or len(words) >= slots or notation.labels.isdisjoint(words):
             yield from self.flush()
-            yield from self._whole(number, text, len(words))
+            yield from self._whole(number, text, overlong=len(words) > slots)
             return
         # A row that overfills the board belongs to it only if that fits better than leaving it out.
         lacking = slots - self._total
@@ -151,18 +151,19 @@ class Boards:
         self._rows, self._total, self._widest = [], 0, 0
         yield from (Entry(*row) for row in rows)
 
-    def _whole(self, number: int, text: str, width: int) -> Iterator[Entry]:
+    def _whole(self, number: int, text: str, overlong: bool) -> Iterator[Entry]:
+        """A line that is no row of a board. If `overlong`, it may be a list of several states."""
         if "->" in text:
             yield Entry(number, pair(text))
-        elif (
-            text[0] == "[" and width > (self._notation.slots or 0) and (states := self._list(text))
-        ):
+        elif overlong and (states := self._list(text)):
             yield from (Entry(number, state) for state in states)
         else:
             yield Entry(number, text)
 
     def _list(self, text: str) -> list[str]:
         """The states in a pasted list of several, if `text` is one."""
+        if text[0] != "[":
+            return []
         try:
             items = ast.literal_eval(text.rstrip(","))
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
@@ -178,7 +179,7 @@ class Boards:
         elif "->" in text:
             yield from self.flush()
             yield Entry(number, pair(text))
-        elif text[0] == "[" and (states := self._list(text)):
+        elif states := self._list(text):
             yield from self.flush()
             yield from (Entry(number, state) for state in states)
         else:

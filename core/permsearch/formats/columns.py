@@ -11,6 +11,7 @@ from permsearch.formats.headings import (
     COUNTERS,
     GOAL_NAMES,
     START_NAMES,
+    STATE_NAMES,
     WRONG_NAMES,
     Field,
     heading,
@@ -55,7 +56,7 @@ def read_header(text: str, notation: Notation) -> Header | None:
 
     wrong = first(WRONG_NAMES)
     goal = first(GOAL_NAMES) or _numbered(names, notation, GOAL_NAMES)
-    if start := first(START_NAMES[:3]) or _numbered(names, notation, START_NAMES):
+    if start := first(STATE_NAMES) or _numbered(names, notation, START_NAMES):
         return Header(delimiter, cells, names, start, goal, wrong)
     if start := first(("scramble",)):
         return Header(delimiter, cells, names, start, goal, wrong, played=True)
@@ -64,10 +65,8 @@ def read_header(text: str, notation: Notation) -> Header | None:
     if not indexed and any(cell.strip() in notation.labels for cell in cells):
         return None
     start = [n for n, name in enumerate(names) if name not in COUNTERS and n not in goal + wrong]
-    numbered = _numbered(
-        ["" if n in goal else name for n, name in enumerate(names)], notation, None
-    )
-    start = numbered or (start if len(start) == notation.slots else [])
+    not_goal = ["" if n in goal else name for n, name in enumerate(names)]
+    start = _numbered(not_goal, notation, None) or (start if len(start) == notation.slots else [])
     worded = indexed or all(names[column][0].isalpha() for column in start)
     return Header(delimiter, cells, names, start, goal, wrong) if start[1:] and worded else None
 

@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-START_NAMES = ("start", "state", "board", "position", "puzzle", "initial", "input", "from")
+#: These outrank a `scramble` in the same entry, which in turn outranks the other start names.
+STATE_NAMES = ("start", "state", "board")
+START_NAMES = (*STATE_NAMES, "position", "puzzle", "initial", "input", "from")
 GOAL_NAMES = ("goal", "target", "to", "end", "final", "solved state")
 WRONG_NAMES = ("num wildcards", "wildcards")  # how many slots may end up wrong
 COUNTERS = ("", "id", "index", "name", "no", "nr", "number", "case", "row", "#")

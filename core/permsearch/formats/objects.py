@@ -6,7 +6,14 @@ from contextlib import suppress
 from typing import Any
 
 from permsearch.formats.boards import Entry, Notation, flattened, question
-from permsearch.formats.headings import GOAL_NAMES, START_NAMES, WRONG_NAMES, Field, heading
+from permsearch.formats.headings import (
+    GOAL_NAMES,
+    START_NAMES,
+    STATE_NAMES,
+    WRONG_NAMES,
+    Field,
+    heading,
+)
 from permsearch.formats.patterns import load_json
 from permsearch.formats.translator import Translator
 from permsearch.formats.unused import Unused
@@ -73,7 +80,7 @@ class _Objects:
             left.pop(key or "", None)
             return None if key is None else data[key]
 
-        start = take(*START_NAMES[:3])
+        start = take(*STATE_NAMES)
         played = start is None and "scramble" in left.values()
         start = take("scramble", *START_NAMES) if start is None else start
         if self._puzzle.pieces.orbits[0].name in data or "patternData" in data:

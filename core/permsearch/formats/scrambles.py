@@ -9,6 +9,7 @@ from permsearch.formats.translator import KEYWORDS, SETTINGS, Translator
 from permsearch.model.bounds import MAX_FILE_BYTES, at_most
 from permsearch.model.errors import InputError, excerpt
 from permsearch.model.text import Line
+from permsearch.permutation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _METRICS = {"QTM": "quarter", "HTM": "powers"}
@@ -33,14 +34,12 @@ def read_scrambles(
     for entry in _entries(translator.without_comments(lines), translator.names, file):
         start, words = entry[0][0], Words(entry, translator.names)
         if KEYWORDS.get(words.skip_commas().lower()) in SETTINGS:
-            try:
+            with about(f"{file}, line {start}"):
                 current = _changed(current, words)
-                if settings:
-                    yield Entry(start, current)
-                elif current not in (Settings(), Settings(puzzle.metric)):
+                if not settings and current not in (Settings(), Settings(puzzle.metric)):
                     raise InputError(f"only `solve --file` can honour {excerpt(entry[0][1])}")
-            except InputError as error:
-                raise InputError(f"{file}, line {start}: {error}") from None
+            if settings:
+                yield Entry(start, current)
             continue
         try:
             yield Entry(start, translator.native(puzzle, translator.entry(words)))

@@ -92,10 +92,8 @@ class Translator:
         slashed = any("//" in name for name in self.names)
         for number, text in lines:
             text = uncommented(text)
-            yield (
-                number,
-                (re.split(r"(?<!\S)//(?!\S)", text) if slashed else text.split("//"))[0].strip(),
-            )
+            parts = re.split(r"(?<!\S)//(?!\S)", text) if slashed else text.split("//")
+            yield number, parts[0].strip()
 
     @cached_property
     def _numeric(self) -> list[bool]:

@@ -310,6 +310,6 @@ class _Definition:
 
 def _suffix(amount: int) -> str | None:
     """How the original programs spell a power."""
-    return (
-        None if amount in (0, 1) else "'" if amount == -1 else f"{abs(amount)}" + "'" * (amount < 0)
-    )
+    if amount in (0, 1):
+        return None
+    return "'" if amount == -1 else str(abs(amount)) + "'" * (amount < 0)

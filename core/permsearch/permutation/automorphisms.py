@@ -6,12 +6,11 @@ still share one, we give one of them a colour of its own, try each of the others
 refine again. Colours are hashes: a collision can only waste time, since each result is checked.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from permsearch.kernels.arrays import Array
 
 _ROUND = 10_000  # cells: what a round of refining costs however small the structure is
 _LONGEST_CYCLE = 6
@@ -133,13 +132,16 @@ def automorphisms(structure: Structure, functions: int, effort: int) -> Automorp
     try:
         chain, colours = [], search.refined(structure.colours)
         while len(bases := search.choices(colours, functions)):
-            chain.append((colours, bases[0], colours := search.refined(colours, bases[0])))
+            finer = search.refined(colours, bases[0])
+            chain.append((colours, bases[0], finer))
+            colours = finer
         for coarser, base, finer in reversed(chain):
             orbit = {int(base)}
             for image in np.flatnonzero(coarser == coarser[base]).tolist():
                 if image not in orbit:
                     found = search.matching(finer, search.refined(coarser, image))
-                    generators += [] if found is None else [found]
+                    if found is not None:
+                        generators.append(found)
                     orbit = _orbit(int(base), generators)
     except _OutOfEffortError:
         return Automorphisms(generators, complete=False)

@@ -58,9 +58,8 @@ def slot_in(span: range, number: int, base: int) -> int:
 
 def read_case(text: str, pieces: Pieces, base: int = 0) -> Case:
     """The case that `text` describes. It may set nothing."""
-    case, settings = _read_rule(
-        text, pieces, base, partial(_read_condition, pieces=pieces, base=base)
-    )
+    read = partial(_read_condition, pieces=pieces, base=base)
+    case, settings = _read_rule(text, pieces, base, read)
     if settings:
         raise InputError(f"only a move can set a value, as {text!r} does")
     return case
@@ -193,9 +192,8 @@ def _read_condition(text: str, pieces: Pieces, base: int) -> tuple[int, frozense
     values = frozenset[int]().union(
         *(_read_values(word, slot, number, pieces) for word in words.replace(",", " ").split())
     )
-    return slot, condition_of(
-        all_values(slot, pieces) - values if negated else values, slot, pieces
-    )
+    allowed = all_values(slot, pieces) - values if negated else values
+    return slot, condition_of(allowed, slot, pieces)
 
 
 def _read_values(word: str, slot: int, number: str, pieces: Pieces) -> frozenset[int]:

@@ -180,9 +180,8 @@ def cycle_moves(
 def _slots(numbers: Iterable[Any], pieces: Pieces, base: int) -> tuple[int, ...]:
     """The slots that `numbers` name. There may be a million in all, so the usual case is quick."""
     numbers, slots = list(numbers), identity(pieces.slots)
-    if set(map(type, numbers)) == {int} and base <= min(numbers) <= max(numbers) < base + len(
-        slots
-    ):
+    all_ints = set(map(type, numbers)) == {int}
+    if all_ints and base <= min(numbers) and max(numbers) < base + len(slots):
         return gather(numbers, (0,) * base + slots)
     return tuple(slot_in(range(pieces.slots), _whole(number), base) for number in numbers)
 

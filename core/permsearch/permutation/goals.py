@@ -226,7 +226,8 @@ class Goals(Collection[Board]):
                 if self.narrowed and misses(pattern, board) > self.wrong:
                     continue
                 if board not in seen and self._legal(board):
-                    seen.update([board] * (len(patterns) > 1))
+                    if len(patterns) > 1:  # one pattern gives no state twice
+                        seen.add(board)
                     yield board
 
     def __len__(self) -> int:

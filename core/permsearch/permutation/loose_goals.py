@@ -70,7 +70,7 @@ class _Near(Analysis):
     """Lists the states within a few slots of the goals as goals of their own."""
 
     def verdict(self, state: Board) -> Verdict:
-        if self._puzzle.is_goal(state) or super().verdict(state).solvable:
+        if self._puzzle.is_goal(state) or (strict := super().verdict(state)).solvable:
             return Verdict(True)
         listed, wrong = self._listed
         verdict = listed.verdict(state)
@@ -79,10 +79,8 @@ class _Near(Analysis):
         if wrong < self._puzzle.wrong:
             return Verdict(None)
         slots = f"{wrong} slot{'s' * (wrong > 1)}"
-        reason = super().verdict(state).reason
-        return Verdict(
-            False, f"nothing within {slots} of a goal is in reach{reason and ': '}{reason}"
-        )
+        cause = f": {strict.reason}" if strict.reason else ""
+        return Verdict(False, f"nothing within {slots} of a goal is in reach{cause}")
 
     @cached_property
     def _listed(self) -> tuple[Analysis, int]:

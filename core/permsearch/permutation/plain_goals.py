@@ -116,17 +116,17 @@ def _merging(puzzle: PermutationPuzzle, goals: Sequence[Wants]) -> Relabelling:
             row.append(origin - turns.index(least))
         merge.append(names)
         shifts.append(row)
-    unturned = Relabelling.merging(pieces, merge)
-    turned = tuple(
-        tuple(
-            unturned.target.turned(span.start, image, row[value // orbit.modulus])
-            for value, image in enumerate(images)
-        )
-        for orbit, span, row, images in zip(
-            pieces.orbits, pieces.spans, shifts, unturned.values, strict=True
-        )
-    )
-    return evolve(unturned, values=turned)
+    return _with_shifts(Relabelling.merging(pieces, merge), shifts)
+
+
+def _with_shifts(merge: Relabelling, shifts: Sequence[Sequence[int]]) -> Relabelling:
+    """`merge`, adding `shifts[orbit][label]` to the twist of each old label."""
+    values = []
+    for span, images, shift_of in zip(merge.source.spans, merge.values, shifts, strict=True):
+        modulus, turned = merge.source.slot_moduli[span.start], merge.target.turned
+        row = (turned(span.start, new, shift_of[old // modulus]) for old, new in enumerate(images))
+        values.append(tuple(row))
+    return evolve(merge, values=tuple(values))
 
 
 def _mapped(goal: Wants, merge: Relabelling) -> Wants:
@@ -170,5 +170,6 @@ class _Chooser:
             elif len(stack) <= len(slots):
                 stack.append(choices(slots[len(stack) - 1]))
             else:
-                self._made += len(goal[slots[-1]]) > 1 if slots else 0
+                if slots and len(goal[slots[-1]]) > 1:  # a goal that was plain already is free
+                    self._made += 1
                 yield tuple(pattern)

@@ -119,7 +119,7 @@ class SolvableRanker(RowRanker):
             for case in cases
         ]
         self._group = GroupRanker(moves, self._points(puzzle.goal_patterns[0])[0])
-        values = range(max(map(pieces.values, range(pieces.slots))))
+        values = range(pieces.value_count)
         super().__init__(values, pieces.slots, self._group.size, "a solvable state")
 
     def _points(self, values: Iterable[Any]) -> tuple[list[Any], Any]:

@@ -161,13 +161,12 @@ def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:
     those multiply the goals. Distances and solutions stay exactly the same.
     """
     data = puzzle.compiled_form
-    if data and (data.goals.narrowed or (_all_open(data) and data.goals.bound > MANY_GOALS)):
+    if data is None:
+        return puzzle
+    all_open = all(ANY in pattern for pattern in data.goal_patterns)
+    if data.goals.narrowed or (all_open and data.goals.bound > MANY_GOALS):
         return data._with_plain_goals
     return puzzle
-
-
-def _all_open(puzzle: PermutationPuzzle) -> bool:
-    return all(ANY in pattern for pattern in puzzle.goal_patterns)
 
 
 def renaming(puzzle: PermutationPuzzle, old: Board, new: Board) -> Relabelling | None:
@@ -208,10 +207,8 @@ def canonical(puzzle: PermutationPuzzle, goal: Board) -> Board:
         for slot in pieces.spans[orbit]:
             label, twist = divmod(goal[slot], modulus)
             if label not in images:
-                images[label] = (
-                    free[kinds[label]].pop(),
-                    twist * (orbit not in twist_tested(puzzle)),
-                )
+                origin = 0 if orbit in twist_tested(puzzle) else twist
+                images[label] = free[kinds[label]].pop(), origin
             image, origin = images[label]
             board.append(image * modulus + (twist - origin) % moduli[label])
     return tuple(board)

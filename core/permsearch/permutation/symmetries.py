@@ -42,9 +42,8 @@ class View(NamedTuple):
     def of_all(self, states: Array) -> Array:
         """[state, slot]: many states as seen."""
         slots, seen = np.arange(states.shape[1]), np.empty_like(states)
-        seen[np.arange(len(states))[:, None], self.slots[slots, states]] = self.values[
-            slots, states
-        ]
+        rows = np.arange(len(states))[:, None]
+        seen[rows, self.slots[slots, states]] = self.values[slots, states]
         return seen
 
     def then(self, other: "View") -> "View":
@@ -121,7 +120,8 @@ def _generators(puzzle: PermutationPuzzle) -> tuple[list[_Symmetry], bool]:
     if 2 * puzzle.pieces.slots * puzzle.pieces.value_count > _MOST_CELLS:
         return [], False
     candidates, complete = find(puzzle)
-    candidates += () if complete else _suggested(puzzle)
+    if not complete:
+        candidates += _suggested(puzzle)
     verified = [each for candidate in candidates if (each := _verified(puzzle, candidate))]
     return verified, complete and len(verified) == len(candidates)
 
@@ -244,11 +244,8 @@ def _renaming(
     renaming = [changes.get(label, (label, 0)) for label in range(len(moduli))]
     kinds = list(zip(roles(puzzle)[orbit], moduli, pieces.counts[orbit], strict=True))
     images = [image for image, _ in renaming]
-    return (
-        renaming
-        if len(set(images)) == len(kinds) and list(gather(images, kinds)) == kinds
-        else None
-    )
+    one_to_one = len(set(images)) == len(images)
+    return renaming if one_to_one and list(gather(images, kinds)) == kinds else None
 
 
 def inverted(puzzle: PermutationPuzzle) -> View | None:

@@ -154,13 +154,8 @@ def _new_names(
     }
     modulus = pieces.orbits[orbit].modulus
     home = (labels[puzzle.home[slot] // modulus] for slot in pieces.spans[orbit])
-    pairs = set(
-        zip(
-            (name for name in home if name not in kept),
-            (name for name in wanted if name not in kept),
-            strict=True,
-        )
-    )
+    old, new = ([name for name in row if name not in kept] for row in (home, wanted))
+    pairs = set(zip(old, new, strict=True))
     if len(pairs) + len(kept) != len(labels) or len(found) >= len(labels):
         return None
     return list(map(dict(pairs).get, labels, labels))

@@ -82,10 +82,9 @@ class Demand:
         """For each cell, how many points share its colour. None where it needs no checking."""
         view, modulus = self.view, self.view.track.modulus
         if view.free:
-            cells = [1 if self.distinct else None]
-            return cells + [modulus // self.sum_period if self.sum_period > 1 else None] * (
-                modulus > 1
-            )
+            parity_cell = 1 if self.distinct else None
+            sum_cell = modulus // self.sum_period if self.sum_period > 1 else None
+            return [parity_cell, sum_cell] if modulus > 1 else [parity_cell]
         if len(self.kinds) == modulus == 1:
             return []
         # When all other pieces are placed, the commonest untwistable kind fills what is left.
