@@ -253,3 +253,33 @@ def test_a_bad_definition_names_its_fault(define, message):
 def test_a_bad_state_names_its_fault(state, message):
     with pytest.raises(InputError, match=message):
         cycles({}, "abcxy", orbits=TWO).state(state)
+
+
+@pytest.mark.parametrize("goal", ["2 3 1", ["231"], [2, 3, 1], [[2, 3, 1]], ["2", "3", "1"]])
+def test_a_named_goal_is_written_as_the_goal_is(goal):
+    puzzle = cycles({"A": "(0 1)", "B": "(1 2)"}, [1, 2, 3], named_goals={"shifted": goal})
+    assert list(puzzle.variant(goals=["shifted"]).goals) == [puzzle.parse("2 3 1")]
+
+
+@pytest.mark.parametrize("named", [["x"], "ab", {1: "abc"}, {"x": []}, {"x": 3}])
+def test_bad_named_goals_are_refused(named):
+    with pytest.raises(InputError, match=r"named.goal"):
+        cycles({"A": "(0 1)"}, "abc", named_goals=named)
+
+
+def test_a_short_goal_in_the_puzzle_s_own_notation_is_no_misspelt_name():
+    puzzle = cycles(
+        {"A": "(0 1)"},
+        "abc",
+        named_goals={"first": "a ? ?"},
+        read=lambda text: text.replace("r", "cba"),
+    )
+    assert list(puzzle.variant(goals=["r"]).goals) == [puzzle.parse("cba")]
+    with pytest.raises(InputError, match="choose from first"):
+        puzzle.variant(goals=["fi"])
+
+
+@pytest.mark.parametrize(("moves", "twists"), [([1, 0, 2], {}), ({"a": [1, 0, 2]}, {"a": 1})])
+def test_a_number_in_place_of_a_list_is_refused(moves, twists):
+    with pytest.raises(InputError, match="move a: give a list with a number for each slot, not 1"):
+        lists(moves, "abc", twists=twists)

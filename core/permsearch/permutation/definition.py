@@ -82,9 +82,28 @@ def _whole(number: Any) -> int:
         raise InputError(f"{number!r} is not a whole number") from None
 
 
+def _listed(numbers: Iterable[Any]) -> list[Any]:
+    if not isinstance(numbers, Iterable):
+        raise InputError(f"give a list with a number for each slot, not {numbers!r}")
+    return list(numbers)
+
+
 def _require_mapping(moves: object) -> None:
     if not isinstance(moves, Mapping):
         raise InputError(f"the moves must be a mapping from names, not a {type(moves).__name__}")
+
+
+def _named_goals(given: object, pieces: Pieces) -> NamedGoals:
+    """Each named goal as text. It may be written in any form that the puzzle's own goal may."""
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise InputError('named_goals must be a mapping from names, like {"first": "a ? ?"}')
+    named = {}
+    for name, goal in given.items():
+        one_for_each_slot = isinstance(goal, Sequence) and len(goal) == pieces.slots > 1
+        with about(f"named goal {name}"):
+            texts = goal_texts(goal, may_be_labels=one_for_each_slot and not pieces.variables)
+        named[name] = goal if isinstance(goal, str) else texts
+    return named
 
 
 def _home_tokens(goals: list[str], options: Options) -> tuple[Sequence[Orbit], list[Token]]:
@@ -136,7 +155,7 @@ def define(
         "symmetries": tuple(symmetries),
         "abstractions": tuple(options.get("abstractions", ())),
         "subgroups": tuple(options.get("subgroups", ())),
-        "named_goals": dict(options.get("named_goals", {})),
+        "named_goals": _named_goals(options.get("named_goals", {}), pieces),
         "estimate": options.get("heuristic"),
         **{key: given[key] for key in passed_on if key in given},
     }
@@ -179,7 +198,7 @@ def cycle_moves(
 
 def _slots(numbers: Iterable[Any], pieces: Pieces, base: int) -> tuple[int, ...]:
     """The slots that `numbers` name. There may be a million in all, so the usual case is quick."""
-    numbers, slots = list(numbers), identity(pieces.slots)
+    numbers, slots = _listed(numbers), identity(pieces.slots)
     all_ints = set(map(type, numbers)) == {int}
     if all_ints and base <= min(numbers) and max(numbers) < base + len(slots):
         return gather(numbers, (0,) * base + slots)
@@ -206,7 +225,9 @@ def list_moves(
             slots = _slots(numbers, pieces, base)
             if len(set(slots)) < len(slots):
                 raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
-            twist = tuple(map(_whole, twists[name])) if name in twists else zeros(pieces.slots)
+            twist = zeros(pieces.slots)
+            if name in twists:
+                twist = tuple(map(_whole, _listed(twists[name])))
             case = Case(slots, twist)
         if direction == "goes-to":
             case = case._replace(source=case.target)

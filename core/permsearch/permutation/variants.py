@@ -104,10 +104,11 @@ def with_goals(puzzle: PermutationPuzzle, goals: Sequence[Any]) -> PermutationPu
 
 def _tokens(puzzle: PermutationPuzzle, goal: Any) -> list[Token]:
     if isinstance(goal, str):
-        if puzzle.named_goals and goal.isalnum() and len(goal) < puzzle.pieces.slots:
+        tokens = puzzle.tokens(goal)
+        if puzzle.named_goals and goal.isalnum() and len(tokens) < puzzle.pieces.slots:
             names = ", ".join(puzzle.named_goals)
             raise InputError(f"{goal!r} is neither a state nor a goal's name: choose from {names}")
-        return puzzle.tokens(goal)
+        return tokens
     if is_text_list(goal):
         return puzzle.tokens(" ".join(goal))
     if isinstance(goal, Sequence) and goal and isinstance(goal[0], Token):
