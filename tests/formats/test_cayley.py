@@ -149,3 +149,10 @@ def test_cayleypy_s_growth_series(cayleypy):
         depth = max(d for d in range(len(wanted)) if sum(wanted[: d + 1]) < 5_000_000)
         found = permsearch.census(load(path), limits=Limits(depth=depth))
         assert found.counts == wanted[: depth + 1], path.name
+
+
+def test_a_label_that_is_only_a_separator_is_refused(tmp_path):
+    path = tmp_path / "info.json"
+    path.write_text(json.dumps({"central_state": ["ab", "/"], "generators": {"x": [1, 0]}}))
+    with pytest.raises(InputError, match="whole numbers or single words"):
+        load(str(path))

@@ -75,3 +75,13 @@ def test_goals_forbidden_positions_and_named_edges(save):
 def test_faults(save, text, cause):
     with pytest.raises(InputError, match=rf"a\.toml.*{cause}"):
         read(save("a.toml", text))
+
+
+def test_a_named_goal_may_be_called_edges(tmp_path):
+    path = tmp_path / "named.toml"
+    path.write_text(HEAD + MOVES + '[named_goals]\nedges = "? b ? d"')
+    puzzle = read(path).variant(goals=["edges"])
+    assert sorted(map(puzzle.format, puzzle.goals)) == ["a b c d", "c b a d"]
+    path.write_text(HEAD + MOVES + "[named_goals]\nedges = [[0, 1], [1, 2]]")
+    with pytest.raises(InputError, match="named goal edges"):
+        read(path)

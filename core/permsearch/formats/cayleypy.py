@@ -7,6 +7,7 @@ from attrs import evolve
 
 from permsearch.formats.values import expect, list_of, notice_other_keys, required
 from permsearch.model.errors import InputError
+from permsearch.model.text import split_labels
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 KEYS = ("central_state", "generators", "generator_names")
@@ -16,7 +17,7 @@ def puzzle(data: dict[str, Any], path: Path) -> PermutationPuzzle:
     """The puzzle in a parsed file. Its moves are exactly those that are listed."""
     notice_other_keys(data, (*KEYS, "name"), str(path))
     labels = expect(required(data, "central_state"), list, "central_state")
-    if any(type(label) not in (int, str) or len(str(label).split()) != 1 for label in labels):
+    if any(type(label) not in (int, str) or len(split_labels(str(label))) != 1 for label in labels):
         raise InputError("central_state must be a list of labels: whole numbers or single words")
     moves = {
         move: list_of(sources, int, f"generator {move}", len(labels))

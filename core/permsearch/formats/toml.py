@@ -109,7 +109,8 @@ def _refuse_strays(data: dict[str, Any], section: str) -> None:
     """TOML puts a key that follows a [table] inside it, which is easily overlooked."""
     for key, value in expect(data.get(section, {}), dict, section).items():
         is_move = "(" in str(value) or ":=" in str(value) or type(value) is dict
-        if key in _KEYS and key not in data and not is_move:
+        is_goal = section == "named_goals" and key == "edges"  # a stray graph fails as a goal
+        if key in _KEYS and key not in data and not is_move and not is_goal:
             raise InputError(f"{key} is inside [{section}]: move it above the first [table]")
 
 
