@@ -12,6 +12,8 @@ from functools import cached_property, partial
 from itertools import groupby
 from typing import Any, TypeVar
 
+from attrs import evolve
+
 from permsearch import InputError, Orbit, PermutationPuzzle, read_sequence, split_labels
 from permsearch_puzzles._cube_turns import (
     CORNERS,
@@ -169,7 +171,8 @@ class Cube(PermutationPuzzle):
         metric: str | None = None,
         wrong: int | None = None,
     ) -> PermutationPuzzle:
-        names = moves.replace(",", " ").split() if isinstance(moves, str) else moves
+        moves = moves.replace(",", " ").split() if isinstance(moves, str) else moves
+        names = None if moves is None else list(moves)
         define = dict(define or {})
         searched = [*(self.generators if names is None else names), *define.values()]
         lopsided = goals is not None or names is not None or define or metric == "one-way"
@@ -187,7 +190,10 @@ class Cube(PermutationPuzzle):
         return any(name in self._turns.keys() - {*self._faces, *defined} for name, _ in steps)
 
     def _text(self, goal: Any) -> Any:
-        if isinstance(goal, str) or not all(hasattr(value, "__index__") for value in goal):
+        """A goal that is given as a tuple of values, as text, which a `FreeCube` can read."""
+        if isinstance(goal, str):
+            return goal
+        if isinstance(goal, Iterable) and not all(hasattr(value, "__index__") for value in goal):
             return goal
         return self.pieces.write(self.state(goal))
 
@@ -217,7 +223,7 @@ class Cube(PermutationPuzzle):
         )
         goals = [self.pieces.write(goal, moduli=True) for goal in self.goal_patterns]
         freed = free.variant(goals=goals, moves=list(self.generators), wrong=self.wrong)
-        return freed.with_costs(self.costs)
+        return evolve(freed, costs=self.costs)  # which may name moves that are no longer searched
 
 
 class SliceCube(Cube):

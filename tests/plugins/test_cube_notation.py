@@ -221,3 +221,18 @@ def test_masks_of_whole_faces():
 def test_a_mask_that_no_cube_fits_is_refused():
     with pytest.raises(InputError, match="no arrangement of the pieces matches"):
         CUBE.variant(goals=["U" * 9 + "?" * 18 + "U" + "?" * 26])
+
+
+def test_costs_outlast_a_change_of_moves_that_brings_in_a_slice():
+    cube = CUBE.with_costs({"F": 2}).variant(moves="R,U").variant(moves="M,F")
+    costs = {move.name: move.cost for move in cube.moves}
+    assert (costs["M"], costs["F"], costs["F'"]) == (1, 2, 2)
+
+
+def test_moves_may_come_from_an_iterator():
+    assert list(CUBE.variant(moves=iter("RU")).generators) == ["R", "U"]
+
+
+def test_a_goal_that_is_a_number_is_refused():
+    with pytest.raises(InputError, match="a state is text or a tuple"):
+        CUBE.variant(moves="M,U", goals=[3])
