@@ -1,9 +1,12 @@
-"""Three kinds of cube, which differ in what becomes of a turn that moves the anchors.
+"""Three kinds of cube, which differ in how they treat wide turns, slices and rotations.
 
-`Cube` rewrites it as face turns. `SliceCube` also searches with slices, and renames the moves of a
-solution as each slice carries the centres on. That needs moves and a goal that look the same
-however the cube is held. Any other search with such turns gets a `FreeCube`, whose anchors are
-pieces like the rest, and which is solved in any of 24 orientations.
+Those move the *anchors*: the centres, or the DBL corner of a 2x2x2.
+
+- `Cube` allows them only in scrambles, where it rewrites them as face turns.
+- `SliceCube` also searches with slices, and renames the moves of a solution as the slices move
+  the centres. That needs moves and a goal that look the same however the cube is held.
+- `FreeCube` serves any other search with such turns. Its anchors are pieces like the rest, and it
+  is solved in any of 24 orientations.
 """
 
 import re
@@ -47,12 +50,12 @@ def build(
 ) -> Kind:
     """A cube of these `slots`, whose moves are the `turns`."""
     orbits = [Orbit(_ORBITS[size], len(list(run)), size) for size, run in groupby(map(len, slots))]
-    every = Turn("R", 1, 1, 1), Turn("U", 1, 1, 1)
+    x_and_y = [] if _is_2x2x2(slots) else [Turn("R", 1, 1, 1), Turn("U", 1, 1, 1)]
     usual: dict[str, Any] = {
         "metric": "powers",
         "read": partial(read_facelets, slots),
         "write": partial(write_facelets, slots),
-        "symmetries": [cycles(turn.motion(slots), slots) for turn in every if not _is_small(slots)],
+        "symmetries": [cycles(turn.motion(slots), slots) for turn in x_and_y],
     }
     moves = {name: cycles(turn.motion(slots), slots) for name, turn in turns.items()}
     return kind.from_cycles(
@@ -69,12 +72,12 @@ def _slots(cube: PermutationPuzzle) -> list[str]:
     return [slot for orbit in orbits for slot in names[orbit.size]]
 
 
-def _is_small(slots: Sequence[str]) -> bool:
+def _is_2x2x2(slots: Sequence[str]) -> bool:
     return len(slots) == 7
 
 
 def _anchors(slots: Sequence[str]) -> list[str]:
-    return ["DBL"] if _is_small(slots) else list(OPPOSITE)
+    return ["DBL"] if _is_2x2x2(slots) else list(OPPOSITE)
 
 
 class Cube(PermutationPuzzle):
@@ -83,23 +86,25 @@ class Cube(PermutationPuzzle):
     @cached_property
     def _turns(self) -> dict[str, Turn]:
         """The notation, less any name that the user has given to a move of their own."""
-        turns = notation(2 if _is_small(_slots(self)) else 3)
-        return {name: turn for name, turn in turns.items() if name not in self._defined}
+        turns = notation(2 if _is_2x2x2(_slots(self)) else 3)
+        return {name: turn for name, turn in turns.items() if name not in self._user_moves}
 
     @cached_property
     def _faces(self) -> str:
-        """Those whose turns leave the anchors alone."""
-        return "URF" if _is_small(_slots(self)) else "URFDLB"
+        """The faces whose turns leave the anchors alone."""
+        return "URF" if _is_2x2x2(_slots(self)) else "URFDLB"
 
     @property
-    def _letters(self) -> str:
-        """The moves that it came with."""
+    def _generator_names(self) -> str:
+        """The catalogue's generators, one letter each."""
         return self._faces
 
     @cached_property
-    def _defined(self) -> list[str]:
+    def _user_moves(self) -> list[str]:
         """The moves that the user has added."""
-        own = {spelt(letter, quarters) for letter in self._letters for quarters in (1, 2, 3)}
+        own = {
+            spelt(letter, quarters) for letter in self._generator_names for quarters in (1, 2, 3)
+        }
         return [name for name in self.named_cases if name not in own]
 
     def _rewritten(self, text: str) -> tuple[Rotation, list[str]]:
@@ -109,8 +114,8 @@ class Cube(PermutationPuzzle):
         """
         if all(word[0] in self._faces and word in self.named_cases for word in text.split()):
             return STILL, text.split()
-        anchor = "DBL" if _is_small(_slots(self)) else ""  # "" lies in every middle layer
-        steps = read_sequence(text, dict.fromkeys([*self._turns, *self._defined]))
+        anchor = "DBL" if _is_2x2x2(_slots(self)) else ""  # "" lies in every middle layer
+        steps = read_sequence(text, dict.fromkeys([*self._turns, *self._user_moves]))
         words, later = [], STILL
         for name, amount in reversed(steps):
             if name in self._turns:
@@ -175,18 +180,18 @@ class Cube(PermutationPuzzle):
         names = None if moves is None else list(moves)
         define = dict(define or {})
         searched = [*(self.generators if names is None else names), *define.values()]
-        lopsided = goals is not None or names is not None or define or metric == "one-way"
-        if lopsided and any(self._moves_anchors(text, define) for text in searched):
+        may_break_symmetry = goals is not None or names is not None or define or metric == "one-way"
+        if may_break_symmetry and any(self._moves_anchors(text, define) for text in searched):
             if goals is not None and not isinstance(goals, str):
                 goals = [self._text(goal) for goal in goals]
-            return self._freed().variant(
+            return self._as_free_cube().variant(
                 goals=goals, moves=names, define=define, metric=metric, wrong=wrong
             )
         return super().variant(goals=goals, moves=names, define=define, metric=metric, wrong=wrong)
 
     def _moves_anchors(self, text: str, defined: Iterable[str]) -> bool:
         """Whether some turn in `text` is more than a turn of one of the puzzle's own faces."""
-        steps = read_sequence(text, dict.fromkeys([*self._turns, *self._defined, *defined]))
+        steps = read_sequence(text, dict.fromkeys([*self._turns, *self._user_moves, *defined]))
         return any(name in self._turns.keys() - {*self._faces, *defined} for name, _ in steps)
 
     def _text(self, goal: Any) -> Any:
@@ -197,20 +202,20 @@ class Cube(PermutationPuzzle):
             return goal
         return self.pieces.write(self.state(goal))
 
-    def _freed(self) -> PermutationPuzzle:
+    def _as_free_cube(self) -> PermutationPuzzle:
         """This cube, with its anchors as pieces."""
-        if self._defined:
+        if self._user_moves:
             raise InputError("define your own moves in the same call as those that turn the cube")
         slots = _slots(self)
         every, turns = [*slots, *_anchors(slots)], self._turns
         free = build(
             FreeCube,
             every,
-            {name: turns[name] for name in self._letters},
+            {name: turns[name] for name in self._generator_names},
             aliases={
                 name: cycles(turn.motion(every), every)
                 for name, turn in turns.items()
-                if name not in set(self._letters)
+                if name not in set(self._generator_names)
             },
             metric=self.metric,
             read=partial(_read_free, slots),
@@ -230,19 +235,19 @@ class SliceCube(Cube):
     """A cube searched with slices too, each as the two outer layers turning the other way."""
 
     @property
-    def _letters(self) -> str:
+    def _generator_names(self) -> str:
         return self._faces + "".join(SLICES)
 
     def write_moves(self, names: Sequence[str]) -> Sequence[str]:
         return as_held(names)
 
     def with_costs(self, costs: Mapping[str, int]) -> Any:
-        """Costs tell the faces apart."""
-        return self._freed().with_costs(costs) if costs else self
+        """Costs may differ from face to face, and then a solution's moves cannot be renamed."""
+        return self._as_free_cube().with_costs(costs) if costs else self
 
 
 class FreeCube(PermutationPuzzle):
-    """A cube whose anchors move, so that every turn means just what it says."""
+    """A cube whose anchors are pieces too, so that no turn needs rewriting."""
 
     def play(self, moves: str | Iterable[str], start: Any = None) -> State:
         """A scramble starts from whichever orientation leaves the anchors at home, as in `Cube`."""

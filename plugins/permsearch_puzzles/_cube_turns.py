@@ -79,7 +79,7 @@ def rotation(axis: str, quarters: int = 1, after: Rotation = STILL) -> Rotation:
 
 
 def rotations() -> dict[str, Rotation]:
-    """The 24 ways to hold a cube, each under a sequence that leads to it. The first is still."""
+    """The 24 orientations of a cube, by a sequence that leads to each. The identity is first."""
     tilts = [("x", "R", n) for n in range(4)] + [("z", "F", 1), ("z", "F", 3)]
     return {
         f"{spelt(name, tilt)} {spelt('y', spin)}": rotation("U", spin, rotation(axis, tilt))
@@ -120,7 +120,7 @@ def anchored(turn: Turn, anchor: str) -> tuple[list[str], int]:
 
 
 def as_held(names: Iterable[str]) -> list[str]:
-    """Turns relative to the centres, named as someone sees them whose slices move the centres."""
+    """Rename turns relative to the centres as a cuber makes them, whose slices move the centres."""
     held, written = STILL, []
     for name in names:
         letter, suffix = name[0], name[1:]

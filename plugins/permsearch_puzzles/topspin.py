@@ -37,7 +37,7 @@ def topspin(
 
 
 def _with_free_shifts(n: int, turnstile: int, first: int | None, name: str) -> PermutationPuzzle:
-    """As papers on heuristic search have it. A state is the tokens that follow the lowest one.
+    """TopSpin in which only reversals count. A state is the tokens that follow the lowest one.
 
     So a reversal that moves the lowest token also shifts all the others.
     """

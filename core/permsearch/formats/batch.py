@@ -16,7 +16,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.model.text import Line, uncommented
 from permsearch.permutation.puzzle import PermutationPuzzle
 
-_HEADER_WITHIN = 20  # lines that say something: a title may come first
+_HEADER_WITHIN = 20  # lines, blank ones and comments aside: a title may come first
 
 
 def read_queries(source: Source, puzzle: Puzzle[Any], settings: bool = False) -> Iterator[Entry]:
@@ -48,9 +48,9 @@ def read_queries(source: Source, puzzle: Puzzle[Any], settings: bool = False) ->
 
 
 def _content(line: str, notation: Notation) -> str:
-    """What a line says. A spreadsheet's empty row says nothing, and nor does its `sep=;`."""
-    heads_a_counter = line[:2] in ("#,", "#;") and line[2:].strip(",; ")
-    text = (line if notation.uses_hash or heads_a_counter else uncommented(line)).strip()
+    """`line` without its comment, or "" for a spreadsheet's empty row or its `sep=;` line."""
+    hash_heads_a_column = line[:2] in ("#,", "#;") and line[2:].strip(",; ")
+    text = (line if notation.uses_hash or hash_heads_a_column else uncommented(line)).strip()
     return text if text.strip(',;"\t ') and not re.fullmatch("sep=.?", text) else ""
 
 
@@ -63,7 +63,7 @@ def _starts_scrambles(text: str, notation: Notation) -> bool:
 
 def read_plain(lines: Iterator[Line], notation: Notation) -> Iterator[Entry]:
     """The entries of lines that hold states, boards or a spreadsheet."""
-    boards, chances = Boards(notation), _HEADER_WITHIN
+    boards, tries_left = Boards(notation), _HEADER_WITHIN
     lines = ((n, line if line.isascii() else line.translate(notation.accents)) for n, line in lines)
     for number, line in lines:
         text = _content(line, notation)
@@ -71,14 +71,14 @@ def read_plain(lines: Iterator[Line], notation: Notation) -> Iterator[Entry]:
             if not line.lstrip().startswith(("#", "//")):  # a blank line ends a board
                 yield from boards.flush()
             continue
-        if chances:
+        if tries_left:
             if header := read_header(line.strip(" "), notation):
                 yield from boards.flush()
                 yield from read_rows(header, lines, notation)
                 return
-            chances -= 1
+            tries_left -= 1
         for entry in boards.add(number, text):
-            if chances and isinstance(entry.query, str) and notation.fault(entry.query) is None:
-                chances = 0
+            if tries_left and isinstance(entry.query, str) and notation.fault(entry.query) is None:
+                tries_left = 0
             yield entry
     yield from boards.flush()

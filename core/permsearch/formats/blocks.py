@@ -12,7 +12,7 @@ from permsearch.permutation.pieces import Orbit
 #: A written number, or None for `?`.
 Number = int | None
 
-_MOST_WHOLE = 1_000
+_MOST_NAMES_WITH_COMMAS = 1_000
 _NUMBER = re.compile(r"[-+.?]?[0-9].*|\?")
 _ROW = re.compile(r"[\s0-9?,;\[\]]*")
 
@@ -34,7 +34,7 @@ class Words:
     def __init__(self, lines: Iterable[Line], names: Iterable[str] = ()) -> None:
         self._lines = iter(lines)
         whole = sorted((name for name in names if "," in name or ";" in name), key=len)[::-1]
-        at_most(len(whole), _MOST_WHOLE, "names with a comma or a semicolon")
+        at_most(len(whole), _MOST_NAMES_WITH_COMMAS, "names with a comma or a semicolon")
         spelt = "".join(rf"{re.escape(name)}[0-9]*'?(?![^\s,;])|" for name in whole)
         self._word = re.compile(rf"{spelt}[^\s,;]+|,")
         self._ahead: list[str] = []  # the rest of the current line, last word first

@@ -45,7 +45,7 @@ class Notation:
                 sample = puzzle.format(puzzle.home)
         #: Whether `#` belongs to states, and so cannot start a comment.
         self.uses_hash = "#" in sample or any(label[0] == "#" for label in self.labels)
-        self._letters = all(len(label) == 1 for label in self.labels)
+        self._one_character_labels = all(len(label) == 1 for label in self.labels)
         own = "".join([*self.labels, *puzzle._named, sample])
         #: The puzzle's own accented letters, by the byte that a Western spreadsheet saves for each.
         self.accents = {0xDC00 + b: c for c in set(own) for b in c.encode("cp1252", "ignore")}
@@ -55,7 +55,7 @@ class Notation:
         words = split_labels(text)
         if ":" in text:
             return [word.partition(":")[0] for word in words]
-        return list("".join(words)) if self._letters else words
+        return list("".join(words)) if self._one_character_labels else words
 
     def is_scramble(self, text: str) -> bool:
         """Whether `text` is plainly moves, and no attempt at a state."""
@@ -73,7 +73,7 @@ class Notation:
 
 
 def pair(text: str) -> Any:
-    """The query that `START -> GOAL` asks."""
+    """The `Query` for `START -> GOAL`, or the `InputError` of a bad line."""
     parts = [part.strip() for part in text.split("->")]
     if len(parts) != 2 or not all(parts):
         return InputError("write START -> GOAL on one line, with one arrow")
@@ -81,7 +81,7 @@ def pair(text: str) -> Any:
 
 
 def question(notation: Notation, start: Any, goal: Any, wrong: str, played: bool) -> Any:
-    """The query that a row or an object asks. With `played`, `start` is a scramble."""
+    """The `Entry.query` of a row or an object. With `played`, `start` is a scramble."""
     if not re.fullmatch(r"[0-9]{0,9}", wrong):
         return InputError(f"the number of wildcards must be a whole number, not {excerpt(wrong)}")
     if played:

@@ -94,7 +94,7 @@ def _is_comment(text: str, header: Header) -> bool:
 
 
 def _plain(cell: str, notation: Notation) -> str:
-    """A cell without a number's `.0` or `E+00`, or the apostrophe that keeps `-2 1` from a sum."""
+    """A cell without what a spreadsheet adds: `.0`, `E+00`, or the apostrophe in `'-2 1`."""
     if re.match(r"'\s*[-+=@]", cell) and cell not in notation.labels and notation.fault(cell):
         return cell[1:]
     found = re.fullmatch(r"([0-9]+)(?:\.0+)?(?:[Ee]\+0+)?", cell)

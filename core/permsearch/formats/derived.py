@@ -31,7 +31,7 @@ def is_kpuzzle_rotation(name: str, moves: Container[str]) -> bool:
 
 
 def own_name(written: str, file: str) -> str:
-    """A puzzle's name. PuzzleGeometry gives all of its puzzles one, so the file's says more."""
+    """The `written` name, or the file's if that is empty or PuzzleGeometry's placeholder."""
     return file if re.fullmatch(r"|PuzzleGeometryPuzzle|PG3D #[0-9]+", written) else written
 
 

@@ -9,7 +9,7 @@ START_NAMES = (*STATE_NAMES, "position", "puzzle", "initial", "input", "from")
 GOAL_NAMES = ("goal", "target", "to", "end", "final", "solved state")
 WRONG_NAMES = ("num wildcards", "wildcards")  # how many slots may end up wrong
 COUNTERS = ("", "id", "index", "name", "no", "nr", "number", "case", "row", "#")
-_QUESTION = re.compile(
+_OPTION = re.compile(
     r"\b(goals?|targets?|scramble|wildcards|wrong|metric|generators|slack|timeout"
     r"|(max|maximum|allowed) (depth|moves|length)|(depth|move|time) limit)[0-9 ]*$"
 )
@@ -33,6 +33,6 @@ def heading(title: str) -> str:
     return "solved state" if name in ("solution", "solved", "central") else name
 
 
-def is_part_of_a_question(name: str) -> bool:
+def looks_like_an_option(name: str) -> bool:
     """Whether whoever wrote this heading would expect it to change the answer."""
-    return bool(_QUESTION.search(name))
+    return bool(_OPTION.search(name))

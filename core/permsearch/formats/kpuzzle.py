@@ -75,7 +75,7 @@ def parse(text: str, path: Path) -> PermutationPuzzle:
 
 
 def _notice_unused(data: dict[str, Any], pieces: Pieces, file: str) -> None:
-    """What cubing.js too would pass over, in a definition that is otherwise sound."""
+    """Warn of the keys, orbits and derived moves that are ignored, as cubing.js ignores them."""
     notice_other_keys(data, (*_KEYS, *_GOAL_KEYS, *_DERIVED_KEYS), file)
     orbits = data["orbits"].values() if isinstance(data["orbits"], dict) else data["orbits"]
     in_orbits = {key: None for orbit in orbits for key in orbit}

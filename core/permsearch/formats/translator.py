@@ -42,7 +42,7 @@ def written(tokens: Iterable[Token]) -> str:
 
 
 class Translator:
-    """A puzzle's `read`. It passes our own notation through.
+    """Reads a state in another program's notation. As a puzzle's `read`, it passes ours through.
 
     Files number pieces from 0 or from 1, and the puzzle's labels count from `base`. Labels that
     are not numbers count by their rank. Nothing is checked here that the puzzle will check: a
@@ -84,7 +84,7 @@ class Translator:
 
     @cached_property
     def names(self) -> set[str]:
-        """Of the puzzle's moves and sets."""
+        """The names of the puzzle's moves and sets."""
         return {*self.puzzle.named_cases, *(orbit.name for orbit in self.puzzle.pieces.orbits)}
 
     def without_comments(self, lines: Iterable[Line]) -> Iterator[Line]:
@@ -141,7 +141,7 @@ class Translator:
         if keyword is None:
             raise InputError(f"unknown command {excerpt(word)}: {suggestion(word, ENTRIES)}")
         if keyword == "CPOS":
-            return self._last(words, self._compact(words.argument("CPOS WORD")))
+            return self._at_end(words, self._compact(words.argument("CPOS WORD")))
         # A name may be several words. An entry on a single line has a name of one word.
         rest, line = words.rest_of_line(), words.line
         if rest[1:] and rest[-1].lower() == "end":
@@ -155,7 +155,7 @@ class Translator:
         if not words.peek():
             raise InputError(f"nothing follows the name of this {keyword}, not even End")
         if keyword == "RandomScramble":
-            return self._last(words, self._random(words, line))
+            return self._at_end(words, self._random(words, line))
         empty = words.peek().lower() == "end" and words.peek() not in self.names
         name = " ".join(rest[:1] if words.line == line else rest)
         if empty and (" " in name or self._is_sequence(name)):
@@ -164,10 +164,10 @@ class Translator:
             tokens = self._played(words)
         else:
             tokens = self._position(words, 1 if keyword == "Scramble" else 0)
-        return self._last(words, tokens)
+        return self._at_end(words, tokens)
 
     @staticmethod
-    def _last(words: Words, tokens: list[Token]) -> list[Token]:
+    def _at_end(words: Words, tokens: list[Token]) -> list[Token]:
         if word := words.take():
             raise InputError(
                 f"{excerpt(word)} follows the end of the state: solve several states with --file"

@@ -1,10 +1,10 @@
-"""Notices for the columns, or the keys, of a batch that are not read but look meant to be."""
+"""Warnings for a batch's unread columns or keys that hold a state or are named like an option."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 
 from permsearch.formats.boards import Notation
-from permsearch.formats.headings import COUNTERS, Field, is_part_of_a_question
+from permsearch.formats.headings import COUNTERS, Field, looks_like_an_option
 from permsearch.formats.input import notice
 from permsearch.model.errors import InputError, excerpt
 
@@ -33,7 +33,7 @@ class Unused:
                 one_label.append(title)
             if self._is_state(text, start):
                 self._report(line, [title], "holds a state, but is not used")
-            elif is_part_of_a_question(name) or text in self._notation.puzzle.named_goals:
+            elif looks_like_an_option(name) or text in self._notation.puzzle.named_goals:
                 self._report(line, [title], "is not used")
         if 1 < (self._notation.slots or 0) <= len(one_label):
             self._report(line, one_label, "and others hold a state, but are not used")

@@ -51,8 +51,8 @@ def _shared(colours: Array) -> Array:
     return np.flatnonzero(sizes[classes] > 1)
 
 
-def _returns(images: Array) -> Array:
-    """[function, point]: as bits, which low powers of the function keep the point.
+def _short_cycles(images: Array) -> Array:
+    """[function, point]: bit k says whether power k + 1 of the function fixes the point.
 
     Refining alone cannot tell permutations apart, since every point has one arrow in and one out.
     """
@@ -67,11 +67,11 @@ class _Search:
     def __init__(self, structure: Structure, effort: int) -> None:
         self._structure, self._effort = structure, effort
         self._functions = len(structure.images)
-        marks = structure.marks << _LONGEST_CYCLE | _returns(structure.images)
+        marks = structure.marks << _LONGEST_CYCLE | _short_cycles(structure.images)
         self._marks = _mixed(marks.astype(np.uint64))
 
     def refined(self, colours: Array, singled_out: int | None = None) -> Array:
-        """`colours`, once an element has its own and they tell apart all that they can."""
+        """The stable refinement of `colours`, after giving `singled_out` a colour of its own."""
         colours, images, classes = colours.astype(np.uint64), self._structure.images, 0
         if singled_out is not None:
             colours[singled_out : singled_out + 1] += _MIXERS[2]
@@ -88,9 +88,10 @@ class _Search:
         return colours
 
     def choices(self, colours: Array, elements: int) -> Array:
-        """What to single out next, the best first, to tell the first so many `elements` apart.
+        """The elements to individualise next, best first, until `range(elements)` all differ.
 
-        A point that a doubtful function moves is best, since it tells the function from its powers.
+        The best is a point that is moved by a function of shared colour, since it tells that
+        function from its powers.
         """
         shared = _shared(colours)
         functions = shared[shared < min(elements, self._functions)]
@@ -123,7 +124,7 @@ class _Search:
 
 
 def automorphisms(structure: Structure, functions: int, effort: int) -> Automorphisms:
-    """Enough automorphisms to permute the first so many `functions` in every possible way.
+    """Generators of the automorphism group, as far as it acts on `range(functions)`.
 
     It stops once refining has visited `effort` cells, at about ten nanoseconds each.
     """

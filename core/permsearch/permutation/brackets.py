@@ -37,7 +37,7 @@ class Brackets:
             for name, cases in self._cases.items()
             if (undo := self._names.get(frozenset(inverse(c, self._pieces) for c in cases)))
         }
-        self._meet = cache(self._meeting)
+        self._relation = cache(self._find_relation)
 
     def write(self, names: Sequence[str]) -> Written:
         """The form that names the fewest moves."""
@@ -59,7 +59,7 @@ class Brackets:
                 return
 
     def _conjugates(self, word: Word) -> Iterator[Written]:
-        """Move the first moves to the end, for as long as that shortens the word."""
+        """`[A: B]` for each prefix A, as long as conjugating by its next move shortens B."""
         core = word
         for count, name in enumerate(word, 1):
             if len(shorter := self._conjugated(core, name)) >= len(core):
@@ -70,7 +70,7 @@ class Brackets:
                 yield Written(count + moves, f"[{' '.join(word[:count])}: {text}]")
 
     def _commutators(self, word: Word) -> Iterator[Written]:
-        """After a first half A comes B A' B', which conjugating by its first moves turns to A'."""
+        """`[A, B]` for each prefix A, if conjugating the rest by its own prefix B gives A'."""
         if len(word) > _LONGEST_COMMUTATOR:
             return
         for split in range(1, len(word) // 2 + 1):
@@ -88,16 +88,16 @@ class Brackets:
         return self.write(word).text if len(word) > 2 * _LONGEST_PLAIN else " ".join(word)
 
     def _conjugated(self, word: Word, name: str) -> Word:
-        """The move undone, then `word`, then the move."""
+        """`name' word name`, simplified."""
         front = self._joined(word[::-1], [self._undo[name]])[::-1]
         return self._joined(front, [name])
 
     def _joined(self, word: Word, more: Sequence[str]) -> Word:
-        """A new move passes back over those that it commutes with, to one that it merges with."""
+        """`word` and then `more`. A new move merges with an earlier one across commuting moves."""
         names = list(word)
         for name in more:
             for place in reversed(range(len(names))):
-                merged, commute = self._meet(names[place], name)
+                merged, commute = self._relation(names[place], name)
                 if merged is not None or not commute:
                     break
             if names and merged is not None:
@@ -106,8 +106,11 @@ class Brackets:
                 names.append(name)
         return tuple(names)
 
-    def _meeting(self, one: str, other: str) -> tuple[Word | None, bool]:
-        """What two turns of one layer come to, if that is no more than a move; do they commute?"""
+    def _find_relation(self, one: str, other: str) -> tuple[Word | None, bool]:
+        """The one move or none that two moves merge into, else None; and whether they commute.
+
+        Only turns of the same slots merge.
+        """
         if self._undo.get(one) == other:
             return (), True
         first, second, *rest = *self._cases[one], *self._cases[other]

@@ -24,7 +24,7 @@ Names = frozenset[str]
 
 
 class History(NamedTuple):
-    """All that matters of a sequence: the moves that may not come next, and its last run."""
+    """A state of the automaton: the moves that may not come next, and the last move's repeats."""
 
     barred: Names
     repeated: str = ""
@@ -32,7 +32,7 @@ class History(NamedTuple):
 
 
 class _Relations(NamedTuple):
-    """How one move stands to the moves that may follow it."""
+    """Which moves commute or merge with one move, and how often it may be repeated."""
 
     commuting: Names = frozenset()
     earlier: Names = frozenset()  # those of `commuting` that come before it in move order
@@ -41,11 +41,16 @@ class _Relations(NamedTuple):
 
 
 class Grammar:
-    """An automaton over move names, whose states are made as they are needed.
+    """A move-pruning automaton over move names, whose states are made as they are needed.
 
-    It `drops` nothing but the banned, or also sequences in which moves merge, or all that are not
-    canonical. Among canonical sequences a ban reaches across commuting moves, since those have no
-    order of their own. It knows no relations between the moves of a hand-written puzzle.
+    `drops` says which sequences it rejects:
+
+    - "banned": those that start with a move in `not_first`, or end with one in `not_last`;
+    - "merging": also those in which two moves merge into one or none;
+    - "uncanonical": also all others that are not canonical.
+
+    In the last two a ban reaches across commuting moves: if `L` may not come first, nor may `R L`.
+    For a hand-written puzzle only the bans apply, since its moves cannot be compared.
     """
 
     def __init__(
@@ -127,15 +132,19 @@ def _guards_by_effect(puzzle: PermutationPuzzle) -> dict[Case, list[Guard]]:
 
 def _is_one_move_or_none(puzzle: PermutationPuzzle, case: Case) -> bool:
     """Whether it does nothing, or one move does the same wherever it is legal."""
-    assured = dict(case.guard)
+    known = dict(case.guard)
     return any(
-        all(slot in assured and assured[slot] <= labels for slot, labels in guard)
+        all(slot in known and known[slot] <= labels for slot, labels in guard)
         for guard in _guards_by_effect(puzzle).get(case._replace(guard=()), ())
     )
 
 
 def _most_times(puzzle: PermutationPuzzle, case: Case) -> int | None:
-    """Half a turn is spelt with whichever of a move and its inverse comes first."""
+    """How often `case` may be played in a row, or None if a guard makes that unknown.
+
+    Past half its order its inverse is shorter. Exactly half is left to the earlier of the two, so
+    `R R` is canonical and `R' R'` is not.
+    """
     if case.guard:
         return None
     repeats, undo = order(case, puzzle.pieces), inverse(case, puzzle.pieces)

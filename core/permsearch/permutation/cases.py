@@ -147,25 +147,27 @@ def overlap(cases: Sequence[Case], pieces: Pieces) -> tuple[int, int] | None:
         if alike and sum(pieces.counts[orbit][label] for label in labels) == 1:
             return None
     at_most(len(cases), MAX_CASES, "cases in one move")
-    for one, rivals in enumerate(_rivals(cases) if len(cases) > 1 else ()):
-        for other in range(one + 1, rivals.bit_length()):
-            if rivals >> other & 1 and satisfiable(
+    for one, compatible in enumerate(_compatible(cases) if len(cases) > 1 else ()):
+        for other in range(one + 1, compatible.bit_length()):
+            if compatible >> other & 1 and satisfiable(
                 conjunction([*cases[one].guard, *cases[other].guard]), pieces
             ):
                 return one, other
     return None
 
 
-def _rivals(cases: Sequence[Case]) -> list[int]:
+def _compatible(cases: Sequence[Case]) -> list[int]:
     """For each case, a bit for every case whose guard does not contradict its own at some slot."""
-    askers: dict[int, dict[frozenset[int], int]] = {}  # by slot and condition, a bit for each case
+    cases_with: dict[
+        int, dict[frozenset[int], int]
+    ] = {}  # by slot and condition, a bit for each case
     for number, case in enumerate(cases):
         for slot, labels in case.guard:
-            at_slot = askers.setdefault(slot, {})
+            at_slot = cases_with.setdefault(slot, {})
             at_slot[labels] = at_slot.get(labels, 0) | 1 << number
     excluded = {
         (slot, labels): sum(bits for other, bits in at_slot.items() if not labels & other)
-        for slot, at_slot in askers.items()
+        for slot, at_slot in cases_with.items()
         for labels in at_slot
     }
     everyone = (1 << len(cases)) - 1

@@ -75,7 +75,7 @@ def twists_of(condition: AbstractSet[int]) -> Mapping[int, frozenset[int]]:
 
 @lru_cache(maxsize=4096)
 def spelt_out(condition: frozenset[int]) -> tuple[list[int], ...]:
-    """The labels in order, then each label whose twist is tested, followed by its twists."""
+    """For fingerprints: the sorted labels, then `[label, *twists]` for each twist test."""
     twists = twists_of(condition)
     return sorted(condition), *([label, *sorted(twists[label])] for label in sorted(twists))
 

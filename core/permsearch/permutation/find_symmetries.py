@@ -20,7 +20,7 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import roles
 
 _EFFORT = 15_000_000  # cells: about a sixth of a second, which only a symmetric puzzle can use up
-_LEAST_ROUNDS = 50  # of refining: with effort for fewer, no search would end
+_LEAST_ROUNDS = 50  # of refining: the search is not begun if the effort pays for fewer
 
 
 class Candidate(NamedTuple):
@@ -68,7 +68,7 @@ class _Points:
         return points
 
     def of_slots(self, owners: tuple[int, ...], turns: tuple[int, ...]) -> Array:
-        """The same, for a function that leaves the labels alone."""
+        """`function`, given for the slots alone. The labels' points stay fixed."""
         labels = list(self.labels.values())
         return self.function(np.array([*owners, *labels]), np.array([*turns, *[0] * len(labels)]))
 

@@ -11,7 +11,7 @@ from permsearch.model.bounds import MAX_GOAL_STATES
 from permsearch.model.errors import LimitError
 from permsearch.permutation.pieces import ANY, Board, Pieces, choices_of
 
-_MOST_COUNTED = 24  # wrong slots: with more, all states stand in for those near a goal
+_MOST_COUNTED = 24  # wrong slots: above this, `near_count` gives the number of all states
 
 
 def spare_labels(pattern: Board, pieces: Pieces, orbit: int) -> Counter[int]:
@@ -107,8 +107,9 @@ def _shares(
 def near_count(pattern: Board, pieces: Pieces, most: int) -> int:
     """How many states differ from a plain `pattern` in at most `most` of the slots that it names.
 
-    Opening j of the n named slots in every way, and counting the completions, counts a state with
-    m misses C(n - m, j - m) times. That gives the number with m misses, for m = 0, 1, 2 and so on.
+    Let `opened[j]` be the number of completions, summed over all ways to turn j of the n named
+    slots into `?`. It counts a state with m wrong slots C(n - m, j - m) times, so the numbers with
+    exactly m = 0, 1, 2, ... wrong slots follow one after another.
     """
     named = len(pattern) - pattern.count(ANY)
     most = min(most, named)
@@ -148,7 +149,7 @@ class Goals(Collection[Board]):
         self._pieces, self._forbidden, self.wrong = pieces, forbidden, wrong
         self._exact = dict.fromkeys(pattern for pattern in patterns if ANY not in pattern)
         self._open = list(dict.fromkeys(pattern for pattern in patterns if ANY in pattern))
-        #: Patterns of which every goal state matches one.
+        #: Every goal state matches one of these. With wrong slots, that takes all `?`.
         self.enclosing = [(ANY,) * pieces.slots] if wrong else patterns
         #: Whether some `?` has a condition, as `?:0` has.
         self.narrowed = any(map(choices_of, self._open))
@@ -166,7 +167,7 @@ class Goals(Collection[Board]):
 
     @cached_property
     def bound(self) -> int:
-        """No fewer than there are goal states."""
+        """An upper bound on the number of goal states."""
         if self.wrong:
             patterns = (*self._exact, *self._open)
             return sum(near_count(pattern, self._pieces, self.wrong) for pattern in patterns)
@@ -219,7 +220,7 @@ class Goals(Collection[Board]):
                     yield board
 
     def _near(self) -> Iterator[Board]:
-        """Those with the fewest wrong slots first."""
+        """The goal states, those with the fewest wrong slots first."""
         patterns, seen = [*self._exact, *self._open], set[Board]()
         for count, pattern in product(range(min(self.wrong, self._pieces.slots) + 1), patterns):
             for board in near_misses(tuple(pattern), self._pieces, count):

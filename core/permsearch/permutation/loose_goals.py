@@ -1,6 +1,7 @@
-"""Solvability where the goal is more than its patterns say: with `?:0`, or with wrong slots.
+"""Solvability for goals with conditions such as `?:0`, or with slots that may be wrong.
 
-The prover knows only plain patterns, so each question goes to a puzzle that has them.
+`Analysis` handles only plain patterns, whose slots each want one value or accept any. So each
+question goes to an equivalent puzzle whose goals are plain.
 """
 
 from __future__ import annotations
@@ -20,18 +21,18 @@ from permsearch.permutation.solvability.analysis import Analysis
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
 
-_MOST_CELLS = 50_000  # goal states times slots: about a second for the prover
+_MOST_CELLS = 50_000  # goal states times slots: about a second to analyse
 
 
 def analysis(puzzle: PermutationPuzzle) -> Analysis:
-    """The prover that suits the puzzle's goals."""
+    """The analysis that suits the puzzle's goals."""
     if searchable(puzzle) is not puzzle and (puzzle.goals.narrowed or puzzle.wrong):
-        return _Restated(puzzle)
-    return _Near(puzzle) if puzzle.wrong else Analysis(puzzle)
+        return _MergedAnalysis(puzzle)
+    return _WrongSlotsAnalysis(puzzle) if puzzle.wrong else Analysis(puzzle)
 
 
-class _Restated(Analysis):
-    """Asks the puzzle that is searched in this one's place."""
+class _MergedAnalysis(Analysis):
+    """Answers through `searchable(puzzle)`, which merges labels until the goals are plain."""
 
     def __init__(self, puzzle: PermutationPuzzle) -> None:
         super().__init__(puzzle)
@@ -66,7 +67,7 @@ class _Restated(Analysis):
         return None
 
 
-class _Near(Analysis):
+class _WrongSlotsAnalysis(Analysis):
     """Lists the states within a few slots of the goals as goals of their own."""
 
     def verdict(self, state: Board) -> Verdict:
@@ -84,7 +85,7 @@ class _Near(Analysis):
 
     @cached_property
     def _listed(self) -> tuple[Analysis, int]:
-        """The prover for as many wrong slots as can be listed, and how many that is."""
+        """The analysis for the most wrong slots whose states can be listed, and that number."""
         puzzle, patterns, wrong = self._puzzle, self._puzzle.goal_patterns, 0
         while wrong < puzzle.wrong:
             more = wrong + 1 if wrong < puzzle.pieces.slots else puzzle.wrong
@@ -96,6 +97,7 @@ class _Near(Analysis):
 
     @property
     def _exact(self) -> Analysis | None:
+        """The analysis of the listed goals, if they are all of the solved states."""
         listed, wrong = self._listed
         return listed if wrong == self._puzzle.wrong else None
 

@@ -71,7 +71,7 @@ def expand(
 
 
 def checked_costs(costs: object, moves: Collection[str]) -> dict[str, int]:
-    """`costs`, if it gives lawful costs to some of `moves`."""
+    """`costs`, checked: each key is one of `moves`, and each cost a positive whole number."""
     if not isinstance(costs, Mapping):
         raise InputError(f"the costs must be a mapping from the names of moves, not {costs!r}")
     for name in costs:

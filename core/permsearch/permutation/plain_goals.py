@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 #: A goal as the values that each slot accepts. Slots that accept anything are left out.
 Wants = dict[int, frozenset[int]]
 _MOST_PATTERNS = 10_000
-_MOST_STEPS = 300_000  # of choosing: about a second
+_MOST_STEPS = 300_000  # of backtracking: about a second
 
 
 def with_plain_goals(puzzle: PermutationPuzzle) -> PermutationPuzzle:
@@ -37,7 +37,7 @@ def with_plain_goals(puzzle: PermutationPuzzle) -> PermutationPuzzle:
     if wrong and puzzle.goals.narrowed:
         merge = _merging(puzzle, goals)
         if any(len(values) > 1 for goal in goals for values in _mapped(goal, merge).values()):
-            goals, wrong = _excused(goals, wrong), 0
+            goals, wrong = _with_open_slots(goals, wrong), 0
     if not wrong:
         goals = [_without_placed(goal, pieces) for goal in goals]
     if wrong or puzzle.goals.bound > MANY_GOALS:
@@ -47,8 +47,8 @@ def with_plain_goals(puzzle: PermutationPuzzle) -> PermutationPuzzle:
         merge = Relabelling.merging(pieces, [list(zip(*each, strict=True)) for each in own])
     if merge.target == pieces and not puzzle.goals.narrowed:
         return puzzle
-    chooser = _Chooser(merge.target, merge.guard(puzzle.forbidden))
-    patterns = [pattern for goal in goals for pattern in chooser.patterns(_mapped(goal, merge))]
+    lister = _PatternLister(merge.target, merge.guard(puzzle.forbidden))
+    patterns = [pattern for goal in goals for pattern in lister.patterns(_mapped(goal, merge))]
     if not patterns:
         raise InputError("no arrangement of the pieces matches the goal")
     plain = merge.puzzle(puzzle, list(dict.fromkeys(patterns)))
@@ -60,14 +60,14 @@ def _wants(pattern: Board) -> Wants:
     return named | dict(choices_of(pattern))
 
 
-def _excused(goals: Sequence[Wants], wrong: int) -> list[Wants]:
+def _with_open_slots(goals: Sequence[Wants], wrong: int) -> list[Wants]:
     """A goal for each way to leave `wrong` slots open."""
     if sum(comb(len(goal), min(wrong, len(goal))) for goal in goals) > _MOST_PATTERNS:
         raise _too_many(f"allow fewer than {wrong} wrong slots")
     return [
-        {slot: values for slot, values in goal.items() if slot not in excused}
+        {slot: values for slot, values in goal.items() if slot not in opened}
         for goal in goals
-        for excused in combinations(goal, min(wrong, len(goal)))
+        for opened in combinations(goal, min(wrong, len(goal)))
     ]
 
 
@@ -78,7 +78,7 @@ def _too_many(remedy: str) -> InputError:
 
 
 def _without_placed(goal: Wants, pieces: Pieces) -> Wants:
-    """A label whose every copy has a slot of its own is no choice for the other slots."""
+    """`goal`, without offering any slot a label whose every copy is required in other slots."""
     labels = {
         slot: {(pieces.orbit_of[slot], value // pieces.slot_moduli[slot]) for value in values}
         for slot, values in goal.items()
@@ -93,7 +93,12 @@ def _without_placed(goal: Wants, pieces: Pieces) -> Wants:
 
 
 def _merging(puzzle: PermutationPuzzle, goals: Sequence[Wants]) -> Relabelling:
-    """Merge the labels that every slot of every goal treats alike, up to a turn of the piece."""
+    """Merge the labels that every slot of every goal treats alike, up to a shift of their twists.
+
+    A label's signature lists, for each of its twists, the goal slots that accept it. Labels merge
+    if they share a role and their signatures are rotations of each other. Twists then count modulo
+    the signature's period.
+    """
     pieces, merge, shifts = puzzle.pieces, [], []
     accepted_by: list[dict[int, list[tuple[int, int]]]] = [{} for _ in pieces.orbits]
     for number, goal in enumerate(goals):
@@ -104,16 +109,17 @@ def _merging(puzzle: PermutationPuzzle, goals: Sequence[Wants]) -> Relabelling:
         stride, names, row = pieces.orbits[orbit].modulus, [], []
         first: dict[object, tuple[str, int]] = {}
         for label, own in enumerate(pieces.moduli[orbit]):
-            places = [tuple(accepted_by[orbit].get(label * stride + n, ())) for n in range(own)]
-            turns = [tuple(places[n:] + places[:n]) for n in range(own)]
-            period, least = len(set(turns)), min(turns)
+            signature = [tuple(accepted_by[orbit].get(label * stride + n, ())) for n in range(own)]
+            rotations = [tuple(signature[n:] + signature[:n]) for n in range(own)]
+            period, least = len(set(rotations)), min(rotations)
             if orbit in twist_tested(puzzle):
-                period, least = own, turns[0]
+                period, least = own, rotations[0]
+            offset = rotations.index(least)
             name, origin = first.setdefault(
-                (role_of[label], least[:period]), (pieces.labels[orbit][label], turns.index(least))
+                (role_of[label], least[:period]), (pieces.labels[orbit][label], offset)
             )
             names.append((name, period))
-            row.append(origin - turns.index(least))
+            row.append(origin - offset)
         merge.append(names)
         shifts.append(row)
     return _with_shifts(Relabelling.merging(pieces, merge), shifts)
@@ -137,7 +143,7 @@ def _mapped(goal: Wants, merge: Relabelling) -> Wants:
     }
 
 
-class _Chooser:
+class _PatternLister:
     """Lists the ways to give each slot one of its values, with no more pieces than there are."""
 
     def __init__(self, pieces: Pieces, forbidden: Guard) -> None:
@@ -146,6 +152,7 @@ class _Chooser:
         self._steps = self._made = 0
 
     def patterns(self, goal: Wants) -> Iterator[Board]:
+        """Backtracks with a stack of generators, as there may be too many slots to recurse."""
         pieces, pattern = self._pieces, [ANY] * self._pieces.slots
         spare = [list(counts) for counts in pieces.counts]
         slots = sorted(goal, key=lambda slot: len(goal[slot]))

@@ -157,8 +157,10 @@ def roles(puzzle: PermutationPuzzle) -> list[list[int]]:
 
 @derived
 def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:
-    """`puzzle` with plain goal patterns, and without the distinctions that its goals ignore, if
-    those multiply the goals. Distances and solutions stay exactly the same.
+    """The puzzle to search in place of `puzzle`, with exactly the same distances and solutions.
+
+    If its goals have conditions such as `?:0`, or match very many states, the labels and twists
+    that they ignore are merged: see plain_goals.py. Otherwise it is `puzzle` itself.
     """
     data = puzzle.compiled_form
     if data is None:

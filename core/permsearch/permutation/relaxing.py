@@ -15,7 +15,7 @@ from permsearch.permutation.relabelling import Relabelling
 
 
 def relaxed(puzzle: PermutationPuzzle, merge: Relabelling) -> PermutationPuzzle:
-    """`puzzle` with guards that `merge` can keep: each allows all that is merged with what it did.
+    """`puzzle`, with each test of a twist widened to all values that `merge` makes equal.
 
     Whatever was legal stays so, which keeps an abstract distance a lower bound. Two cases of one
     move may now apply to one state, so each case becomes a move.

@@ -30,17 +30,17 @@ _MOST_CELLS = 4_000_000  # slots times values and cases, over all the views
 
 
 class View(NamedTuple):
-    """What lies as `value` in `slot` is seen as `values[slot, value]` in `slots[slot, value]`."""
+    """A map of states: `value` in `slot` becomes `values[slot, value]` in `slots[slot, value]`."""
 
     slots: Array
     values: Array
 
     def of(self, state: Board) -> Board:
-        """The state as seen."""
+        """The image of a state."""
         return tuple(self.of_all(np.array([state]))[0].tolist())
 
     def of_all(self, states: Array) -> Array:
-        """[state, slot]: many states as seen."""
+        """The images of many states, as [state, slot]."""
         slots, seen = np.arange(states.shape[1]), np.empty_like(states)
         rows = np.arange(len(states))[:, None]
         seen[rows, self.slots[slots, states]] = self.values[slots, states]
@@ -52,7 +52,7 @@ class View(NamedTuple):
 
 
 def plain(puzzle: PermutationPuzzle) -> View:
-    """The state itself."""
+    """The identity view."""
     slots, values = np.indices((puzzle.pieces.slots, puzzle.pieces.value_count))
     return View(slots, values)
 
@@ -60,7 +60,7 @@ def plain(puzzle: PermutationPuzzle) -> View:
 class Symmetries(NamedTuple):
     """A group of symmetries, the identity first. No two act alike on all solvable states.
 
-    View `n` of the state after case `c` is view `n` of the state before, after `cases[n][c]`.
+    Playing case `c` and then taking view `n` equals taking view `n` and then playing `cases[n][c]`.
     """
 
     views: list[View]
@@ -68,7 +68,7 @@ class Symmetries(NamedTuple):
 
 
 class _Symmetry(NamedTuple):
-    """A view, with the numbers of the cases and goals that it makes of each."""
+    """A view, and how it permutes the distinct cases and the distinct goals."""
 
     view: View
     cases: tuple[int, ...]
@@ -116,7 +116,10 @@ def _numbers(items: Iterable[T]) -> dict[T, int]:
 
 @derived
 def _generators(puzzle: PermutationPuzzle) -> tuple[list[_Symmetry], bool]:
-    """Verified symmetries, and whether they generate all. Suggestions help a search cut short."""
+    """Verified generators, and whether they generate every symmetry.
+
+    The puzzle's own suggestions are tried only if the search for symmetries gave up.
+    """
     if 2 * puzzle.pieces.slots * puzzle.pieces.value_count > _MOST_CELLS:
         return [], False
     candidates, complete = find(puzzle)
@@ -140,10 +143,11 @@ def _closure(
 ) -> list[_Symmetry] | None:
     """The group that `generators` generate, unless it has over `most` members.
 
-    Every solvable state is some cases undone from a goal, so the images of those tell all.
+    Two members count as one if they permute the cases and the goals alike, since those determine
+    every solvable state. A goal with open slots does not, so then whole views are compared.
     """
     pieces, open_goals = puzzle.pieces, any(ANY in goal for goal in puzzle.goals.enclosing)
-    held = np.zeros(neutral.view.values.shape, bool)  # no piece shows a twist that it ignores
+    held = np.zeros(neutral.view.values.shape, bool)  # the values that can occur
     for span in pieces.spans:
         values = range(pieces.values(span.start))
         held[span.start : span.stop, : len(values)] = [
@@ -165,9 +169,7 @@ def _closure(
 
 
 def _verified(puzzle: PermutationPuzzle, candidate: Candidate) -> _Symmetry | None:
-    """The symmetry, if it keeps the goals, the forbidden positions and the cases, with their
-    guards and costs.
-    """
+    """The symmetry, if it keeps the goals, forbidden positions, cases, guards and costs."""
     pieces, motion, view = puzzle.pieces, candidate.motion, _view(puzzle, candidate)
     undo, target = inverse(motion, pieces), motion.target
     cases, goals = _numbers(puzzle.cases), _numbers(puzzle.goal_patterns)
@@ -179,7 +181,7 @@ def _verified(puzzle: PermutationPuzzle, candidate: Candidate) -> _Symmetry | No
         for case in cases
     ]
     if twist_tested(puzzle):  # a mirror and a renaming change twists too
-        guards = (_seen_guard(case.guard, view, pieces) for case in cases)
+        guards = (_guard_image(case.guard, view, pieces) for case in cases)
         new_cases = [new._replace(guard=seen) for new, seen in zip(new_cases, guards, strict=True)]
     new_goals = [
         tuple(ANY if goal[slot] == ANY else view.values[slot, goal[slot]] for slot in motion.source)
@@ -193,8 +195,8 @@ def _verified(puzzle: PermutationPuzzle, candidate: Candidate) -> _Symmetry | No
     )
 
 
-def _seen_guard(guard: Guard, view: View, pieces: Pieces) -> Guard:
-    """What the view of a state meets if the state meets `guard`."""
+def _guard_image(guard: Guard, view: View, pieces: Pieces) -> Guard:
+    """The image of `guard` under `view`."""
     conditions = []
     for slot, labels in guard:
         values = view.values[slot, list(allowed_values(labels, slot, pieces))].tolist()
@@ -249,7 +251,7 @@ def _renaming(
 
 
 def inverted(puzzle: PermutationPuzzle) -> View | None:
-    """The position that the same moves, undone in reverse order, lead to.
+    """The view that takes a state to its inverse, for the dual look-up, if there is one.
 
     That needs states to be group elements: distinct pieces with all their twists, one full goal,
     and unguarded moves whose inverses are moves of the same cost.

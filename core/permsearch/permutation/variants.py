@@ -178,6 +178,6 @@ def _with_moduli(
                 f"the twists of the pieces labelled {name} count modulo {kept[name]} and modulo "
                 f"{modulus}: give them different labels, or write {name}:? to ignore them"
             )
-    # A plain `?` must go on accepting any twist, so the pieces left over need another name.
+    # Beside `?:0`, a plain `?` still accepts any twist, so it cannot be a merged label's name.
     rest = "_" * (1 + max(map(len, names))) if "_" in names else "_"
     return [(rest if narrows and name == "?" else name, kept[name]) for name in names]

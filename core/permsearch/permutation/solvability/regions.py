@@ -94,7 +94,7 @@ class Region:
     def families(self, budget: int) -> list[Family] | None:
         """Disjoint families that hold every solvable state of the root's shape, if within reach."""
         first = self.targets[0]
-        if len(self.targets) == 1 and self._gaps_show(first.pattern):
+        if len(self.targets) == 1 and self._open_labels_are_separate(first.pattern):
             images, gaps = first.images(budget), self._gaps(first.pattern)
             ways = prod(gap.fillings.size for gap in gaps)
             return None if images is None else [Family(first, images * ways, gaps)]
@@ -118,8 +118,8 @@ class Region:
                     families.append(Family(own, size, []))
         return families
 
-    def _gaps_show(self, pattern: Board) -> bool:
-        """Whether a state shows which of its pieces are meant for the open slots."""
+    def _open_labels_are_separate(self, pattern: Board) -> bool:
+        """Whether no label that is left for the open slots is also wanted in a named slot."""
         counts = self._pieces.counts
         return all(
             copies == counts[orbit][label]

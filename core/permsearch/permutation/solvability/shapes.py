@@ -42,7 +42,7 @@ class TooManyShapesError(Exception):
 
 
 def tracked_moduli(pieces: Pieces) -> tuple[int, ...]:
-    """For each slot, the modulus below which some piece of its orbit cares for its twist."""
+    """For each slot, the least modulus that keeps every twist that counts in its orbit."""
     return gather(pieces.orbit_of, [lcm(*moduli) for moduli in pieces.moduli])
 
 

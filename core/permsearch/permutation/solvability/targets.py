@@ -126,7 +126,7 @@ class Target:
     def verdict(self, state: Board) -> Verdict:
         """Whether the group takes `state` to this goal."""
         colours: list[int] = []
-        either: list[int] = []  # parities that the goal shows but this state hides
+        either: list[int] = []  # parity points to skip: identical pieces make either parity do
         for demand in self._demands:
             kinds, steps = demand.view.read(state)
             if not demand.supplied(kinds):
