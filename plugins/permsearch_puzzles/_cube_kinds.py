@@ -102,9 +102,7 @@ class Cube(PermutationPuzzle):
     @cached_property
     def _user_moves(self) -> list[str]:
         """The moves that the user has added."""
-        own = {
-            spelt(letter, quarters) for letter in self._generator_names for quarters in (1, 2, 3)
-        }
+        own = {spelt(name, quarters) for name in self._generator_names for quarters in (1, 2, 3)}
         return [name for name in self.named_cases if name not in own]
 
     def _rewritten(self, text: str) -> tuple[Rotation, list[str]]:
@@ -196,11 +194,8 @@ class Cube(PermutationPuzzle):
 
     def _text(self, goal: Any) -> Any:
         """A goal that is given as a tuple of values, as text, which a `FreeCube` can read."""
-        if isinstance(goal, str):
-            return goal
-        if isinstance(goal, Iterable) and not all(hasattr(value, "__index__") for value in goal):
-            return goal
-        return self.pieces.write(self.state(goal))
+        is_text = isinstance(goal, Iterable) and not all(hasattr(v, "__index__") for v in goal)
+        return goal if is_text else self.pieces.write(self.state(goal))
 
     def _as_free_cube(self) -> PermutationPuzzle:
         """This cube, with its anchors as pieces."""

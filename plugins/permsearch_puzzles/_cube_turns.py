@@ -120,7 +120,7 @@ def anchored(turn: Turn, anchor: str) -> tuple[list[str], int]:
 
 
 def as_held(names: Iterable[str]) -> list[str]:
-    """Rename turns relative to the centres as a cuber makes them, whose slices move the centres."""
+    """Rename moves that assume fixed centres, for a cuber whose slices take the centres along."""
     held, written = STILL, []
     for name in names:
         letter, suffix = name[0], name[1:]

@@ -6,11 +6,11 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
 
-from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, MAX_SEQUENCE_CELLS, at_most
+from permsearch.model.bounds import MAX_SEQUENCE_CELLS, at_most
 from permsearch.model.errors import InputError
 from permsearch.model.sequences import Steps, read_sequence
 from permsearch.permutation.cases import Case, Cases, compose, power
-from permsearch.permutation.definition import about
+from permsearch.permutation.definition import about, check_size
 from permsearch.permutation.pieces import Pieces
 
 _ROTATION = re.compile(r"[xyz][2']?|[A-Z_]+v")
@@ -41,12 +41,6 @@ def as_power(name: str) -> tuple[str, int] | None:
     if not found or found[1] == name:
         return None
     return found[1], int(found[2] or 1) * (-1 if found[3] else 1)
-
-
-def check_size(moves: int, pieces: Pieces) -> None:
-    """Refuse more moves than could be held, before any is built."""
-    at_most(moves, MAX_MOVES, "moves")
-    at_most(moves * pieces.slots, MAX_CELLS, "moves times slots")
 
 
 def resolve(

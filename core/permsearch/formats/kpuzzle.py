@@ -7,7 +7,6 @@ from permsearch.formats import cayleypy
 from permsearch.formats.derived import (
     SpareNames,
     as_power,
-    check_size,
     is_kpuzzle_rotation,
     listed,
     own_name,
@@ -20,7 +19,7 @@ from permsearch.formats.values import expect, list_of, notice_other_keys, requir
 from permsearch.model.bounds import MAX_POWERS, MAX_SLOTS, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.permutation.cases import Case, Cases, inverse, power
-from permsearch.permutation.definition import about
+from permsearch.permutation.definition import about, check_size
 from permsearch.permutation.metrics import order
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from permsearch.formats.derived import check_size, listed, resolve
+from permsearch.formats.derived import listed, resolve
 from permsearch.formats.input import notice, read_text
 from permsearch.formats.values import decode, expect, list_of, required, table, whole
 from permsearch.model.bounds import MAX_CELLS, MAX_SLOTS, at_most
@@ -15,7 +15,7 @@ from permsearch.model.text import are_labels, clean, split_labels
 from permsearch.permutation import definition
 from permsearch.permutation.cases import Cases, check_move
 from permsearch.permutation.cycles import slot_in
-from permsearch.permutation.definition import Options, about
+from permsearch.permutation.definition import Options, about, check_size
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.tokens import read_tokens

@@ -5,22 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from permsearch.formats.blocks import Misplaced, Rows, Words, integer, line_of, read_block
-from permsearch.formats.derived import (
-    SpareNames,
-    as_power,
-    check_size,
-    is_rotation,
-    listed,
-    own_name,
-    resolve,
-)
+from permsearch.formats.derived import SpareNames, as_power, is_rotation, listed, own_name, resolve
 from permsearch.formats.input import read_text
 from permsearch.formats.translator import OPEN_LABEL, Translator
 from permsearch.model.bounds import MAX_POWERS, MAX_SLOTS, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import text_lines
 from permsearch.permutation.cases import Case, Cases, power
-from permsearch.permutation.definition import about
+from permsearch.permutation.definition import about, check_size
 from permsearch.permutation.metrics import order
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle

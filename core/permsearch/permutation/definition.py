@@ -170,9 +170,10 @@ def require_metric(generators: Mapping[str, Cases], metric: str | None, pieces: 
         )
 
 
-def _check_size(cases: int, pieces: Pieces) -> None:
+def check_size(cases: int, pieces: Pieces) -> None:
+    """Refuse more moves than could be held, before any is built. Each case counts as a move."""
     at_most(cases, MAX_MOVES, "moves")
-    at_most(cases * pieces.slots, MAX_CELLS, "cases times slots")
+    at_most(cases * pieces.slots, MAX_CELLS, "moves times slots")
 
 
 def cycle_moves(
@@ -187,12 +188,12 @@ def cycle_moves(
                 f'move {name}: write cycles as text, like "(0 1 2)", or give a list of slots to '
                 "from_permutations"
             )
-    _check_size(sum(map(len, texts.values())), pieces)
+    check_size(sum(map(len, texts.values())), pieces)
     generators, count = {}, 0
     for name, cases in texts.items():
         with about(f"move {name}"):
             generators[name] = read_move(cases, pieces, base)
-        _check_size(count := count + len(generators[name]), pieces)  # a setting makes several
+        check_size(count := count + len(generators[name]), pieces)  # a setting makes several
     return generators
 
 
@@ -218,7 +219,7 @@ def list_moves(
     _require_mapping(moves)
     if stray := set(twists) - set(moves):
         raise InputError(f"twists are given for {min(stray)}, which is not a move")
-    _check_size(len(moves), pieces)
+    check_size(len(moves), pieces)
     generators: dict[str, Cases] = {}
     for name, numbers in moves.items():
         with about(f"move {name}"):
@@ -251,7 +252,7 @@ def sliding_moves(
         for end, start in sorted(pairs | {pair[::-1] for pair in pairs}):
             name = f"{start + base}-{end + base}" if several else str(end + base)
             named.setdefault(name, []).append((start, end))
-    _check_size(sum(map(len, named.values())), pieces)
+    check_size(sum(map(len, named.values())), pieces)
     still = Case.identity(pieces.slots)
     tiles = frozenset(range(len(pieces.labels[0]))) - {label}
 

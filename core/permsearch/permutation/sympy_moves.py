@@ -3,7 +3,7 @@
 SymPy is never imported. Its permutations are known by their attributes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, Protocol, TypeVar
 
@@ -27,12 +27,12 @@ class SymPyPermutation(Protocol):
 Moves = Mapping[str, T | SymPyPermutation] | Sequence[T | SymPyPermutation]
 
 
-def _named(moves: Any) -> Any:
-    """Anything that is no list is left for the definition to accept or refuse."""
-    if not isinstance(moves, list | tuple):
-        return moves
-    few = len(moves) <= len(ascii_lowercase)
-    return {ascii_lowercase[n] if few else f"g{n}": move for n, move in enumerate(moves)}
+def _named(moves: Any, convert: Callable[[Any], Any]) -> Any:
+    """The moves by name, each converted. The definition refuses what is no list or mapping."""
+    if isinstance(moves, list | tuple):
+        few = len(moves) <= len(ascii_lowercase)
+        moves = {ascii_lowercase[n] if few else f"g{n}": move for n, move in enumerate(moves)}
+    return {name: convert(moves[name]) for name in moves} if isinstance(moves, Mapping) else moves
 
 
 def cycle_moves(moves: Any, pieces: Pieces, base: int) -> dict[str, Cases]:
@@ -43,9 +43,7 @@ def cycle_moves(moves: Any, pieces: Pieces, base: int) -> dict[str, Cases]:
             return move
         return "".join(f"({' '.join(map(str, cycle))})" for cycle in move.cyclic_form)
 
-    if isinstance(moves := _named(moves), Mapping):
-        moves = {name: text(move) for name, move in moves.items()}
-    return definition.cycle_moves(moves, pieces, base)
+    return definition.cycle_moves(_named(moves, text), pieces, base)
 
 
 def list_moves(
@@ -61,6 +59,4 @@ def list_moves(
             return move
         return [*move.array_form, *range(len(move.array_form), pieces.slots + base)][base:]
 
-    if isinstance(moves := _named(moves), Mapping):
-        moves = {name: slots(move) for name, move in moves.items()}
-    return definition.list_moves(moves, twists, direction, pieces, base)
+    return definition.list_moves(_named(moves, slots), twists, direction, pieces, base)
