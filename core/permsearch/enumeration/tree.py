@@ -1,4 +1,4 @@
-"""The python engine's breadth-first tree: the reference for the compiled builders."""
+"""The python engine's search trees, breadth-first and depth-first: the reference for kernels."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from sys import getsizeof
@@ -6,6 +6,7 @@ from typing import Any
 
 from permsearch.enumeration.levels import FARTHEST, Levels
 from permsearch.model.context import Context
+from permsearch.model.costs import has_costs, move_cost
 from permsearch.model.puzzle import Puzzle
 
 #: For each state, the move and the state that it was found by, or None for a root.
@@ -15,7 +16,7 @@ _ENTRY_OVERHEAD = 120  # bytes: a share of a dictionary, a list and a link
 
 
 def footprint(state: Any) -> int:
-    """About what one more state costs a search that remembers it."""
+    """About how many bytes one more state costs a search that remembers it."""
     parts = (
         state if isinstance(state, tuple | frozenset) else getattr(state, "__dict__", {}).values()
     )
@@ -96,3 +97,43 @@ class Tree(Levels):
 
     def farthest(self) -> list[Any]:
         return self.frontier[:FARTHEST]
+
+
+class DepthFirst:
+    """A depth-first walk over the paths from `start` that repeat no state.
+
+    Iterating gives each path's last state and its cost. The walk goes below that state only if the
+    loop calls `expand`. It keeps its own stack, since a path may be thousands of moves long.
+    """
+
+    def __init__(self, puzzle: Puzzle[Any], start: Any, context: Context) -> None:
+        self._puzzle, self._context = puzzle, context
+        self._state_bytes, self._has_costs = footprint(start), has_costs(puzzle)
+        self._current = "", start, 0  # the last move, the state that it led to, and the path's cost
+        self._ancestors: dict[Any, str] = {}  # in order: each state, and the move that led to it
+        self._untried = [iter([self._current])]  # for each depth
+
+    def __iter__(self) -> Iterator[tuple[Any, int]]:
+        while self._untried:
+            if (step := next(self._untried[-1], None)) is None:
+                self._untried.pop()
+                if self._ancestors:
+                    self._ancestors.popitem()
+            elif step[1] not in self._ancestors:
+                self._current = step
+                yield step[1:]
+
+    def expand(self) -> None:
+        """Visit the children of the current state next."""
+        puzzle, (name, state, cost) = self._puzzle, self._current
+        self._ancestors[state] = name
+        steps = [
+            (move, child, cost + (move_cost(puzzle, state, move) if self._has_costs else 1))
+            for move, child in puzzle.successors(state)
+        ]
+        self._context.expand(len(steps), len(self._ancestors) * len(steps) * self._state_bytes)
+        self._untried.append(iter(steps))
+
+    def moves(self) -> list[str]:
+        """The names of the moves from the start to the current state."""
+        return [*self._ancestors.values(), self._current[0]][1:]

@@ -1,13 +1,12 @@
 """Iterative-deepening A*."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 from permsearch import engines
-from permsearch.enumeration.tree import footprint
+from permsearch.enumeration.tree import DepthFirst
 from permsearch.model.context import Context
-from permsearch.model.costs import has_costs, move_cost
+from permsearch.model.costs import has_costs
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.model.strategy import CompiledAlgorithm
@@ -22,37 +21,19 @@ class IdaStar(CompiledAlgorithm):
     forgetful = True
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        """Each pass raises the bound to the least total that the last one cut off.
-
-        The recursion is a stack of choices, since a solution may be thousands of moves long.
-        """
-        heuristic, size = context.heuristic(puzzle), footprint(start)
+        """Each pass raises the bound to the least g + h that the last one cut off."""
+        heuristic = context.heuristic(puzzle)
         bound: float = heuristic(start)
         while bound < math.inf:
             context.reach(int(bound))
-            path: dict[Any, str] = {}  # in order: each state, and the move that led to it
-            choices: list[Iterator[tuple[str, Any, int]]] = [iter([("", start, 0)])]
-            least_cut = math.inf
-            while choices:
-                name, state, cost = next(choices[-1], (None, None, 0))
-                if name is None:
-                    choices.pop()
-                    if path:
-                        path.popitem()
-                elif state in path:
-                    continue
-                elif (total := cost + heuristic(state)) > bound:
+            walk, least_cut = DepthFirst(puzzle, start, context), math.inf
+            for state, cost in walk:
+                if (total := cost + heuristic(state)) > bound:
                     least_cut = min(least_cut, total)
                 elif puzzle.is_goal(state):
-                    return context.solved([*path.values(), name][1:])
+                    return context.solved(walk.moves())
                 else:
-                    path[state] = name
-                    steps = [
-                        (move, child, cost + move_cost(puzzle, state, move))
-                        for move, child in puzzle.successors(state)
-                    ]
-                    context.expand(len(steps), len(path) * len(steps) * size)
-                    choices.append(iter(steps))
+                    walk.expand()
             bound = least_cut
         return context.unsolvable()
 

@@ -1,10 +1,9 @@
 """Iterative-deepening depth-first search."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from permsearch import engines
-from permsearch.enumeration.tree import footprint
+from permsearch.enumeration.tree import DepthFirst
 from permsearch.model.context import Context
 from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
@@ -19,31 +18,19 @@ class Iddfs(CompiledAlgorithm):
     forgetful = True
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        """The recursion is a stack of choices, since a solution may be thousands of moves long."""
-        depth, cut, size = 0, True, footprint(start)
+        """Each pass goes one move deeper, until it meets a goal or its bound cuts off no path."""
+        bound, cut = 0, True
         while cut:
-            context.reach(depth)
-            path: dict[Any, str] = {}  # in order: each state, and the move that led to it
-            choices: list[Iterator[tuple[str, Any]]] = [iter([("", start)])]
-            cut = False
-            while choices:
-                name, state = next(choices[-1], (None, None))
-                if name is None:
-                    choices.pop()
-                    if path:
-                        path.popitem()
-                elif state in path:
-                    continue
-                elif len(path) < depth:
-                    path[state] = name
-                    successors = puzzle.successors(state)
-                    context.expand(len(successors), len(path) * len(successors) * size)
-                    choices.append(iter(successors))
+            context.reach(bound)
+            walk, cut = DepthFirst(puzzle, start, context), False
+            for state, depth in walk:
+                if depth < bound:
+                    walk.expand()
                 elif puzzle.is_goal(state):
-                    return context.solved([*path.values(), name][1:])
+                    return context.solved(walk.moves())
                 else:
                     cut = True
-            depth += 1
+            bound += 1
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
