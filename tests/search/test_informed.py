@@ -142,6 +142,15 @@ def test_inexact_strategies_claim_only_what_is_true_and_the_engines_agree(puzzle
         assert work[0] == work[1] or heuristic not in DERIVED, settings
 
 
+@pytest.mark.parametrize("engine", ENGINES)
+@pytest.mark.parametrize(("width", "advice"), [(1000, "depth limit of 3"), (1, "widen it")])
+def test_a_beam_is_told_to_widen_only_if_it_was_full(engine, width, advice):
+    stack = permsearch.load("pancake:6")
+    settings = {"strategy": f"beam:width={width}", "engine": engine, "heuristic": "none"}
+    result = permsearch.solve(stack, "3 6 1 4 2 5", limits=Limits(depth=3), **settings)
+    assert result.status == "limit" and advice in result.reason
+
+
 def test_the_derived_heuristics_are_the_textbook_s():
     tiles = permsearch.load("sliding:3x3", goals=["012345678"])
     assert estimates(tiles, ["724506831"], "misplaced") == [8]  # Russell and Norvig's example

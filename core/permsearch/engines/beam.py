@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from permsearch.engines import no_solution
 from permsearch.engines.nodes import Nodes
 from permsearch.engines.term_rules import UNLIMITED, as_terms, expansions_a_call
 from permsearch.kernels.arrays import Array
@@ -40,7 +41,7 @@ def search(
         if (goal := beam.advance()) is not None:
             cheapest = int(beam.nodes.store.nodes["cost"][goal]) <= context.lower_bound
             return context.solved(beam.nodes.path(goal), cheapest)
-    return context.unsolvable() if beam.whole else context.stopped("the beam ran dry: widen it")
+    return no_solution(context, beam.cut, beam.filled)
 
 
 class _Beam:
@@ -53,7 +54,7 @@ class _Beam:
         width: int,
     ) -> None:
         self.nodes, self.level = Nodes(puzzle, start, heuristic, context), range(1)
-        self.whole = True  # whether it has kept every state so far
+        self.filled = self.cut = False  # whether the width, and the depth limit, left out a state
         self.gaps: tuple[Array, Array] | None = None  # see `Terms.gaps`
         self._context, self._width, self._moves = context, width, len(puzzle.moves)
         self._most, self._slots = expansions_a_call(puzzle), len(start)
@@ -85,7 +86,8 @@ class _Beam:
             if nodes.count == full or not shortened:
                 break
         self.level = range(level.stop, nodes.count)
-        self.whole &= len(order) == self._count and len(self.level) < self._width
+        self.filled |= len(self.level) == self._width
+        self.cut |= len(order) < self._count
         return None
 
     def _break_ties(self, order: Array, pairs: Array, apart: Array) -> None:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from permsearch.engines import no_solution
 from permsearch.engines.nodes import Nodes
 from permsearch.engines.term_rules import UNLIMITED, expansions_a_call
 from permsearch.kernels.best_first import advance
@@ -55,11 +56,10 @@ def search(
             fresh = frontier.fresh["node"][: progress["fresh"]]
             nodes.store.nodes["excess"][fresh] = nodes.estimates(nodes.states(fresh))
         context.check()
-    if progress["least_cut"] == UNLIMITED:
-        return context.unsolvable()
-    if not greedy:
-        context.reach(int(progress["least_cut"]))
-    return context.stopped(f"found no solution within the depth limit of {depth}")
+    least_cut = int(progress["least_cut"])
+    if least_cut < UNLIMITED and not greedy:
+        context.reach(least_cut)  # which is over the depth limit, and so raises
+    return no_solution(context, cut=least_cut < UNLIMITED)
 
 
 def _make_room(nodes: Nodes, frontier: Frontier, children: int) -> None:

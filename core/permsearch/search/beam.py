@@ -31,7 +31,8 @@ class Beam(CompiledAlgorithm):
         heuristic = context.heuristic(puzzle)
         context.reach(heuristic(start))
         links: dict[Any, tuple[str, Any] | None] = {start: None}
-        level, whole, size = {start: 0}, True, footprint(start)
+        level, size = {start: 0}, footprint(start)
+        filled = cut = False  # whether the width, and the depth limit, have left out a state
         while level:
             candidates: list[tuple[int, int, Any, tuple[str, Any]]] = []
             for state, spent in level.items():
@@ -45,12 +46,15 @@ class Beam(CompiledAlgorithm):
                     candidates.append((cost + heuristic(child), cost, child, (name, state)))
             level = {}
             for total, cost, child, link in sorted(candidates, key=itemgetter(0)):
-                if child not in links and total <= context.depth_limit:
-                    level[child], links[child] = cost, link
-                if len(level) == self.width or total > context.depth_limit:
-                    whole = False
+                if total > context.depth_limit:
+                    cut = True
                     break
-        return context.unsolvable() if whole else context.stopped("the beam ran dry: widen it")
+                if child not in links:
+                    level[child], links[child] = cost, link
+                if len(level) == self.width:
+                    filled = True
+                    break
+        return engines.no_solution(context, cut, filled)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
         heuristic = context.heuristic(puzzle)

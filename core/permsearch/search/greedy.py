@@ -44,11 +44,7 @@ class Greedy(CompiledAlgorithm):
                         cut = True
                     else:
                         heappush(queue, (ahead, cost, next(order), child))
-        if cut:
-            return context.stopped(
-                f"found no solution within the depth limit of {context.limits.depth}"
-            )
-        return context.unsolvable()
+        return engines.no_solution(context, cut)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
         heuristic = context.heuristic(puzzle)
