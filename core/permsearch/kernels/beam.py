@@ -6,9 +6,9 @@ A sum of terms rates a child from its parent, so only the children that are kept
 from permsearch.kernels.arrays import Bytes2, Ints2, Longs1, Shorts1, Shorts2
 from permsearch.kernels.nodes import admit, draft, unpack
 from permsearch.kernels.options import Typed
-from permsearch.kernels.stepping import step
+from permsearch.kernels.stepping import solved, step
 from permsearch.kernels.term_arrays import Candidates, CompiledTerms, Rules, Store
-from permsearch.kernels.terms import change, estimate, next_legal, solved
+from permsearch.kernels.terms import change, estimate, next_legal
 
 DRAFTS = 32  # keys whose cache misses overlap
 
@@ -32,7 +32,7 @@ def rate(
     count = generated = 0
     for node in range(first, end):
         unpack(store, node)
-        if solved(rules, store.state):
+        if solved(rules.goals, rules.wrong, store.state):
             return node
         parent, case = store.nodes[node], next_legal(rules, 0, store.state)
         while case < len(rules.costs):

@@ -2,8 +2,9 @@
 
 from permsearch.kernels.nodes import admit, draft, unpack
 from permsearch.kernels.options import Typed, inlined
+from permsearch.kernels.stepping import solved
 from permsearch.kernels.term_arrays import CompiledTerms, Frontier, Rules, Store
-from permsearch.kernels.terms import change, estimate, next_legal, solved
+from permsearch.kernels.terms import change, estimate, next_legal
 
 
 @inlined
@@ -99,7 +100,7 @@ def advance(
             if not progress.fresh:
                 progress.highest_key = max(progress.highest_key, first.key)
             unpack(store, node)
-            if solved(rules, store.state):
+            if solved(rules.goals, rules.wrong, store.state):
                 progress.goal = -1 if progress.fresh else node
                 return
         _drop_first(frontier)

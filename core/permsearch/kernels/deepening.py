@@ -21,7 +21,6 @@ from permsearch.kernels.arrays import (
     Ints2,
     Longs1,
     LookUps,
-    Shorts1,
     Stack,
     Steps,
 )
@@ -35,7 +34,7 @@ from permsearch.kernels.intrinsics import (
     read_address,
 )
 from permsearch.kernels.options import Typed, inlined
-from permsearch.kernels.stepping import legal, step
+from permsearch.kernels.stepping import legal, solved, step
 
 
 @inlined
@@ -187,19 +186,6 @@ def _keep_promising(tables: LookUps, stack: Stack, alive: int, moves_left: int) 
 
 
 @inlined
-def _solved(goals: Ints2, wrong: int, state: Shorts1) -> bool:
-    for goal in range(len(goals)):
-        misses = 0
-        for slot in range(len(state)):
-            misses += 0 <= goals[goal, slot] != state[slot]
-            if misses > wrong:
-                break
-        else:
-            return True
-    return False
-
-
-@inlined
 def _push(steps: Steps, stack: Stack, child: int, node: int) -> None:
     """Make a child into the node of that number, with its state."""
     old, new = stack.children[child], stack.nodes[node]
@@ -271,9 +257,9 @@ def descend(
                         continue
                 _push(steps, stack, stack.live[place], end)
                 if depth + 1 == bound:
-                    end += _solved(goals, progress.wrong, stack.states[end])
+                    end += solved(goals, progress.wrong, stack.states[end])
                 elif not progress.simple or not (
-                    _solved(goals, progress.wrong, stack.states[end])
+                    solved(goals, progress.wrong, stack.states[end])
                     or _revisits(stack, end, depth + 1)
                 ):
                     end += 1

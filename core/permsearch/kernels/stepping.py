@@ -1,6 +1,6 @@
-"""One case of one move, on a row of slot values."""
+"""Testing and applying one case of a move, and the goal test, on a row of slot values."""
 
-from permsearch.kernels.arrays import Shorts1, Steps
+from permsearch.kernels.arrays import Ints2, Shorts1, Steps
 from permsearch.kernels.options import inlined
 
 
@@ -21,3 +21,20 @@ def step(steps: Steps, case: int, state: Shorts1, child: Shorts1) -> None:
     for row in range(steps.first_change[case], steps.first_change[case + 1]):
         value = state[steps.changes[row, 1]]
         child[steps.changes[row, 0]] = steps.turned[steps.changes[row, 2], value]
+
+
+@inlined
+def solved(goals: Ints2, wrong: int, state: Shorts1) -> bool:
+    """Whether `state` differs from one of `goals` in at most `wrong` slots.
+
+    `goals` is [goal, slot], with -1 where a slot does not matter.
+    """
+    for goal in range(len(goals)):
+        misses = 0
+        for slot in range(goals.shape[1]):
+            misses += 0 <= goals[goal, slot] != state[slot]
+            if misses > wrong:
+                break
+        else:
+            return True
+    return False

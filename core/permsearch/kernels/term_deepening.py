@@ -20,9 +20,8 @@ import numpy as np
 from permsearch.kernels.arrays import Shorts1
 from permsearch.kernels.intrinsics import LANES, copy_lanes
 from permsearch.kernels.options import Typed, inlined
-from permsearch.kernels.stepping import legal
+from permsearch.kernels.stepping import legal, solved
 from permsearch.kernels.term_arrays import CompiledTerms, Path, Rules, Screens
-from permsearch.kernels.terms import solved
 
 
 @inlined
@@ -111,7 +110,7 @@ def descend(rules: Rules, terms: CompiledTerms, screens: Screens, path: Path, qu
             state[changes[row, 0]] = turned[changes[row, 2], before[changes[row, 1]]]
             row += 1
         if slack >= budget * terms.divisor:  # the heuristic is 0
-            if solved(rules, state):
+            if solved(rules.goals, rules.wrong, state):
                 progress.solved = depth
                 break
             if not budget:

@@ -1,4 +1,4 @@
-"""What the searches over terms share: a move's effect on the sum, and the test for a goal."""
+"""What the searches over terms share: the legal moves, and their effect on the heuristic."""
 
 from permsearch.kernels.arrays import Shorts1
 from permsearch.kernels.options import inlined
@@ -32,18 +32,3 @@ def estimate(terms: CompiledTerms, excess: int) -> int:
     """The heuristic's value."""
     scaled = max(excess, 0) * terms.multiplier
     return scaled if terms.divisor == 1 else (scaled + terms.divisor - 1) // terms.divisor
-
-
-@inlined
-def solved(rules: Rules, state: Shorts1) -> bool:
-    """Whether `state` is a goal."""
-    goals = rules.goals
-    for goal in range(len(goals)):
-        spare = rules.wrong
-        for slot in range(goals.shape[1]):
-            spare -= goals[goal, slot] >= 0 and goals[goal, slot] != state[slot]
-            if spare < 0:
-                break
-        else:
-            return True
-    return False
