@@ -16,7 +16,8 @@ from permsearch.indexing.block_maps import AxisAction, Transition, axis_action, 
 from permsearch.indexing.choose_reduction import Coordinate, Reduction
 from permsearch.indexing.reduced_layout import ReducedLayout, symmetry_bits
 from permsearch.kernels.arrays import Array, BlockMaps, Steps
-from permsearch.kernels.classes import CONTROL, ROW_BITS, UNCLASSED, classify, follow, pull_classes
+from permsearch.kernels.classes import ROW_BITS, UNCLASSED, classify, follow, pull_classes
+from permsearch.kernels.intrinsics import CONTROL_BYTES
 from permsearch.kernels.threads import in_threads, slices
 from permsearch.model.context import Context
 from permsearch.permutation.cases import Case
@@ -121,7 +122,7 @@ class ReducedSpace(LinkedSpace):
     def pull(self, links: Array, source: Level, target: Level) -> None:
         lanes = self.word_length // 2
         shuffle_cost = (self.words + 8) * lanes**2 + self.bits + self.words // 2
-        scratch = np.empty(self.words, np.int32), np.empty(lanes**2 * CONTROL, np.uint8)
+        scratch = np.empty(self.words, np.int32), np.empty(lanes**2 * CONTROL_BYTES, np.uint8)
         sources = read_only(source.seen), read_only(source.filled), source.fresh, source.first
         targets = target.seen, target.filled, target.first
         pull_classes(self._maps, links, *sources, *targets, shuffle_cost, *scratch)

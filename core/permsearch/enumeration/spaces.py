@@ -223,8 +223,3 @@ class BlockSpace(LinkedSpace):
     def pull(self, links: Array, source: Level, target: Level) -> None:
         sources = read_only(source.seen), source.fresh, source.first
         pull(self._shuffles, links, *sources, target.seen, target.filled, target.first)
-
-
-def space_of(puzzle: PermutationPuzzle, layout: Layout) -> Space:
-    """The faster way that the layout allows."""
-    return (BlockSpace if layout.bits.size > 1 else SingleSpace)(puzzle, layout)

@@ -10,7 +10,15 @@ from permsearch.enumeration.choose_builder import Dense
 from permsearch.enumeration.levels import FARTHEST, Levels
 from permsearch.enumeration.reduced_space import ReducedSpace
 from permsearch.enumeration.reducing import states_of
-from permsearch.enumeration.spaces import LINK_BYTES, Level, LinkedSpace, Space, read_only, space_of
+from permsearch.enumeration.spaces import (
+    LINK_BYTES,
+    BlockSpace,
+    Level,
+    LinkedSpace,
+    SingleSpace,
+    Space,
+    read_only,
+)
 from permsearch.enumeration.variable_space import VariableSpace
 from permsearch.indexing.choose_reduction import Reduction
 from permsearch.indexing.layout import Layout
@@ -106,10 +114,12 @@ class Sweep(Levels):
         if isinstance(form, Reduction):
             space = ReducedSpace(form, context)
             context.require(space.own_bytes + 2 * space.blocks * space.block_bytes, task)
+        elif form.layout.bits.size > 1:
+            space = BlockSpace(form.puzzle, form.layout)
         elif VariableSpace.suits(form.puzzle, form.layout):
             space = VariableSpace(form.puzzle, form.layout)
         else:
-            space = space_of(form.puzzle, form.layout)
+            space = SingleSpace(form.puzzle, form.layout)
         #: Numbers the puzzle's states as the bitmaps and the entries do.
         self.numbering = form.numbering if isinstance(form, Dense) else space.numbering
         self.space, self._context = space, context

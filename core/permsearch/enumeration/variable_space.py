@@ -35,12 +35,10 @@ class VariableSpace(Space):
 
     @staticmethod
     def suits(puzzle: PermutationPuzzle, layout: Layout) -> bool:
-        """Whether the layout is all variables and has no blocks, and the tables would be small."""
+        """Whether a layout without blocks is all variables, and the tables would be small."""
         values = _RUN + sum(part.modulus for part in layout.parts)
         small = len(puzzle.cases) * values <= _MOST_CELLS
-        return (
-            small and layout.bits.size == 1 and all(len(part.slots) == 1 for part in layout.parts)
-        )
+        return small and all(len(part.slots) == 1 for part in layout.parts)
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout) -> None:
         super().__init__(puzzle, layout, _BLOCK, 1)

@@ -1,8 +1,9 @@
-"""Lower bounds derived from a puzzle's data: abstractions and pattern databases."""
+"""Lower bounds derived from a puzzle's data: sums of terms, and pattern databases."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from permsearch.lazy import on_first_use
+from permsearch.model.errors import InputError
 
 if TYPE_CHECKING:
     from permsearch.heuristics import abstractions as abstractions
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from permsearch.heuristics import lookup as lookup
     from permsearch.heuristics import samples as samples
     from permsearch.heuristics import terms as terms
+    from permsearch.model.puzzle import Puzzle
+    from permsearch.permutation.puzzle import PermutationPuzzle
 else:
     __getattr__ = on_first_use(__name__)
 
@@ -22,3 +25,10 @@ HEURISTICS = {
     name: f"{__name__}.named:{name}"
     for name in ("none", "misplaced", "manhattan", "gap", "patterns", "own")
 }
+
+
+def as_data(puzzle: "Puzzle[Any]") -> "PermutationPuzzle":
+    """The puzzle's compiled form, from which a heuristic is derived."""
+    if puzzle.compiled_form is None:
+        raise InputError("it needs a puzzle given as data, and this one is written by hand")
+    return puzzle.compiled_form

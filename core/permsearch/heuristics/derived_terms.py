@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
+from permsearch.heuristics import as_data
 from permsearch.heuristics.terms import LARGEST_TERM, TASK, Terms, accepted, possible, require_small
 from permsearch.indexing.compiling import forward_steps
 from permsearch.kernels.arrays import Array
 from permsearch.model.context import Context
+from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.pieces import ANY
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -33,7 +36,7 @@ def _distances_home(puzzle: PermutationPuzzle, context: Context) -> Array:
     steps, arcs = forward_steps(puzzle), []
     distance = np.where(_at_home(puzzle, context), 0, _FAR)
     for case, move in enumerate(steps.move_of):
-        slots, sources, turns = steps.changes[slice(*steps.first_change[case : case + 2])].T
+        slots, sources, turns = steps.changes_of(case).T
         costs = np.where(possible(puzzle, case, sources), puzzle.moves[move].cost, _FAR)
         arcs.append((sources, slots[:, None], steps.turned[turns], costs))
         context.report(TASK, None, 0)
@@ -148,8 +151,9 @@ def _counted(puzzle: PermutationPuzzle) -> Array:
 DERIVATIONS = {"manhattan": manhattan, "gap": gap, "misplaced": misplaced}
 
 
-def derive(name: str, puzzle: PermutationPuzzle, context: Context) -> Terms:
+def derive(name: str, puzzle: Puzzle[Any], context: Context) -> Terms:
     """The heuristic of that name. It is worked out once for each puzzle."""
-    terms = puzzle._derived.get((Terms, name), lambda: DERIVATIONS[name](puzzle, context))
+    data = as_data(puzzle)
+    terms = data._derived.get((Terms, name), lambda: DERIVATIONS[name](data, context))
     terms.name = name
     return terms

@@ -3,6 +3,7 @@
 from typing import Any
 
 from permsearch import heuristics
+from permsearch.heuristics import as_data
 from permsearch.heuristics.database_sets import database_sets
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.errors import InputError
@@ -10,7 +11,6 @@ from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.limits import parse_size
 from permsearch.model.priced import priced
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.puzzle import PermutationPuzzle
 
 
 def none(puzzle: Puzzle[Any], context: Context) -> Heuristic:
@@ -27,22 +27,22 @@ def own(puzzle: Puzzle[Any], context: Context) -> Heuristic:
 
 def misplaced(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The pieces that are not at home, over the most that one move brings home."""
-    return heuristics.derived_terms.derive("misplaced", _as_data(puzzle), context)
+    return heuristics.derived_terms.derive("misplaced", puzzle, context)
 
 
 def manhattan(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The sum of each piece's own distance from home, over the most that one move takes off."""
-    return heuristics.derived_terms.derive("manhattan", _as_data(puzzle), context)
+    return heuristics.derived_terms.derive("manhattan", puzzle, context)
 
 
 def gap(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The neighbours that are not neighbours in the goal, over the most that one move joins."""
-    return heuristics.derived_terms.derive("gap", _as_data(puzzle), context)
+    return heuristics.derived_terms.derive("gap", puzzle, context)
 
 
 def patterns(puzzle: Puzzle[Any], context: Context, size: str | None = None) -> Heuristic:
     """Pattern databases of at most SIZE bytes, or else of a size that grows with the search."""
-    sets = database_sets(_as_data(puzzle))
+    sets = database_sets(as_data(puzzle))
     if size is None:
         return priced(sets.heuristic(context), puzzle)
     if (budget := parse_size(size)) < 1:
@@ -50,9 +50,3 @@ def patterns(puzzle: Puzzle[Any], context: Context, size: str | None = None) -> 
     if budget > context.memory:
         context.require(budget, "a set of patterns this large")
     return priced(sets.of_size(budget, context), puzzle)
-
-
-def _as_data(puzzle: Puzzle[Any]) -> PermutationPuzzle:
-    if puzzle.compiled_form is None:
-        raise InputError("it is derived from moves given as data, and these are written by hand")
-    return puzzle.compiled_form

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from permsearch.heuristics import as_data
 from permsearch.indexing.compiling import forward_steps
 from permsearch.kernels.arrays import Array
 from permsearch.kernels.term_arrays import TERM, CompiledTerms
@@ -116,13 +117,9 @@ class Terms(Heuristic):
         excess: Array = total - self._at_goal
         return excess
 
-    def from_excess(self, excess: Array) -> Array:
-        """[state]: the estimates."""
-        estimates: Array = -(-excess * self.rate.denominator // self.rate.numerator)
-        return np.maximum(estimates, 0)
-
     def of_all(self, states: Array) -> Array:
-        return self.from_excess(self.excess(states))
+        estimates: Array = -(-self.excess(states) * self.rate.denominator // self.rate.numerator)
+        return np.maximum(estimates, 0)
 
     def _most_at(self, goal: Board) -> int:
         """No less than the sum of any state that `goal` accepts."""
@@ -144,8 +141,7 @@ class Terms(Heuristic):
 
     def _changes_of(self, case: int) -> list[_Change]:
         """The widest in range first, since it is the likeliest to rule a child out alone."""
-        first, end = self._steps.first_change[case : case + 2]
-        rows = self._steps.changes[first:end]
+        rows = self._steps.changes_of(case)
         changes = [*self._pair_changes(rows), *self._slot_changes(case, rows)]
         return sorted(changes, key=lambda each: each.least - each.most)
 
@@ -223,13 +219,6 @@ class Terms(Heuristic):
         )
 
 
-def as_data(puzzle: Puzzle[Any]) -> PermutationPuzzle:
-    """The puzzle's compiled form, from which a heuristic is derived."""
-    if puzzle.compiled_form is None:
-        raise InputError("it needs a puzzle given as data, and this one is written by hand")
-    return puzzle.compiled_form
-
-
 def require_small(entries: int, context: Context) -> None:
     """Refuse tables of terms that would take too long to work out."""
     if entries > _MOST_ENTRIES:
@@ -253,7 +242,7 @@ def possible(puzzle: PermutationPuzzle, case: int, slots: Array) -> Array:
     """[one of `slots`, value]: what it may hold where `case` is legal."""
     steps, pieces = forward_steps(puzzle), puzzle.pieces
     table: Array = np.arange(pieces.value_count) < _value_counts(puzzle)[slots, None]
-    for slot, row in steps.tests[steps.first_test[case] : steps.first_test[case + 1]].tolist():
+    for slot, row in steps.tests_of(case).tolist():
         table[slots == slot] &= steps.allowed[row] > 0
     return table
 

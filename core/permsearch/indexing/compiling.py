@@ -93,13 +93,11 @@ def backward_steps(puzzle: PermutationPuzzle) -> Steps:
 def step_batch(steps: Steps, case: int, states: Array) -> tuple[Array, Array]:
     """The numbers of the rows of `states` where `case` is legal, and what it makes of them."""
     legal = np.ones(len(states), bool)
-    for slot, row in steps.tests[steps.first_test[case] : steps.first_test[case + 1]]:
+    for slot, row in steps.tests_of(case):
         legal &= steps.allowed[row, states[:, slot]] > 0
     rows = np.flatnonzero(legal)
     children = states[rows]
-    slots, sources, twists = steps.changes[
-        steps.first_change[case] : steps.first_change[case + 1]
-    ].T
+    slots, sources, twists = steps.changes_of(case).T
     children[:, slots] = steps.turned[twists, children[:, sources]]
     return rows, children
 

@@ -35,6 +35,14 @@ class Steps(NamedTuple):
     tests: Ints2  # [row, (slot, row of `allowed`)]
     allowed: Bytes2  # [set of labels, value] -> 0 or 1
 
+    def changes_of(self, case: int) -> Array:
+        """One case's rows of `changes`. Not for use in a kernel."""
+        return self.changes[self.first_change[case] : self.first_change[case + 1]]
+
+    def tests_of(self, case: int) -> Array:
+        """One case's rows of `tests`. Not for use in a kernel."""
+        return self.tests[self.first_test[case] : self.first_test[case + 1]]
+
 
 class Digits(NamedTuple):
     """A layout, as `indexing.layout` describes it."""

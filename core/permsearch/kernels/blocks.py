@@ -1,10 +1,8 @@
 """The block method: one level of a search, 128 states at a time."""
 
 from permsearch.kernels.arrays import Bytes1, Ints1, Ints3, Longs2, ReadLongs2, Shuffles
-from permsearch.kernels.intrinsics import popcount, prefetch, shuffle_into
+from permsearch.kernels.intrinsics import CONTROL_BYTES, popcount, prefetch, shuffle_into
 from permsearch.kernels.options import vectorised
-
-_CONTROL = 256  # bytes that describe how one lane draws on another
 
 
 @vectorised
@@ -49,7 +47,7 @@ def pull(
             controls = shuffles.controls[links[block, move, 2]]
             for lane in range(lanes):
                 for drawn in range(lanes):
-                    control = controls[(lane * lanes + drawn) * _CONTROL :]
+                    control = controls[(lane * lanes + drawn) * CONTROL_BYTES :]
                     bits = source[other][2 * drawn :]
                     shuffle_into(row[2 * lane :], bits, order, words, 2 * lanes, control)
         if touched:

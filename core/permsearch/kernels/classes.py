@@ -17,13 +17,18 @@ from permsearch.kernels.arrays import (
     Unsigned1,
 )
 from permsearch.kernels.indices import rank, unrank
-from permsearch.kernels.intrinsics import lowest_bit, popcount, prefetch, shuffle_into
+from permsearch.kernels.intrinsics import (
+    CONTROL_BYTES,
+    lowest_bit,
+    popcount,
+    prefetch,
+    shuffle_into,
+)
 from permsearch.kernels.options import Typed, inlined
 from permsearch.kernels.stepping import legal, step
 
 UNCLASSED = 0xFFFFFFFF  # the code of a block that has no class yet
 ROW_BITS = 16  # a link holds each axis's two rows in one number, the second above the first
-CONTROL = 256  # bytes that describe how one lane draws on another
 _ROW = (1 << ROW_BITS) - 1
 
 
@@ -168,11 +173,11 @@ def _shuffle(
             controls[8 * place + byte] = 0
     for bit in range(bits):
         drawn = _image(maps.bits, bit_rows, bit)
-        place = ((bit >> 7) * lanes + (drawn >> 7)) * CONTROL + (bit & 127)
+        place = ((bit >> 7) * lanes + (drawn >> 7)) * CONTROL_BYTES + (bit & 127)
         controls[place], controls[place + 128] = (drawn & 127) >> 3, 1 << (drawn & 7)
     for lane in range(lanes):
         for drawn in range(lanes):
-            control = controls[(lane * lanes + drawn) * CONTROL :]
+            control = controls[(lane * lanes + drawn) * CONTROL_BYTES :]
             shuffle_into(
                 target[2 * lane :], source[2 * drawn :], order, len(order), 2 * lanes, control
             )

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from permsearch.kernels.arrays import Ints1, Ints2, Longs1, Longs2, Shorts1, Shorts2
 from permsearch.kernels.intrinsics import shift_down
 from permsearch.kernels.options import Typed, inlined
-from permsearch.kernels.products import _permute
+from permsearch.kernels.products import MIXER, permute
 from permsearch.kernels.word_arrays import Elements, Points
 
-_MIXER = 0x2545F4914F6CDD1D
 #: Powers below this are looked at.
 EXPONENTS = 32
 
@@ -38,8 +37,8 @@ class Clues(NamedTuple):
 @inlined
 def _mixed(number: int) -> int:
     """Hashes are added up, so doubling a number must not double its hash: hence the offset."""
-    mixed = (number + _MIXER) * _MIXER
-    mixed = (mixed ^ shift_down(mixed, 29)) * _MIXER
+    mixed = (number + MIXER) * MIXER
+    mixed = (mixed ^ shift_down(mixed, 29)) * MIXER
     return int(mixed ^ shift_down(mixed, 32))
 
 
@@ -59,7 +58,7 @@ def _next_cycle(slots: Slots, image: Shorts1, slot: int) -> tuple[int, int]:
 def _product(elements: Elements, slots: Slots, recipe: Ints1, scratch: Shorts2) -> int:
     """Leave the slots that it disturbs in `scratch[1]`, and their bases' images in `scratch[0]`."""
     count = 0
-    for pair in range(_permute(elements, slots.points, recipe, scratch)):
+    for pair in range(permute(elements, slots.points, recipe, scratch)):
         point = scratch[1, pair]
         if slots.points.is_base[point]:
             scratch[0, point], scratch[1, count] = scratch[2, pair], slots.points.level[point]

@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 
 _BYTE, _SHORT, _INT, _LONG = (ir.IntType(bits) for bits in (8, 16, 32, 64))
 LANES = 16  # 16-bit sums that `add_lanes` adds at once
+CONTROL_BYTES = 256  # that tell `shuffle_into` how to permute 128 bits
 
 
 def _operation(result: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -26,7 +26,7 @@ from permsearch.kernels.word_arrays import (
     Points,
 )
 
-_MIXER = 0x2545F4914F6CDD1D
+MIXER = 0x2545F4914F6CDD1D  # an odd multiplier for hashing
 _DIGIT_BITS, _DIGITS = 6, 10
 
 
@@ -48,7 +48,7 @@ def _spell(elements: Elements, grammar: Grammar, recipe: Ints1, word: Shorts1) -
 
 
 @inlined
-def _permute(elements: Elements, facts: Points, recipe: Ints1, scratch: Shorts2) -> int:
+def permute(elements: Elements, facts: Points, recipe: Ints1, scratch: Shorts2) -> int:
     """Write the points that the recipe moves, and their images. Returns how many there are.
 
     `origin` says which point's piece lies at each point. It is the identity before and after.
@@ -82,7 +82,7 @@ def _permute(elements: Elements, facts: Points, recipe: Ints1, scratch: Shorts2)
 
 @inlined
 def _describe(facts: Points, scratch: Shorts2, count: int, summary: Longs1) -> None:
-    """Fill in what `summary` says of the permutation that `_permute` left in `scratch`."""
+    """Fill in what `summary` says of the permutation that `permute` left in `scratch`."""
     points, images = scratch[1], scratch[2]
     least, hashed, pieces, movers, kind = len(facts.level), 0, 0, 0, 0
     for pair in range(count):
@@ -91,8 +91,8 @@ def _describe(facts: Points, scratch: Shorts2, count: int, summary: Longs1) -> N
     for pair in range(count):
         point, image = points[pair], images[pair]
         if facts.is_base[image]:
-            mixed = (point << 16 | image) * _MIXER
-            hashed += (mixed ^ shift_down(mixed, 29)) * _MIXER
+            mixed = (point << 16 | image) * MIXER
+            hashed += (mixed ^ shift_down(mixed, 29)) * MIXER
             pieces += 1
             movers |= facts.movers[image]
             kind += facts.orbit_key[image] >> (facts.level[point] == facts.level[image])
@@ -126,7 +126,7 @@ def multiply(
     for number in range(len(recipes)):
         recipe, summary = recipes[number], summaries[number]
         length = _spell(elements, grammar, recipe, word)
-        count = _permute(elements, facts, recipe, scratch) if length > 0 else 0
+        count = permute(elements, facts, recipe, scratch) if length > 0 else 0
         if not count:
             summary[LEVEL] = -1
             continue

@@ -8,11 +8,9 @@ uint64 (states,). A ranking kernel returns the first row outside its domain, or 
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from permsearch.kernels.arrays import Array
 from permsearch.kernels.options import inlined, kernel
-
-Array = NDArray[Any]
 
 
 @kernel

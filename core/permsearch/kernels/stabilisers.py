@@ -3,14 +3,12 @@
 `rows` and `ranks` are as in ranks.py.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from permsearch.kernels.arrays import Array
 from permsearch.kernels.options import inlined, kernel
-
-Array = NDArray[Any]
 
 
 class Transversals(NamedTuple):
