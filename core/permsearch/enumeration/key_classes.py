@@ -8,7 +8,7 @@ import numpy as np
 from permsearch.enumeration.choose_builder import ball, keyed_bytes, known_count
 from permsearch.indexing.numberings import Key
 from permsearch.kernels.arrays import Array
-from permsearch.kernels.key_intrinsics import TAGS
+from permsearch.kernels.intrinsics import TAGS
 from permsearch.kernels.least_images import BATCH, Images, Scratch, least_images
 from permsearch.model.context import Context
 from permsearch.model.derived import derived

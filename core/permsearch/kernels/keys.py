@@ -12,8 +12,7 @@ the winners `settle` after the old keys, in order. So the numbers are those of a
 import numpy as np
 
 from permsearch.kernels.arrays import Ints1, Longs1, Longs2, Packing, Shorts1, Steps
-from permsearch.kernels.intrinsics import popcount, prefetch, shift_down
-from permsearch.kernels.key_intrinsics import atomic_load, exchange_if
+from permsearch.kernels.intrinsics import atomic_load, exchange_if, popcount, prefetch, shift_down
 from permsearch.kernels.options import Typed, inlined
 from permsearch.kernels.stepping import legal
 

@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from permsearch.kernels.arrays import Bytes2, Ints1, Ints2, Longs1, Longs2, Shorts1
-from permsearch.kernels.intrinsics import lowest_bit, shift_down
-from permsearch.kernels.key_intrinsics import TAGS, equal_bytes, xor_rows
+from permsearch.kernels.intrinsics import TAGS, equal_bytes, lowest_bit, shift_down, xor_rows
 from permsearch.kernels.options import inlined, vectorised
 
 BATCH = 144  # keys: no power of 2, so that the rows of a scratch array do not collide in the cache
