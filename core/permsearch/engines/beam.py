@@ -6,7 +6,7 @@ from permsearch.engines import no_solution
 from permsearch.engines.nodes import Nodes
 from permsearch.engines.term_rules import UNLIMITED, as_terms, expansions_a_call
 from permsearch.kernels.arrays import Array
-from permsearch.kernels.beam import DRAFTS, count_runs, keep, make, rate
+from permsearch.kernels.beam import BATCH, count_runs, keep_new, make_states, rate_children
 from permsearch.kernels.term_arrays import CANDIDATE
 from permsearch.kernels.threads import slices
 from permsearch.model.context import Context
@@ -29,9 +29,10 @@ def search(
 ) -> Result:
     """As `search.beam`.
 
-    With `fewest_runs`, ties in a sum over neighbours go to the state whose matched neighbours lie
-    in the fewest runs. It has the most loose pieces, which can join a run either way round. On 200
-    pancakes that is worth as much as a beam ten times as wide.
+    `fewest_runs` breaks the ties of a gap heuristic. A run is two or more consecutive pieces with
+    no gap between them. Of states with equally many gaps, the one with the fewest runs has the most
+    single pieces, which can join a run either way round. On 200 pancakes, preferring it is worth as
+    much as a beam ten times as wide.
     """
     context.reach(heuristic(start))
     beam = _Beam(puzzle, start, heuristic, context, width)
@@ -57,13 +58,16 @@ class _Beam:
         self.filled = self.cut = False  # whether the width, and the depth limit, left out a state
         self.gaps: tuple[Array, Array] | None = None  # see `Terms.gaps`
         self._context, self._width, self._moves = context, width, len(puzzle.moves)
-        self._most, self._slots = expansions_a_call(puzzle), len(start)
+        self._parents_a_call, self._slots = expansions_a_call(puzzle), len(start)
         self._candidates, self._count = np.empty(0, CANDIDATE), 0
-        if not self.nodes.self_rating:
+        if not self.nodes.incremental:
             self.nodes.store.nodes["excess"] = 0  # so that a total starts as the cost alone
 
     def advance(self) -> int | None:
-        """Return a goal of this level, or go on to the next."""
+        """Return the node of a goal in this level, or else make the next level.
+
+        It first tries a shortlist of the best children, and all of them only if too few were new.
+        """
         nodes, level, limit = self.nodes, self.level, self._context.limits.depth
         for shortlist in (_SHORTLIST * self._width, UNLIMITED):
             goal, shortened = self._rate(shortlist)
@@ -73,15 +77,10 @@ class _Beam:
             if self.gaps:
                 self._break_ties(order[: _SHORTLIST * self._width], *self.gaps)
             full = level.stop + min(self._width, UNLIMITED // 2)
-            for part in slices(len(order), self._most * self._moves + 1):
+            for part in slices(len(order), self._parents_a_call * self._moves + 1):
                 if nodes.count < full:
-                    keep(
-                        nodes.rules,
-                        nodes.store,
-                        self._candidates,
-                        order[part.start : part.stop],
-                        full,
-                    )
+                    rows = order[part.start : part.stop]
+                    keep_new(nodes.rules, nodes.store, self._candidates, rows, full)
                     self._context.check()
             if nodes.count == full or not shortened:
                 break
@@ -93,7 +92,7 @@ class _Beam:
     def _break_ties(self, order: Array, pairs: Array, apart: Array) -> None:
         nodes, best = self.nodes, self._candidates[order]
         runs, child = np.empty(len(best), np.int64), np.empty(self._slots, np.uint16)
-        for part in slices(len(best), self._most * self._moves + 1):
+        for part in slices(len(best), self._parents_a_call * self._moves + 1):
             rows = slice(part.start, part.stop)
             count_runs(nodes.rules, nodes.store, best[rows], pairs, apart, child, runs[rows])
             self._context.check()
@@ -105,33 +104,29 @@ class _Beam:
         Returns a goal of the level or -1, and whether any child was left out.
         """
         nodes, context, candidates = self.nodes, self._context, self._candidates
-        room = min(len(self.level) * self._moves, 2 * shortlist + self._most * self._moves)
+        room = min(
+            len(self.level) * self._moves, 2 * shortlist + self._parents_a_call * self._moves
+        )
         room = max(room, len(candidates))
-        nodes.make_room(min(self._width, room) + DRAFTS, room * _CANDIDATE_BYTES)
+        nodes.make_room(min(self._width, room) + BATCH, room * _CANDIDATE_BYTES)
         candidates.resize(room, refcheck=False)
         self._count, cutoff, counts = 0, UNLIMITED, np.zeros(2, np.int64)
-        for part in slices(len(self.level), self._most):
+        for part in slices(len(self.level), self._parents_a_call):
             if self._count > 2 * shortlist:
                 best = _best_first(candidates["total"][: self._count], None)[:shortlist]
                 candidates[:shortlist], self._count = candidates[best], shortlist
                 cutoff = int(candidates["total"][shortlist - 1])
             parents, free = self.level[part.start : part.stop], candidates[self._count :]
-            goal = rate(
-                nodes.rules,
-                nodes.terms,
-                nodes.store,
-                parents.start,
-                parents.stop,
-                cutoff,
-                free,
-                counts,
+            first, end = parents.start, parents.stop
+            goal = rate_children(
+                nodes.rules, nodes.terms, nodes.store, first, end, cutoff, free, counts
             )
             if goal >= 0:
                 return goal, False
             found, generated = counts.tolist()
-            if not nodes.self_rating:
+            if not nodes.incremental:
                 states = np.empty((found, self._slots), np.uint16)
-                make(nodes.rules, nodes.store, free[:found], states)
+                make_states(nodes.rules, nodes.store, free[:found], states)
                 free["total"][:found] += nodes.estimates(states)
             self._count += found
             context.expanded += len(parents)

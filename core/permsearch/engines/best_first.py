@@ -14,7 +14,9 @@ from permsearch.model.result import Result
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 
-_BATCH_SHARE = 32  # a batch may expand nodes out of turn, so it is this part of the work so far
+# Any heuristic but a sum of terms is evaluated for a batch of expansions at once. A batch may
+# expand nodes that A* would not, so it is kept to 1/32 of the expansions so far.
+_BATCH_SHARE = 32
 
 
 def search(
@@ -25,7 +27,7 @@ def search(
     weight: float = 1,
     greedy: bool = False,
 ) -> Result:
-    """In order of `cost + weight * estimate`, or if `greedy` of the estimate alone."""
+    """Expand nodes in order of g + `weight` * h, or if `greedy` of h alone."""
     advance.load()
     context.reach(heuristic(start))
     nodes, moves = Nodes(puzzle, start, heuristic, context), len(puzzle.moves)
@@ -38,8 +40,8 @@ def search(
     progress["least_cut"], progress["fresh"], progress["goal"] = UNLIMITED, 1, -1
     most, expanded = expansions_a_call(puzzle), 0
     while progress["queued"] or progress["fresh"]:
-        quota = min(most, 1 + expanded // (1 if nodes.self_rating else _BATCH_SHARE))
-        progress["batch"] = 0 if nodes.self_rating else quota
+        quota = min(most, 1 + expanded // (1 if nodes.incremental else _BATCH_SHARE))
+        progress["batch"] = 0 if nodes.incremental else quota
         _make_room(nodes, frontier, quota * moves)
         advance(nodes.rules, nodes.terms, nodes.store, frontier, quota)
         expanded += int(progress["expanded"])
@@ -52,7 +54,7 @@ def search(
                 context.reach(_least_total(nodes, frontier))
             cheapest = int(nodes.store.nodes["cost"][goal]) <= context.lower_bound
             return context.solved(nodes.path(goal), cheapest)
-        if not nodes.self_rating:
+        if not nodes.incremental:
             fresh = frontier.fresh["node"][: progress["fresh"]]
             nodes.store.nodes["excess"][fresh] = nodes.estimates(nodes.states(fresh))
         context.check()
@@ -77,7 +79,7 @@ def _least_total(nodes: Nodes, frontier: Frontier) -> int:
     for part in slices(int(progress["queued"]), 1 << 16):
         entries = frontier.heap[part.start : part.stop]
         found = nodes.store.nodes[entries["node"]]
-        ahead = -(-np.maximum(found["excess"], 0) * nodes.terms.multiplier // nodes.terms.divisor)
+        h = -(-np.maximum(found["excess"], 0) * nodes.terms.multiplier // nodes.terms.divisor)
         current = entries["cost"] == found["cost"]
-        least = int((found["cost"] + ahead).min(where=current, initial=least))
+        least = int((found["cost"] + h).min(where=current, initial=least))
     return least

@@ -1,11 +1,11 @@
-"""What the compiled best-first and beam searches share: their nodes, and how they rate them."""
+"""What the compiled best-first and beam searches share: their nodes, and the nodes' estimates."""
 
 import numpy as np
 
 from permsearch.engines.term_rules import as_terms, move_names, no_terms, rules
 from permsearch.indexing.numberings import Key
 from permsearch.kernels.arrays import Array
-from permsearch.kernels.nodes import index
+from permsearch.kernels.nodes import rehash
 from permsearch.kernels.term_arrays import FIELD, NODE, Store
 from permsearch.kernels.threads import slices
 from permsearch.model.context import Context
@@ -28,21 +28,21 @@ class Nodes:
     ) -> None:
         self._puzzle, self._heuristic, self._context = puzzle, heuristic, context
         terms, key = as_terms(puzzle, heuristic), Key.of(puzzle.pieces)
-        #: Whether kernels evaluate the heuristic. If not, the caller has to give `estimates`.
-        self.self_rating = terms is not None
+        #: Whether the heuristic is a sum of terms, which kernels update from parent to child.
+        #: If not, the caller has to fill in the `estimates` of new nodes.
+        self.incremental = terms is not None
         self.rules, self.terms = rules(puzzle), (terms or no_terms(puzzle)).arrays
-        excess = (
-            terms.excess(np.array([start]))[0]
-            if terms
-            else min(heuristic(start), _LARGEST_ESTIMATE)
-        )
+        if terms:
+            excess = terms.excess(np.array([start]))[0]
+        else:
+            excess = min(heuristic(start), _LARGEST_ESTIMATE)
         self.store = Store(
-            np.ones(1, np.int64),
-            np.frombuffer(key.pack(start), np.int64).reshape(1, -1).copy(),
-            np.zeros(0, np.int64),
-            np.array([(0, excess, -1, -1)], NODE),
-            np.array(list(zip(key.mask, key.word, key.shift, strict=True)), FIELD),
-            np.zeros(len(start), np.uint16),
+            used=np.ones(1, np.int64),
+            keys=np.frombuffer(key.pack(start), np.int64).reshape(1, -1).copy(),
+            cells=np.zeros(0, np.int64),
+            nodes=np.array([(0, excess, -1, -1)], NODE),
+            fields=np.array(list(zip(key.mask, key.word, key.shift, strict=True)), FIELD),
+            state=np.zeros(len(start), np.uint16),
         )
         self._claimed = 0
         self._node_bytes = key.length + NODE.itemsize + int(8 * _CELLS_A_NODE)
@@ -53,7 +53,7 @@ class Nodes:
         return int(self.store.used[0])
 
     def make_room(self, more: int, elsewhere: int) -> None:
-        """For `more` nodes, while the search holds another `elsewhere` bytes."""
+        """Make room for `more` nodes. The search holds another `elsewhere` bytes besides them."""
         context, needed, room = self._context, self.count + more + 1, len(self.store.nodes)
         if needed > _MOST_NODES:
             raise MemoryLimitError(f"the search can hold only {_MOST_NODES:,} states")
@@ -70,7 +70,7 @@ class Nodes:
             self._grow(room)
 
     def _grow(self, room: int) -> None:
-        """In place where the system can, so that the old and the new never exist side by side."""
+        """Resize the arrays in place, to avoid holding two copies, and rebuild the hash table."""
         store = self.store = self.store._replace(
             cells=np.zeros(int(room * _CELLS_A_NODE) + 1, np.int64)
         )
@@ -81,11 +81,11 @@ class Nodes:
             store.nodes.resize(size, refcheck=False)
             self._context.check()
         for part in slices(self.count, max(1, _INDEXED_WORDS // words)):
-            index(store, part.start, part.stop)
+            rehash(store, part.start, part.stop)
             self._context.check()
 
     def states(self, numbers: Array) -> Array:
-        """[one of the nodes `numbers`, slot]."""
+        """The states of these nodes, as [node, slot]."""
         fields = self.store.fields
         words = self.store.keys[numbers][:, fields["word"]]
         states: Array = (words >> fields["shift"] & fields["mask"]).astype(np.uint16)
@@ -95,9 +95,8 @@ class Nodes:
         """[state]: the heuristic's values."""
         heuristic, values = self._heuristic, np.empty(len(states), np.int64)
         in_arrays = heuristic.compiled_form and len(states) > _ESTIMATED_IN_PYTHON
-        for part in slices(
-            len(states), _ESTIMATED_IN_ARRAYS if in_arrays else _ESTIMATED_IN_PYTHON
-        ):
+        batch = _ESTIMATED_IN_ARRAYS if in_arrays else _ESTIMATED_IN_PYTHON
+        for part in slices(len(states), batch):
             some = states[part.start : part.stop]
             found = heuristic.of_all(some) if in_arrays else Heuristic.of_all(heuristic, some)
             values[part.start : part.stop] = np.minimum(found, _LARGEST_ESTIMATE)

@@ -65,7 +65,10 @@ def bidirectional(puzzle: PermutationPuzzle, start: Board, context: Context) -> 
 def _moves_to_root(
     tree: KeySet, state: Board, back: Callable[[Board], list[tuple[str, Board]]]
 ) -> list[str]:
-    """No links are kept: a state was found from the lowest-numbered of its neighbours."""
+    """The moves between `state` and a root, the nearest first.
+
+    No parents are stored. A state's parent is the lowest-numbered of the states that `back` gives.
+    """
     names, (number,) = [], tree.store.find(tree.pack([state])).tolist()
     while number not in tree.levels[0]:
         options = back(state)

@@ -24,7 +24,7 @@ _SOLUTIONS = 4096  # in one slice
 def idastar(
     puzzle: PermutationPuzzle, start: Board, heuristic: Heuristic, context: Context
 ) -> Result:
-    """A pass that is worth it is divided among the threads."""
+    """A cheapest solution. Once the passes are long enough, each is divided among the threads."""
     if puzzle.is_goal(start):
         return context.solved([])
     descend.load()

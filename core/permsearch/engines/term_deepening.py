@@ -21,14 +21,14 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _QUOTA = 2_000_000  # children in one call: some ms
-_QUOTA_CELLS = 400_000_000  # and times the slots and goals that each may have to go through
+_QUOTA_CELLS = 400_000_000  # a cap on those children times (slots + goals), for large puzzles
 _MOST_PRUNED = 400  # cases: with more, comparing them in pairs takes seconds
 
 
 def idastar(
     puzzle: PermutationPuzzle, start: Board, heuristic: Heuristic, context: Context
 ) -> Result:
-    """Each pass raises the bound by the least that the last one saw a child exceed it."""
+    """Each pass raises the bound by the least amount by which a child exceeded it in the last."""
     if puzzle.is_goal(start):
         return context.solved([])
     descend.load()
@@ -61,7 +61,7 @@ def idastar(
                 if depth := path.progress["solved"][0]:
                     cases = path.levels["case"][2 : depth + 1].tolist()
                     return context.solved(move_names(puzzle, cases))
-            paths = _shared_out([path for path in paths if _waiting(path)], context.threads)
+            paths = _split_among([path for path in paths if _waiting(path)], context.threads)
             context.check()
         if overshoot == UNLIMITED:
             return context.unsolvable()
@@ -69,6 +69,7 @@ def idastar(
 
 
 def _screens(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Screens:
+    """Join the automaton of move pruning to the terms, so that each arc has what a child needs."""
     moves, arrays, count = rules(puzzle), terms.arrays, len(puzzle.cases)
     if count <= _MOST_PRUNED:
         automaton, undoing = move_pruning(puzzle, context).automaton, [-1] * count
@@ -79,16 +80,20 @@ def _screens(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Scree
         undoing = _undoing(puzzle, context)
     cases, histories = automaton.arcs.T
     screens, arcs = np.zeros(len(cases), SCREEN), np.zeros(len(cases) + 1, ARC)
-    spared = terms.least_after_first[cases] * arrays.multiplier
+    assumed = terms.least_after_first[cases] * arrays.multiplier
     for field in ("offset", "stride", "high", "low"):
         screens[field] = arrays.terms[field][arrays.first[cases]]
-    screens["rest"] = spared + moves.costs[cases] * arrays.divisor
+    screens["rest"] = assumed + moves.costs[cases] * arrays.divisor
     shared = screens[["rest", "offset", "stride", "high"]]
     begins = np.isin(np.arange(len(cases)), automaton.first)
     begins[1:] |= shared[1:] != shared[:-1]
     screens["run"] = np.maximum.accumulate(begins * np.arange(len(cases)))
     real, histories = arcs[:-1], np.append(histories, 0)
-    real["cost"], real["spared"], arcs["case"] = moves.costs[cases], spared, np.append(cases, count)
+    real["cost"], real["assumed"], arcs["case"] = (
+        moves.costs[cases],
+        assumed,
+        np.append(cases, count),
+    )
     real["first_term"], real["end_term"] = arrays.first[cases] + 1, arrays.first[cases + 1]
     real["first_change"], real["end_change"] = moves.steps.first_change[[cases, cases + 1]]
     arcs["first_arc"], arcs["end_arc"] = automaton.first[[histories, histories + 1]]
@@ -110,9 +115,10 @@ def _undoing(puzzle: PermutationPuzzle, context: Context) -> list[int]:
 
 
 def _guarded(puzzle: PermutationPuzzle, automaton: Automaton) -> Array:
-    """[history]: False if its last case leaves true the guard of every case that may follow.
+    """[history]: whether the guards of the cases that may follow it need to be tested.
 
-    So it is on a sliding puzzle, where the last move says where the blank is.
+    They need not if its last case implies them all. On a sliding puzzle, for example, the last move
+    says where the blank is.
     """
     guards = [set(case.guard) for case in puzzle.cases]
     last = dict(automaton.arcs[:, ::-1].tolist()) if any(guards) else {}
@@ -144,7 +150,7 @@ def _waiting(path: Path) -> int:
     return int(path.progress["waiting"][0])
 
 
-def _shared_out(paths: list[Path], threads: int) -> list[Path]:
+def _split_among(paths: list[Path], threads: int) -> list[Path]:
     """Give each idle thread every other branch of the busiest.
 
     That happens between slices of counted work, so timing does not affect the solution found.

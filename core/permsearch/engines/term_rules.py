@@ -13,12 +13,12 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 
 #: More than any cost or estimate.
 UNLIMITED = 1 << 62
-_CELLS = 6_000_000  # that a kernel reads or writes in one call: some ms
+_CELLS = 6_000_000  # array elements that a kernel reads or writes in one call: some ms
 
 
 @derived
 def rules(puzzle: PermutationPuzzle) -> Rules:
-    """The moves and goals."""
+    """The puzzle's moves, costs and goals as arrays."""
     costs = np.array([move.cost for move in puzzle.moves for _ in move.cases], np.int64)
     goals = np.array(puzzle.goal_patterns, np.int32)
     steps, values = forward_steps(puzzle), puzzle.pieces.value_count
@@ -43,7 +43,7 @@ def as_terms(puzzle: PermutationPuzzle, heuristic: Heuristic) -> Terms | None:
 
 
 def expansions_a_call(puzzle: PermutationPuzzle) -> int:
-    """How many nodes to expand between two looks at the limits."""
+    """How many nodes to expand between two checks of the limits."""
     slots, moves = puzzle.pieces.slots, len(puzzle.moves)
     return max(1, _CELLS // (slots * (moves + 1) + len(puzzle.cases) + len(puzzle.goal_patterns)))
 

@@ -102,7 +102,8 @@ def record(**fields: type) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
-AXIS_BITS = 16  # of a reduced database's sum of terms: for the bit, and above it for the word
+#: A reduced database's index gives so many bits each to a state's bit and word, below its block.
+AXIS_BITS = 16
 #: One database through one view. Its index is the sum of the terms of lanes `first_lane:end_lane`,
 #: its entries of `width` bits lie at `address`, and its run of `bounds` begins at `first_bound`.
 #: If it is reduced, its blocks have `words` words of `bits` entries, and the last three fields
@@ -129,26 +130,22 @@ STAGE = record(first=np.int32, end=np.int32, vectors=np.int32, reach=np.int32, f
 NODE = record(parent=np.int32, case=np.int32, history=np.int32, tight=np.int32)
 #: The nodes of one depth that are still to be expanded are `next:end`.
 CURSOR = record(next=np.int32, end=np.int32)
-#: A pass to `bound` that expands `batch` nodes at a time. Of the nodes at depth `split`, which it
-#: counts in `ordinal`, it enters those whose number is `share` modulo `shares`. It is over when
-#: `depth` is below 0. A call returns early once it has `found` the solutions `wanted`. If `simple`,
-#: no path visits a state twice or goes on from a goal. No node below `deepest` was expanded. A
-#: solved state may differ from a goal in `wrong` slots.
+#: The settings and progress of one pass of IDA*.
 PASS = record(
-    bound=np.int64,
-    batch=np.int64,
-    split=np.int64,
+    bound=np.int64,  # the length of its solutions
+    batch=np.int64,  # how many nodes it expands at a time
+    split=np.int64,  # the depth at which the pass is divided among threads
     shares=np.int64,
-    share=np.int64,
-    ordinal=np.int64,
-    depth=np.int64,
+    share=np.int64,  # at that depth it enters the nodes whose number is this, modulo `shares`
+    ordinal=np.int64,  # how many nodes it has met at that depth
+    depth=np.int64,  # below 0 once the pass is over
     expanded=np.int64,
     generated=np.int64,
-    found=np.int64,
-    wanted=np.int64,
-    simple=np.int64,
-    deepest=np.int64,
-    wrong=np.int64,
+    found=np.int64,  # how many solutions the last call met
+    wanted=np.int64,  # a call returns early once it has found so many
+    simple=np.int64,  # if set, no path visits a state twice or goes on from a goal
+    deepest=np.int64,  # the greatest depth at which a node was expanded
+    wrong=np.int64,  # how many slots may differ from a goal
 )
 
 

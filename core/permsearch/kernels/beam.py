@@ -4,17 +4,17 @@ A sum of terms rates a child from its parent, so only the children that are kept
 """
 
 from permsearch.kernels.arrays import Bytes2, Ints2, Longs1, Shorts1, Shorts2
-from permsearch.kernels.nodes import admit, draft, unpack
+from permsearch.kernels.nodes import find_or_add, unpack, write_child
 from permsearch.kernels.options import Typed
 from permsearch.kernels.stepping import solved, step
 from permsearch.kernels.term_arrays import Candidates, CompiledTerms, Rules, Store
 from permsearch.kernels.terms import change, estimate, next_legal
 
-DRAFTS = 32  # keys whose cache misses overlap
+BATCH = 32  # children that are written before any is looked up, so that cache misses overlap
 
 
 @Typed
-def rate(
+def rate_children(
     rules: Rules,
     terms: CompiledTerms,
     store: Store,
@@ -48,7 +48,7 @@ def rate(
 
 
 @Typed
-def make(rules: Rules, store: Store, candidates: Candidates, states: Shorts2) -> None:
+def make_states(rules: Rules, store: Store, candidates: Candidates, states: Shorts2) -> None:
     """Write the state of each candidate, for a heuristic that is no sum of terms."""
     for row in range(len(candidates)):
         unpack(store, candidates[row].parent)
@@ -78,18 +78,18 @@ def count_runs(
 
 
 @Typed
-def keep(rules: Rules, store: Store, candidates: Candidates, order: Longs1, full: int) -> None:
+def keep_new(rules: Rules, store: Store, candidates: Candidates, order: Longs1, full: int) -> None:
     """Add the new states among `candidates[order]`, until the store has `full` nodes."""
-    for first in range(0, len(order), DRAFTS):
-        size, spare = min(DRAFTS, len(order) - first), store.used[0]
+    for first in range(0, len(order), BATCH):
+        size, spare = min(BATCH, len(order) - first), store.used[0]
         for row in range(size):
             child = candidates[order[first + row]]
-            draft(rules.steps, store, child.parent, child.case, spare + row)
+            write_child(rules.steps, store, child.parent, child.case, spare + row)
         for row in range(size):
             new = store.used[0]
             if new == full:
                 return
-            if admit(store, spare + row) == new:
+            if find_or_add(store, spare + row) == new:
                 child, node = candidates[order[first + row]], store.nodes[new]
                 node.cost = store.nodes[child.parent].cost + rules.costs[child.case]
                 node.excess, node.parent, node.case = child.excess, child.parent, child.case

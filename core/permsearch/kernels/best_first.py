@@ -1,6 +1,6 @@
 """Best-first search, with a binary heap. `search/astar.py` has the plain loop."""
 
-from permsearch.kernels.nodes import admit, draft, unpack
+from permsearch.kernels.nodes import find_or_add, unpack, write_child
 from permsearch.kernels.options import Typed, inlined
 from permsearch.kernels.stepping import solved
 from permsearch.kernels.term_arrays import CompiledTerms, Frontier, Rules, Store
@@ -18,7 +18,7 @@ def _before(frontier: Frontier, one: int, other: int) -> bool:
 
 
 @inlined
-def _rise(frontier: Frontier, hole: int, row: int) -> None:
+def _sift_up(frontier: Frontier, hole: int, row: int) -> None:
     """Put the entry that is in `row`, beyond the heap, in the `hole` or above it."""
     while hole and _before(frontier, row, hole - 1 >> 1):
         frontier.heap[hole] = frontier.heap[hole - 1 >> 1]
@@ -27,7 +27,7 @@ def _rise(frontier: Frontier, hole: int, row: int) -> None:
 
 
 @inlined
-def _drop_first(frontier: Frontier) -> None:
+def _pop(frontier: Frontier) -> None:
     progress, hole = frontier.progress[0], 0
     progress.queued -= 1
     while 2 * hole + 1 < progress.queued:
@@ -36,7 +36,7 @@ def _drop_first(frontier: Frontier) -> None:
             child += 1
         frontier.heap[hole] = frontier.heap[child]
         hole = child
-    _rise(frontier, hole, progress.queued)
+    _sift_up(frontier, hole, progress.queued)
 
 
 @inlined
@@ -44,13 +44,13 @@ def _queue_fresh(terms: CompiledTerms, store: Store, frontier: Frontier) -> None
     progress = frontier.progress[0]
     for row in range(progress.fresh):
         fresh, entry = frontier.fresh[row], frontier.heap[progress.queued + 1]
-        ahead = estimate(terms, store.nodes[fresh.node].excess)
-        if fresh.cost + ahead > progress.limit:
-            progress.least_cut = min(progress.least_cut, fresh.cost + ahead)
+        h = estimate(terms, store.nodes[fresh.node].excess)
+        if fresh.cost + h > progress.limit:
+            progress.least_cut = min(progress.least_cut, fresh.cost + h)
             continue
-        entry.key = fresh.cost * progress.cost_weight + ahead * progress.weight
+        entry.key = fresh.cost * progress.cost_weight + h * progress.weight
         entry.cost, entry.node, entry.age = fresh.cost, fresh.node, progress.age
-        _rise(frontier, progress.queued, progress.queued + 1)
+        _sift_up(frontier, progress.queued, progress.queued + 1)
         progress.queued, progress.age = progress.queued + 1, progress.age + 1
     progress.fresh = 0
 
@@ -59,16 +59,16 @@ def _queue_fresh(terms: CompiledTerms, store: Store, frontier: Frontier) -> None
 def _expand(
     rules: Rules, terms: CompiledTerms, store: Store, frontier: Frontier, node: int
 ) -> None:
-    """List as fresh the children of the node at hand that are new, or cheaper than they were."""
+    """List as fresh the children of `node`, which is unpacked, that are new or now cheaper."""
     progress, parent, spare, children = frontier.progress[0], store.nodes[node], store.used[0], 0
     case = next_legal(rules, 0, store.state)
     while case < len(rules.costs):
-        draft(rules.steps, store, node, case, spare + children)
+        write_child(rules.steps, store, node, case, spare + children)
         frontier.cases[children] = case
         children, case = children + 1, next_legal(rules, case + 1, store.state)
     for row in range(children):
         case, new = frontier.cases[row], store.used[0]
-        number = admit(store, spare + row)
+        number = find_or_add(store, spare + row)
         child, cost = store.nodes[number], parent.cost + rules.costs[case]
         if number == new or (progress.cost_weight != 0 and cost < child.cost):
             child.cost, child.parent, child.case = cost, node, case
@@ -84,8 +84,10 @@ def _expand(
 def advance(
     rules: Rules, terms: CompiledTerms, store: Store, frontier: Frontier, quota: int
 ) -> None:
-    """Take up to `quota` nodes from the open list, or one batch. There must be room for all their
-    children. A goal counts only when no fresh node is waiting, since that might be better.
+    """Expand up to `quota` nodes of the open list, or one batch, stopping at a goal.
+
+    There must be room for all their children. A goal counts only when no fresh node is waiting to
+    be queued, since that might come before it.
     """
     progress = frontier.progress[0]
     progress.expanded = progress.generated = 0
@@ -103,6 +105,6 @@ def advance(
             if solved(rules.goals, rules.wrong, store.state):
                 progress.goal = -1 if progress.fresh else node
                 return
-        _drop_first(frontier)
+        _pop(frontier)
         if current:
             _expand(rules, terms, store, frontier, node)

@@ -41,7 +41,7 @@ def _next(cells: Longs1, cell: int) -> int:
 
 
 @inlined
-def _aim(cells: Longs1, wanted: Longs2, places: Longs1) -> None:
+def _first_cells(cells: Longs1, wanted: Longs2, places: Longs1) -> None:
     """Write each wanted key's tag above its first cell, and start to fetch that cell."""
     for row in range(len(wanted)):
         places[row] = _home(cells, wanted[row])
@@ -51,12 +51,12 @@ def _aim(cells: Longs1, wanted: Longs2, places: Longs1) -> None:
 
 
 @inlined
-def _approach(keys: Longs2, cells: Longs1, wanted: Longs2, places: Longs1) -> None:
+def _likely_cells(keys: Longs2, cells: Longs1, wanted: Longs2, places: Longs1) -> None:
     """Write each wanted key's tag, above the first cell that is empty or has that tag.
 
     That cell, and the key that it names, are then on their way to the cache.
     """
-    _aim(cells, wanted, places)
+    _first_cells(cells, wanted, places)
     for row in range(len(wanted)):
         tag, cell = places[row] & _TAG, places[row] & _LOW
         held = atomic_load(cells, cell)
@@ -81,7 +81,7 @@ def _holds_another(keys: Longs2, held: int, key: Longs1, tag: int) -> bool:
 
 
 @inlined
-def expect(cells: Longs1, key: Longs1) -> None:
+def prefetch_cell(cells: Longs1, key: Longs1) -> None:
     """Start to bring the cell of `key` into the cache."""
     prefetch(cells, _home(cells, key) & _LOW)
 
@@ -103,7 +103,7 @@ def find(keys: Longs2, cells: Longs1, wanted: Longs2, numbers: Longs1) -> None:
     """Write the number of each `wanted` key, or -1."""
     for first in range(0, len(wanted), BATCH):
         end = min(first + BATCH, len(wanted))
-        _approach(keys, cells, wanted[first:end], numbers[first:end])
+        _likely_cells(keys, cells, wanted[first:end], numbers[first:end])
         for row in range(first, end):
             tag, cell = numbers[row] & _TAG, numbers[row] & _LOW
             while _holds_another(keys, cells[cell], wanted[row], tag):
@@ -120,7 +120,7 @@ def append(keys: Longs2, cells: Longs1, start: int, stop: int, sizes: Ints1, pla
     count = start
     for first in range(start, stop, BATCH):
         end = min(first + BATCH, stop)
-        _aim(cells, keys[first:end], places)
+        _first_cells(cells, keys[first:end], places)
         for row in range(first, end):
             tag, cell = places[row - first] & _TAG, places[row - first] & _LOW
             while _holds_another(keys, cells[cell], keys[row], tag):
@@ -142,7 +142,7 @@ def claim(keys: Longs2, cells: Longs1, start: int, stop: int, claims: Longs1, ba
     """
     for first in range(start, stop, BATCH):
         end = min(first + BATCH, stop)
-        _approach(keys, cells, keys[first:end], claims[first - base : end - base])
+        _likely_cells(keys, cells, keys[first:end], claims[first - base : end - base])
         for row in range(first, end):
             tag, cell = claims[row - base] & _TAG, claims[row - base] & _LOW
             own = tag | row + 1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from permsearch.kernels.arrays import Steps
-from permsearch.kernels.keys import expect, intern
+from permsearch.kernels.keys import intern, prefetch_cell
 from permsearch.kernels.options import Typed, inlined
 from permsearch.kernels.term_arrays import Store
 
@@ -16,14 +16,17 @@ def _value(store: Store, node: int, slot: int) -> int:
 
 @inlined
 def unpack(store: Store, node: int) -> None:
-    """Make `node` the one at hand."""
+    """Write the state of `node` into `store.state`."""
     for slot in range(len(store.state)):
         store.state[slot] = _value(store, node, slot)
 
 
 @inlined
-def draft(steps: Steps, store: Store, parent: int, case: int, row: int) -> None:
-    """Write a child's key in a spare `row`. Drafting many before any is admitted hides misses."""
+def write_child(steps: Steps, store: Store, parent: int, case: int, row: int) -> None:
+    """Write a child's key in a spare `row`, and prefetch its cell of the hash table.
+
+    Callers write many children before they look any up, so that the cache misses overlap.
+    """
     keys = store.keys
     for word in range(keys.shape[1]):
         keys[row, word] = keys[parent, word]
@@ -34,12 +37,12 @@ def draft(steps: Steps, store: Store, parent: int, case: int, row: int) -> None:
         ]
         others = keys[row, field.word] & ~(field.mask << field.shift)
         keys[row, field.word] = others | np.int64(value) << field.shift
-    expect(store.cells, keys[row])
+    prefetch_cell(store.cells, keys[row])
 
 
 @inlined
-def admit(store: Store, row: int) -> int:
-    """The node of the key in a spare `row`. If that is new, the count rises to include it."""
+def find_or_add(store: Store, row: int) -> int:
+    """The number of the node whose key is in a spare `row`. A new key gets the next number."""
     count = store.used[0]
     for word in range(store.keys.shape[1]):
         store.keys[count, word] = store.keys[row, word]
@@ -49,8 +52,8 @@ def admit(store: Store, row: int) -> int:
 
 
 @Typed
-def index(store: Store, first: int, end: int) -> None:
-    """Give cells to these nodes."""
+def rehash(store: Store, first: int, end: int) -> None:
+    """Enter the nodes `first:end` in the hash table."""
     for node in range(first, end):
-        expect(store.cells, store.keys[min(node + 16, end - 1)])
+        prefetch_cell(store.cells, store.keys[min(node + 16, end - 1)])
         intern(store.keys, store.cells, node)

@@ -51,17 +51,19 @@ class Rules(NamedTuple):
     wrong: int  # how many slots may differ from a goal
 
 
-#: An arc of the automaton as IDA* first tries it: the first term of its case, and the least that
-#: all else takes from the slack. It differs only in `low` from the arcs back to `run`.
+#: The quick test of a child, for one arc of the move pruning automaton. It reads only the first
+#: TERM of the arc's case, and assumes the best of the others: `rest` is the least that they and the
+#: move's cost take from the slack (see `term_deepening`). The arcs from `run` up to this one differ
+#: only in `low`, so they share one row of `entries`.
 SCREEN = record(
     rest=np.int64, offset=np.int32, run=np.int32, stride=np.uint16, high=np.uint16, low=np.uint16
 )
-#: What else there is to know of an arc, if it passes: its `case`, its rows of terms after the first
-#: and of `Steps.changes`, and the arcs that may follow. Those need a test only if it is `guarded`.
-#: `spared` is the least that its later terms add.
+#: What it takes to make a child that has passed its SCREEN: its `case`, the rows of its other terms
+#: and of `Steps.changes`, and the arcs that may follow. Their guards need a test only if it is
+#: `guarded`. `assumed` is what the SCREEN took the other terms to add.
 ARC = record(
     cost=np.int64,
-    spared=np.int64,
+    assumed=np.int64,
     case=np.int32,
     first_term=np.int32,
     end_term=np.int32,
@@ -104,7 +106,8 @@ class Path(NamedTuple):
     branches: Annotated[Array, BRANCH, 1]  # a stack
 
 
-#: The cheapest known way to a state: from `parent`, by `case`. `excess` is that of its terms.
+#: The cheapest known way to a state: from `parent`, by `case`. `excess` is as in `CompiledTerms`.
+#: Under a heuristic that is no sum of terms, best-first search keeps the estimate itself there.
 NODE = record(cost=np.int64, excess=np.int64, parent=np.int32, case=np.int32)
 #: Where a slot's value lies in a key.
 FIELD = record(mask=np.int64, word=np.int32, shift=np.int32)
@@ -115,31 +118,27 @@ class Store(NamedTuple):
 
     used: Longs1  # one element
     keys: Longs2  # [node, word]
-    cells: Longs1
+    cells: Longs1  # the hash table
     nodes: Annotated[Array, NODE, 1]
     fields: Annotated[Array, FIELD, 1]  # [slot]
-    state: Shorts1  # [slot]: the node at hand, unpacked
+    state: Shorts1  # [slot]: the node that is being expanded, unpacked
 
 
 #: An entry of the open list. The lowest key comes first. Then comes the highest cost if that is
 #: part of the key, and else the lowest; and then the oldest.
 ENTRY = record(key=np.float64, cost=np.int64, age=np.int32, node=np.int32)
-#: A best-first search whose key is `cost * cost_weight + estimate * weight`. A cheaper way to a
-#: state counts only if `cost_weight` does. It drops a node whose cost and estimate total more than
-#: `limit`, and `least_cut` is the least such total. `highest_key` is that of any node so far that
-#: was the best of all. With a `batch`, it expands so many nodes in a call, and the caller estimates
-#: their `fresh` children. `goal` is a node, or -1.
+#: The settings and progress of a best-first search whose key is `g * cost_weight + h * weight`.
 FRONTIER = record(
-    cost_weight=np.float64,
+    cost_weight=np.float64,  # 1, or 0 for a greedy search, which never reopens a state
     weight=np.float64,
-    highest_key=np.float64,
-    limit=np.int64,
-    least_cut=np.int64,
-    batch=np.int64,
-    queued=np.int64,
-    age=np.int64,
-    fresh=np.int64,
-    goal=np.int64,
+    highest_key=np.float64,  # the most that the least key of all open nodes has been
+    limit=np.int64,  # a node whose g + h is over this is dropped
+    least_cut=np.int64,  # the least g + h of those dropped
+    batch=np.int64,  # unless 0: expand so many nodes, and let the caller estimate their children
+    queued=np.int64,  # the entries in use in `heap`
+    age=np.int64,  # how many entries have ever been queued
+    fresh=np.int64,  # the entries in use in `fresh`
+    goal=np.int64,  # the node of the goal that was met, or -1
     expanded=np.int64,
     generated=np.int64,
 )
@@ -151,9 +150,9 @@ class Frontier(NamedTuple):
     progress: Annotated[Array, FRONTIER, 1]  # one element
     heap: Annotated[Array, ENTRY, 1]
     fresh: Annotated[Array, ENTRY, 1]  # nodes that are new or newly cheaper, and not yet queued
-    cases: Ints1  # those that are legal at the node at hand
+    cases: Ints1  # those that are legal at the node that is being expanded
 
 
-#: A child that a beam may keep. It has no key yet. `total` is its cost and its estimate.
+#: A child that a beam may keep. It has no key yet. `total` is its g + h.
 CANDIDATE = record(total=np.int64, excess=np.int64, parent=np.int32, case=np.int32)
 Candidates = Annotated[Array, CANDIDATE, 1]

@@ -88,7 +88,7 @@ def descend(rules: Rules, terms: CompiledTerms, screens: Screens, path: Path, qu
         branch = path.branches[waiting]
         number, depth = np.int64(branch.arc), np.int64(branch.depth)
         arc, before, state = screens.arcs[number], path.states[depth - 1], path.states[depth]
-        slack, budget = branch.slack + arc.spared, path.levels[depth - 1].budget - arc.cost
+        slack, budget = branch.slack + arc.assumed, path.levels[depth - 1].budget - arc.cost
         for row in range(arc.first_term, arc.end_term):
             term = terms.terms[row]
             slack -= screens.entries[

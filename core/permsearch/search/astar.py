@@ -16,7 +16,7 @@ from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _QUEUE_ENTRY = 250  # bytes, with the state's cost
-_HEAVIEST = 1_000_000
+_MAX_WEIGHT = 1_000_000
 
 
 class AStar(CompiledAlgorithm):
@@ -29,8 +29,8 @@ class AStar(CompiledAlgorithm):
     honours_costs = True
 
     def __init__(self, weight: float = 1) -> None:
-        if not 1 <= weight <= _HEAVIEST:
-            raise InputError(f"the weight must be from 1 to {_HEAVIEST:,}, not {weight:g}")
+        if not 1 <= weight <= _MAX_WEIGHT:
+            raise InputError(f"the weight must be from 1 to {_MAX_WEIGHT:,}, not {weight:g}")
         self.weight, self.optimal = weight, weight == 1
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
@@ -41,30 +41,30 @@ class AStar(CompiledAlgorithm):
         heuristic, weight, order = context.heuristic(puzzle), self.weight, count()
         links: dict[Any, tuple[str, Any] | None] = {start: None}
         costs, size = {start: 0}, footprint(start) + _QUEUE_ENTRY
-        context.reach(ahead := heuristic(start))
-        queue, least_cut = [(weight * ahead, 0, next(order), ahead, start)], math.inf
+        context.reach(h := heuristic(start))
+        # An entry is (g + weight * h, -g, age, g + h, state): of equal keys, the highest g wins.
+        queue = [(weight * h, 0, next(order), h, start)]
+        least_cut = math.inf  # the least g + h that was over the depth limit
         while queue:
-            key, negated, _, _, state = heappop(queue)  # among equal keys, the costliest first
-            if -negated > costs[state]:
+            key, minus_g, _, _, state = heappop(queue)
+            if -minus_g > costs[state]:  # a cheaper way to it has been found since
                 continue
             context.reach(int(key / weight))
             if puzzle.is_goal(state):
-                totals = (total for _, minus, _, total, each in queue if -minus == costs[each])
-                context.reach(min(costs[state], min(totals, default=costs[state])))
+                open_totals = [f for _, minus_g, _, f, each in queue if -minus_g == costs[each]]
+                context.reach(min([costs[state], *open_totals]))
                 moves = reversed(moves_to_root(links, state))
                 return context.solved(moves, optimal=costs[state] <= context.lower_bound)
             successors = puzzle.successors(state)
             context.expand(len(successors), len(costs) * size)
             for name, child in successors:
-                cost = costs[state] + move_cost(puzzle, state, name)
-                if cost < costs.get(child, math.inf):
-                    costs[child], links[child], ahead = cost, (name, state), heuristic(child)
-                    if cost + ahead > context.depth_limit:
-                        least_cut = min(least_cut, cost + ahead)
+                g = costs[state] + move_cost(puzzle, state, name)
+                if g < costs.get(child, math.inf):
+                    costs[child], links[child], h = g, (name, state), heuristic(child)
+                    if g + h > context.depth_limit:
+                        least_cut = min(least_cut, g + h)
                     else:
-                        heappush(
-                            queue, (cost + weight * ahead, -cost, next(order), cost + ahead, child)
-                        )
+                        heappush(queue, (g + weight * h, -g, next(order), g + h, child))
         if least_cut < math.inf:
             context.reach(int(least_cut))  # which is over the depth limit, and so raises
         return context.unsolvable()

@@ -21,17 +21,18 @@ class Bidirectional(CompiledAlgorithm):
         """Deepen the smaller side by whole levels, so that the first meeting is a shortest path."""
         if puzzle.is_goal(start):
             return context.solved([])
-        ahead, behind = Tree([start], puzzle.successors, context), Tree.behind(puzzle, context)
-        list(ahead.grow())
-        list(behind.grow())
+        forward = Tree([start], puzzle.successors, context)
+        backward = Tree.behind(puzzle, context)
+        list(forward.grow())  # each side's first level is its roots
+        list(backward.grow())
         length = 0
-        while ahead.depth + behind.depth == length:  # until a side stops growing
+        while forward.depth + backward.depth == length:  # until a side stops growing
             context.reach(length := length + 1)
-            growing, other = sorted((ahead, behind), key=lambda tree: len(tree.frontier))
+            growing, other = sorted((forward, backward), key=lambda tree: len(tree.frontier))
             for state in growing.grow(len(other.links)):
                 if state in other.links:
-                    there = reversed(moves_to_root(ahead.links, state))
-                    return context.solved([*there, *moves_to_root(behind.links, state)])
+                    there = reversed(moves_to_root(forward.links, state))
+                    return context.solved([*there, *moves_to_root(backward.links, state)])
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

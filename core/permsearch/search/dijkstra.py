@@ -29,7 +29,7 @@ class Dijkstra(CompiledAlgorithm):
         queue = [(0, next(order), start)]
         while queue:
             spent, _, state = heappop(queue)
-            if spent > costs[state]:
+            if spent > costs[state]:  # a cheaper way to it has been found since
                 continue
             context.reach(spent)
             if puzzle.is_goal(state):

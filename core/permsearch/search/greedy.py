@@ -27,8 +27,9 @@ class Greedy(CompiledAlgorithm):
         """It keeps the first way to each state, so failing within a depth limit proves nothing."""
         heuristic, order = context.heuristic(puzzle), count()
         links: dict[Any, tuple[str, Any] | None] = {start: None}
-        context.reach(ahead := heuristic(start))
-        queue, size, cut = [(ahead, 0, next(order), start)], footprint(start) + _QUEUE_ENTRY, False
+        context.reach(h := heuristic(start))
+        queue, size = [(h, 0, next(order), start)], footprint(start) + _QUEUE_ENTRY
+        cut = False  # whether the depth limit has left out a state
         while queue:
             _, spent, _, state = heappop(queue)  # among equal estimates, the cheapest first
             if puzzle.is_goal(state):
@@ -39,11 +40,11 @@ class Greedy(CompiledAlgorithm):
             for name, child in successors:
                 if child not in links:
                     links[child] = name, state
-                    cost, ahead = spent + move_cost(puzzle, state, name), heuristic(child)
-                    if cost + ahead > context.depth_limit:
+                    cost, h = spent + move_cost(puzzle, state, name), heuristic(child)
+                    if cost + h > context.depth_limit:
                         cut = True
                     else:
-                        heappush(queue, (ahead, cost, next(order), child))
+                        heappush(queue, (h, cost, next(order), child))
         return engines.no_solution(context, cut)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
