@@ -28,7 +28,7 @@ LEAST_RECORDED = 4  # bits an entry, until the depths are known
 _MOST_GOALS = 200_000
 _QUICK_SECONDS = 0.5  # a sweep this short is not worth a search for larger blocks
 _MOST_BLOCKS = 1 << 21  # so that their codes stay in the processor's cache
-_NEARLY, _MOST_DESIGNS = 1.03, 8
+_NEARLY_LEAST, _MOST_DESIGNS = 1.03, 8
 
 
 class Abstraction(NamedTuple):
@@ -114,19 +114,19 @@ class Projection:
         self._last = [numbers[name] for name in last]
 
     def design(self, context: Context, most: int = MAX_SIZE) -> Design | None:
-        """The best way that `fits` if there is one, and else the leanest.
+        """The best design that `fits` in memory, or else the one that needs the least to build.
 
-        None if it stands for far more than `most` states, or the engines cannot serve it.
+        None if the abstraction has far more than `most` states, or the engines cannot serve it.
         """
         most = min(MAX_SIZE, most * self.puzzle.pieces.slots)
         if self.puzzle.goals.bound > _MOST_GOALS or index_size(shapes(self.puzzle)) > most:
             return None
-        designs = self._reduced() if self.abstraction.reduced else self._whole()
+        designs = self._reduced_designs() if self.abstraction.reduced else self._unreduced_designs()
         fitting = (each for each in designs if each.fits(context))
         best = next(fitting, None) or min(designs, key=attrgetter("building_memory"), default=None)
         return best if best and fields.feasible(best.layout) else None
 
-    def _whole(self) -> list[Design]:
+    def _unreduced_designs(self) -> list[Design]:
         layout, width = plan(self.puzzle, self._last), self.abstraction.width
         dense = Dense.numbered(self.puzzle, layout)
         if self._last:
@@ -139,8 +139,8 @@ class Projection:
             Design(dense, layout, width),
         ]
 
-    def _reduced(self) -> list[Design]:
-        """Those with nearly the fewest entries, whose tables of classes are small."""
+    def _reduced_designs(self) -> list[Design]:
+        """Designs with nearly the fewest entries and small tables of classes, quickest first."""
         usable = [
             each
             for each in reductions(self.puzzle, True)
@@ -149,8 +149,9 @@ class Projection:
             and each.blocks << (each.routes - 1).bit_length() < 1 << 32
         ]
         least = min((each.size for each in usable), default=0)
-        near = [each for each in usable if each.size <= _NEARLY * least][:_MOST_DESIGNS]
-        near.sort(key=lambda each: each.seconds * 2 ** len(each.varying))  # which slow a look-up
+        near = [each for each in usable if each.size <= _NEARLY_LEAST * least][:_MOST_DESIGNS]
+        # An axis that varies with the block slows every look-up, so it counts as twice the time.
+        near.sort(key=lambda each: each.seconds * 2 ** len(each.varying))
         return [Design(each, each.layout, self.abstraction.width) for each in near]
 
     def looked_up(self, state: Board) -> Board:
@@ -164,7 +165,10 @@ class Projection:
 
 
 def _without_blank(layout: Layout) -> Layout:
-    """The blank's placement is the lowest digit of the block, so the others simply move down."""
+    """An additive database's layout, in which the blank is one of the merged pieces.
+
+    The blank's placement is the lowest digit of a block's number, so the digits above it move down.
+    """
     (part,) = layout.parts
     *tracked, blank, rest = part.groups
 

@@ -1,4 +1,4 @@
-"""Tables that add.
+"""Disjoint additive pattern databases.
 
 Where every move swaps the blank with one piece, a move belongs to exactly one piece. Tables over
 disjoint pieces, each counting only the moves of its own, then add up to a lower bound.
@@ -37,7 +37,11 @@ def choose(
     budget: int,
     fit: Callable[[Abstraction, int], int | None],
 ) -> list[Abstraction]:
-    """The suggested partition if it is one and fits, else the one with the largest tables."""
+    """Abstractions over disjoint pieces within `budget` bytes, or none if the puzzle has no blank.
+
+    The `suggested` ones come first if they are disjoint, and then ever smaller partitions.
+    `fit` gives the bytes of an abstraction's table, or None if that is over the room left.
+    """
     blank = blank_of(puzzle)
     if blank is None:
         return []
@@ -45,9 +49,8 @@ def choose(
         [n for (_, n), (group, _) in each.items() if group and n != blank] for each in suggested
     ]
     disjoint = sum(map(len, followed)) == len({label for each in followed for label in each})
-    for partition in [followed] * (disjoint and bool(followed)) + [
-        *_partitions(puzzle, blank, budget)
-    ]:
+    partitions = [followed] if followed and disjoint else []
+    for partition in [*partitions, *_partitions(puzzle, blank, budget)]:
         chosen, room = [], budget
         for labels in partition:
             abstraction = Abstraction.of(puzzle, {(0, n): (1 + n, 1) for n in labels}, _WIDTH)

@@ -63,11 +63,14 @@ def home_slots(puzzle: PermutationPuzzle, orbit: int) -> dict[int, int]:
 
 
 def groupings(
-    puzzle: PermutationPuzzle, unit: Unit, most: int, shunned: Sequence[int]
+    puzzle: PermutationPuzzle, unit: Unit, most: int, covered: Sequence[int]
 ) -> list[dict[int, int]]:
-    """Classes by label, not far beyond `most` entries. `shunned` labels come last.
+    """Ways to group a unit's labels, each as label -> class. A label left out is in "the rest".
 
-    They follow nothing, a few pieces, or which pieces belong where some moves do not reach.
+    There are three kinds: no class at all; one class of the pieces that belong inside, or outside,
+    the slots of one or two moves; and a class for each of the first few pieces in some order.
+    Labels that other databases have `covered` come last in those orders. The runs stop where they
+    must exceed `most` entries.
     """
     slot_of = home_slots(puzzle, unit.orbit)
     labels = sorted(unit.labels, key=slot_of.__getitem__)
@@ -75,10 +78,10 @@ def groupings(
     found: list[dict[int, int]] = [{}]
     for slots in _subsets(supports[:_MOST_SUPPORTS], {slot_of[label] for label in labels}):
         found.append({label: 1 for label in labels if slot_of[label] in slots})
-    quiet = sorted(labels, key=lambda label: sum(slot_of[label] in each for each in supports))
-    huddled = sorted(labels, key=lambda label: [slot_of[label] not in each for each in supports])
-    for order in (labels, labels[::-1], quiet, huddled, huddled[::-1]):
-        order = sorted(order, key=shunned.__contains__)
+    least_moved = sorted(labels, key=lambda label: sum(slot_of[label] in each for each in supports))
+    by_moves = sorted(labels, key=lambda label: [slot_of[label] not in each for each in supports])
+    for order in (labels, labels[::-1], least_moved, by_moves, by_moves[::-1]):
+        order = sorted(order, key=covered.__contains__)
         for count in range(1, min(len(order), most.bit_length()) + 1):
             found.append({label: 1 + label for label in order[:count]})
     return found
@@ -87,7 +90,10 @@ def groupings(
 def candidates(
     puzzle: PermutationPuzzle, unit: Unit, followed: Iterable[dict[int, int]], most: int
 ) -> Iterator[UnitClasses]:
-    """Each grouping with no twists, with its own and with all, if that is at most `most` states."""
+    """The distinct abstractions of `unit` with at most `most` states.
+
+    Each grouping is tried with no twists, with those of the grouped pieces, and with all.
+    """
     moduli, labels, seen = puzzle.pieces.moduli[unit.orbit], unit.labels, set()
     for grouping in followed:
         for twisted in ((), grouping, labels):

@@ -18,12 +18,10 @@ _MOST_PATTERNS = 3
 _LEAST_SECONDS, _SECONDS_A_BYTE = 0.5, 1.2e-7  # of processor time, that a table may take to build
 _CRAMPED = 1 << 28  # entries: from here on, fewer bits for each buy a larger abstraction
 _LEAST_REDUCED = 8 << 20  # bytes: a smaller table is built sooner than a symmetric one is chosen
-_MOST_MISFITS = (
-    24  # symmetric abstractions that may turn out not to fit, at a tenth of a second each
-)
-# Two bits tell only the three greatest depths apart. That is enough where levels grow fast, several
-# views cut off a search before it comes lower, and it begins far above them. They
-# are used only where more bits would not fit.
+_MOST_REDUCED_TRIES = 24  # finding that a reduced abstraction does not fit takes 0.1 s
+# Two bits an entry tell only the three greatest depths apart. They are used where more would not
+# fit, and only if the table is shallower than _FAST_DEPTH, is read through _SEVERAL_VIEWS, and
+# serves a puzzle _FAR_LARGER than itself: then a search is nearly always cut off at those depths.
 _FAST_DEPTH, _SEVERAL_VIEWS, _FAR_LARGER = 10, 3, 10**4
 
 
@@ -36,22 +34,24 @@ def choose(puzzle: PermutationPuzzle, budget: int, context: Context) -> list[Abs
 
     def forms(classes: Classes, width: int, room: int) -> list[Abstraction]:
         plain = Abstraction.of(puzzle, classes, width)
-        return [plain, plain._replace(reduced=True)][: 1 + _may_reduce(puzzle, room, context)]
+        reducible = _may_reduce(puzzle, room, context)
+        return [plain, plain._replace(reduced=True)] if reducible else [plain]
 
     everything = {
         (orbit, label): (1 + label, modulus)
         for orbit, moduli in enumerate(puzzle.pieces.moduli)
         for label, modulus in enumerate(moduli)
     }
-    for whole in forms(everything, 8, budget):
-        if fit(whole, budget):
-            return [whole]
+    for exact in forms(everything, 8, budget):
+        if fit(exact, budget):
+            return [exact]
     if summed := additive.choose(puzzle, suggested, budget, fit):
         return summed
     ranking = Ranking(puzzle, context)
     chosen: list[Abstraction] = []
     for number in range(len(suggested) + _MOST_PATTERNS):
-        room = budget - budget // 32 if number < len(suggested) + _MOST_PATTERNS - 1 else budget
+        is_last = number == len(suggested) + _MOST_PATTERNS - 1
+        room = budget if is_last else budget - budget // 32  # leave a little for the next
         if number < len(suggested):
             options = iter(forms(suggested[number], _width(room, ranking.growth), room))
         else:
@@ -59,7 +59,7 @@ def choose(puzzle: PermutationPuzzle, budget: int, context: Context) -> list[Abs
         for abstraction in options:
             if abstraction not in chosen and (size := fit(abstraction, room)):
                 chosen.append(abstraction)
-                ranking.shun(abstraction)
+                ranking.mark_chosen(abstraction)
                 budget -= size
                 break
         if len(chosen) >= max(_MOST_PATTERNS, len(suggested)):
@@ -75,24 +75,27 @@ def _may_reduce(puzzle: PermutationPuzzle, room: int, context: Context) -> bool:
 def _best_first(
     puzzle: PermutationPuzzle, ranking: Ranking, room: int, leading: bool, context: Context
 ) -> Iterator[Abstraction]:
-    """The abstractions that should fit in `room`. The `leading` one has others to fall back on."""
+    """The abstractions that should fit in `room` bytes, the most promising first.
+
+    Only the `leading` database may take two bits an entry, since the others serve near the goal.
+    """
     width = _width(room, ranking.growth)
     plain = ranking.plain(room * 8 // width)
     if not _may_reduce(puzzle, room, context):
         yield from (Abstraction.of(puzzle, each.classes, width) for each in plain)
         return
     fast = _depth(room, ranking.growth) < _FAST_DEPTH
-    narrow = leading and fast and index_size(shapes(puzzle)) > _FAR_LARGER * 4 * room
+    two_bits = leading and fast and index_size(shapes(puzzle)) > _FAR_LARGER * 4 * room
     tried: set[Abstraction] = set()
-    for each in ranking.with_symmetry(plain, room * 8 // (2 if narrow else width)):
-        for own in (width, 2)[: 1 + (narrow and ranking.views(each) >= _SEVERAL_VIEWS)]:
-            whole = Abstraction.of(puzzle, each.classes, own)
-            if each.size * own <= 8 * room:
-                yield whole
-            fits = len(each.kept) > 1 and each.size * own <= 8 * room * len(each.kept)
-            if fits and whole not in tried and len(tried) < _MOST_MISFITS:
-                tried.add(whole)
-                yield whole._replace(reduced=True)
+    for each in ranking.with_symmetry(plain, room * 8 // (2 if two_bits else width)):
+        for bits in (width, 2) if two_bits and ranking.views(each) >= _SEVERAL_VIEWS else (width,):
+            unreduced = Abstraction.of(puzzle, each.classes, bits)
+            if each.size * bits <= 8 * room:
+                yield unreduced
+            fits = len(each.kept) > 1 and each.size * bits <= 8 * room * len(each.kept)
+            if fits and unreduced not in tried and len(tried) < _MOST_REDUCED_TRIES:
+                tried.add(unreduced)
+                yield unreduced._replace(reduced=True)
 
 
 def _depth(room: int, growth: float) -> float:
@@ -101,7 +104,7 @@ def _depth(room: int, growth: float) -> float:
 
 
 def _width(room: int, growth: float) -> int:
-    """Enough bits for that depth."""
+    """Enough bits an entry for the depths that a table of `room` bytes is likely to have."""
     if (depth := _depth(room, growth)) < _FAST_DEPTH and 2 * room >= _CRAMPED:
         return 3
     return min(8, max(4, int(1.4 * depth).bit_length()))
@@ -122,7 +125,7 @@ def _bytes(
 
 
 def _suggested(puzzle: PermutationPuzzle) -> list[Classes]:
-    """A suggestion labels slots, and means the pieces that the goal wants there."""
+    """The abstractions that the puzzle suggests. Each names a class for every slot's goal piece."""
     found: list[Classes] = []
     for text in puzzle.abstractions:
         with about("abstraction"):

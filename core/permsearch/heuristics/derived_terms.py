@@ -86,7 +86,10 @@ def gap(puzzle: PermutationPuzzle, context: Context) -> Terms:
 
 
 def _neighbours(puzzle: PermutationPuzzle, pairs: list[Pair], context: Context) -> Array:
-    """[value, value]: the goals' pairs, and what moves make of them while keeping them together."""
+    """[value, value]: whether two pieces side by side have no gap between them.
+
+    Those are the pairs in a goal, and what a move makes of one by flipping or twisting it whole.
+    """
     pieces = puzzle.pieces
     table = np.zeros((pieces.value_count,) * 2, bool)
     goals, (highs, lows) = np.array(puzzle.goal_patterns), np.array(pairs).T
@@ -130,7 +133,7 @@ def _at_home(puzzle: PermutationPuzzle, context: Context) -> Array:
 def _counted(puzzle: PermutationPuzzle) -> Array:
     """[slot, value]: False for a blank, which is a piece that every move must move.
 
-    Counting it would add one piece to the sum, and one to what every move can take off.
+    Counting the blank would add only one piece to the sum, but raise what every move can take off.
     """
     pieces = puzzle.pieces
     needed = [

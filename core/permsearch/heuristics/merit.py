@@ -29,18 +29,18 @@ _MOST_UNITS = 12
 _EVALUATIONS = 4_000
 _MOST_SUBGROUPS = 40
 _LEADERS = 6  # the candidates that are kept for each subgroup
-_IDLE_GAIN = 0.3  # each of the two rules about idle moves saves about a quarter of the time
-_HALF_GAIN = 4  # views: this many give half of what very many would
+_IDLE_GAIN = 0.3  # each of the two rules in `_idle_share` saves about a quarter of the time
+_HALF_GAIN = 4  # this many views prune half as well as very many would
 
 
 class Candidate(NamedTuple):
-    """Some units' classes, and a hash of each state in the ball as they see it."""
+    """An abstraction of some units, with a hash of what it makes of each state in the ball."""
 
     classes: dict[tuple[int, int], tuple[int, int]]
     followed: frozenset[tuple[int, int]]  # the orbits and labels that are classes of their own
-    size: int
+    size: int  # its abstract states
     hashes: Array
-    near: int = 1  # how many different hashes there are
+    near: int = 1  # its abstract states in the ball: how many different hashes there are
     kept: Subgroup = frozenset([0])  # its symmetries, once they are known
 
     def joined(self, other: "Candidate") -> "Candidate":
@@ -62,8 +62,8 @@ class Ranking:
         self._puzzle, self._context = puzzle, context
         self._ball, self.growth = samples.ball(puzzle, _BALL)
         self._units = units(puzzle)[:_MOST_UNITS]
-        self._covered: set[tuple[int, int]] = set()
-        self._taken: set[tuple[int, int]] = set()  # a size and a `near` that tell a chosen table
+        self._covered: set[tuple[int, int]] = set()  # the pieces that the chosen tables follow
+        self._taken: set[tuple[int, int]] = set()  # each one's `size` and `near`, to spot its like
         self._known: dict[tuple[object, ...], Candidate] = {}
         shape = puzzle.pieces.slots, puzzle.pieces.value_count
         self._noise = np.random.default_rng(0).integers(1 << 32, size=shape, dtype=np.uint32)
@@ -71,9 +71,9 @@ class Ranking:
         # For each unit, [slot, state of the ball]: a place in `_noise`.
         self._cells = [held[[s for part in unit.parts for s in part.slots]] for unit in self._units]
 
-    def shun(self, abstraction: Abstraction) -> None:
+    def mark_chosen(self, abstraction: Abstraction) -> None:
         """Make later tables differ from this one: the pieces that it follows count against them."""
-        same = self._nothing()
+        same = self._trivial()
         for number, unit in enumerate(self._units):
             merge = abstraction.merge[unit.orbit]
             classes = {n: (int(merge[n][0]), merge[n][1]) for n in unit.labels}
@@ -82,11 +82,11 @@ class Ranking:
         self._covered |= same.followed
 
     def plain(self, most: int) -> list[Candidate]:
-        """Those of at most `most` states, the best first."""
+        """The candidates of at most `most` states, the best first, with no regard to symmetry."""
         options = []
         for number, unit in enumerate(self._units):
-            shunned = [label for orbit, label in self._covered if orbit == unit.orbit]
-            followed = groupings(self._puzzle, unit, most, shunned)
+            covered = [label for orbit, label in self._covered if orbit == unit.orbit]
+            followed = groupings(self._puzzle, unit, most, covered)
             options.append(self._projected(number, candidates(self._puzzle, unit, followed, most)))
         return self._combined(options, most, _EVALUATIONS)
 
@@ -101,20 +101,24 @@ class Ranking:
         waiting = [each._replace(kept=self._kept(each)) for each in plain]
         near = min((each.near for each in plain[:_LEADERS]), default=1)
         for group in self._subgroups:
-            hoped = self._nothing()._replace(size=most * len(group), near=near, kept=group)
+            optimistic = self._trivial()._replace(size=most * len(group), near=near, kept=group)
             waiting.sort(key=self._merit_with_views)
-            while waiting and self._merit_with_views(waiting[-1]) >= self._merit_with_views(hoped):
+            while waiting and self._merit_with_views(waiting[-1]) >= self._merit_with_views(
+                optimistic
+            ):
                 yield waiting.pop()
-            found = self._keeping(group, hoped.size)[:_LEADERS]
+            found = self._keeping(group, optimistic.size)[:_LEADERS]
             waiting += [each._replace(kept=self._kept(each)) for each in found]
         yield from sorted(waiting, key=self._merit_with_views, reverse=True)
 
     def _keeping(self, group: Subgroup, most: int) -> list[Candidate]:
-        """Those of at most `most` states that keep every symmetry of `group`, the best first."""
+        """The candidates of at most `most` states that keep all of `group`, the best first."""
         options = []
-        for number, (unit, acting) in enumerate(zip(self._units, self._acting, strict=True)):
-            every = candidates(self._puzzle, unit, acting.groupings(group), most)
-            own = (classes for classes in every if acting.kept_by(classes) >= group)
+        for number, (unit, action) in enumerate(
+            zip(self._units, self._unit_symmetries, strict=True)
+        ):
+            every = candidates(self._puzzle, unit, action.groupings(group), most)
+            own = (classes for classes in every if action.kept_by(classes) >= group)
             options.append(self._projected(number, own))
         return self._combined(list(filter(None, options)), most, _EVALUATIONS // 8)
 
@@ -124,10 +128,16 @@ class Ranking:
 
     @cached_property
     def _subgroups(self) -> list[Subgroup]:
-        """Of conjugate ones, that which best suits the way in which the puzzle counts twists."""
+        """One subgroup of each conjugacy class: the one that twists the most labels alike.
+
+        Merged pieces that keep their twists keep only the symmetries that twist them alike.
+        """
         classes = subgroups(self._puzzle)
         return [
-            max(conjugates, key=lambda group: sum(each.agreement(group) for each in self._acting))
+            max(
+                conjugates,
+                key=lambda group: sum(each.agreement(group) for each in self._unit_symmetries),
+            )
             for conjugates in classes[:: 1 + len(classes) // (_MOST_SUBGROUPS + 1)]
         ]
 
@@ -136,14 +146,14 @@ class Ranking:
         return 2 if symmetries.inverted(self._puzzle) else 1
 
     @cached_property
-    def _acting(self) -> list[UnitSymmetries]:
+    def _unit_symmetries(self) -> list[UnitSymmetries]:
         return [UnitSymmetries(self._puzzle, unit) for unit in self._units]
 
     def _kept(self, candidate: Candidate) -> Subgroup:
         kept = frozenset(range(len(symmetries.symmetric(self._puzzle))))
-        for unit, acting in zip(self._units, self._acting, strict=True):
+        for unit, action in zip(self._units, self._unit_symmetries, strict=True):
             own = {n: candidate.classes.get((unit.orbit, n), (0, 1)) for n in unit.labels}
-            kept &= acting.kept_by(own) if set(own.values()) != {(0, 1)} else kept
+            kept &= action.kept_by(own) if set(own.values()) != {(0, 1)} else kept
         return kept
 
     def _merit_with_views(self, candidate: Candidate) -> float:
@@ -152,9 +162,11 @@ class Ranking:
         return self._merit(candidate) + math.log(views / (views + _HALF_GAIN)) + pruning
 
     def _idle_share(self, candidate: Candidate) -> float:
-        """The share of the moves that leave its goal alone in some view.
+        """The share of the moves that leave the candidate's goal alone in some view.
 
-        An inverse look-up can rule those out, and if all moves are such, bounds rise by one.
+        Two rules of the IDA* kernel use those. They cannot change the inverse position's entry, so
+        they are skipped when that has no move to spare. And if every move is one of them, equal
+        bounds in all the views rise by one.
         """
         if self._directions == 1:
             return 0
@@ -175,30 +187,31 @@ class Ranking:
         return np.array(symmetries.symmetry_group(self._puzzle).cases)
 
     def _merit(self, candidate: Candidate) -> float:
+        """The log of its size over its states near the goal, less a penalty for covered pieces."""
         repeated = len(candidate.followed & self._covered)
         return math.log(candidate.size / candidate.near) - 0.5 * repeated
 
-    def _nothing(self) -> Candidate:
+    def _trivial(self) -> Candidate:
         return Candidate({}, frozenset(), 1, np.zeros(len(self._ball), np.uint32))
 
     def _combined(
         self, options: list[list[Candidate]], most: int, evaluations: int
     ) -> list[Candidate]:
         """One option of each unit together, keeping the best few of each size on the way."""
-        best = [self._nothing()]
+        best = [self._trivial()]
         for own in options:
             pairs = [(old, new) for old in best for new in own if old.size * new.size <= most]
             # With many units, try only the pairs whose parts promise most.
             pairs.sort(key=lambda pair: sum(map(self._merit, pair)), reverse=True)
             stride = -(-len(pairs) * len(options) // evaluations) or 1
-            best = self._frontier(a.joined(b) for a, b in pairs[:32] + pairs[32::stride])
+            best = self._best_of_each_size(a.joined(b) for a, b in pairs[:32] + pairs[32::stride])
             self._report()
         new = (each for each in best if (each.size, each.near) not in self._taken)
         return sorted(new, key=self._merit, reverse=True)
 
     def _projected(self, number: int, options: Iterable[UnitClasses]) -> list[Candidate]:
         """The best few of each size among the options for one unit."""
-        return self._frontier(self._project(number, classes) for classes in options)
+        return self._best_of_each_size(self._project(number, classes) for classes in options)
 
     def _project(self, number: int, classes: UnitClasses) -> Candidate:
         if known := self._known.get((number, *classes.values())):
@@ -219,7 +232,7 @@ class Ranking:
         made = Candidate(keyed, followed, unit.size(classes), hashes, _distinct(hashes))
         return self._known.setdefault((number, *classes.values()), made)
 
-    def _frontier(self, options: Iterable[Candidate]) -> list[Candidate]:
+    def _best_of_each_size(self, options: Iterable[Candidate]) -> list[Candidate]:
         """The best three of every size, sizes within a factor of 2 counting as one."""
         bins: dict[int, list[Candidate]] = {}
         for option in sorted(options, key=self._merit, reverse=True):

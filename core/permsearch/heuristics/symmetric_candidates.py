@@ -86,7 +86,10 @@ class UnitSymmetries:
         return int(np.count_nonzero(twists == twists[:, images.min(axis=0)]))
 
     def groupings(self, subgroup: Subgroup) -> Iterator[dict[int, int]]:
-        """Classes by label that `subgroup` permutes. Each follows one or two of its orbits."""
+        """Groupings, as label -> class, whose classes `subgroup` permutes.
+
+        Each splits up to two of the subgroup's orbits of labels into blocks, and merges the rest.
+        """
         images = self._images[sorted(subgroup)]
         if (images < 0).any():
             return

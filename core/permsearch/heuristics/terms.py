@@ -73,13 +73,13 @@ class Terms(Heuristic):
         self._pairs = list(dict.fromkeys(_pair(pair, count) for pair in pairs))
         self._highs, self._lows = np.array(self._pairs, int).reshape(-1, 2).T
         self._steps = forward_steps(data)
-        self._weighed = np.asarray(self._slots.any(axis=1))
+        self._has_terms = np.asarray(self._slots.any(axis=1))
         self._turned_tables: dict[tuple[int, int, bool], Array] = {}
         self._ranges: dict[int, tuple[int, int]] = {}  # by the id of a table of pairs
         self._removed = -self._neighbours
         self._at_goal = max(map(self._most_at, data.goal_patterns))
         costs = [move.cost for move in data.moves for _ in move.cases]
-        moved = self._weighed[self._steps.changes[:, :2]].any(axis=1)
+        moved = self._has_terms[self._steps.changes[:, :2]].any(axis=1)
         require_small(int(moved.sum()) * values, context)
         self._changes = []
         for case in range(len(costs)):
@@ -102,9 +102,8 @@ class Terms(Heuristic):
     @cached_property
     def gaps(self) -> tuple[Array, Array]:
         """[pair, (slot, slot)], and [value, value]: 1 where two neighbours have a term."""
-        return np.array(self._pairs, np.int32).reshape(-1, 2), (self._neighbours > 0).astype(
-            np.uint8
-        )
+        pairs = np.array(self._pairs, np.int32).reshape(-1, 2)
+        return pairs, (self._neighbours > 0).astype(np.uint8)
 
     @cached_property
     def _lists(self) -> tuple[list[list[int]], list[list[int]]]:
@@ -140,14 +139,17 @@ class Terms(Heuristic):
         return int(slots.sum() + pairs.sum() + np.sort(rises)[::-1][:wrong].sum())
 
     def _changes_of(self, case: int) -> list[_Change]:
-        """The widest in range first, since it is the likeliest to rule a child out alone."""
+        """The terms that `case` adds to the sum.
+
+        The one with the widest range is first, since it is the likeliest to rule a child out alone.
+        """
         rows = self._steps.changes_of(case)
         changes = [*self._pair_changes(rows), *self._slot_changes(case, rows)]
         return sorted(changes, key=lambda each: each.least - each.most)
 
     def _slot_changes(self, case: int, rows: Array) -> Iterator[_Change]:
         """A piece takes its term from the slot that it leaves to the one that it enters."""
-        rows = rows[self._weighed[rows[:, 0]] | self._weighed[rows[:, 1]]]
+        rows = rows[self._has_terms[rows[:, 0]] | self._has_terms[rows[:, 1]]]
         slots, sources, turns = rows.T
         tables = self._slots[slots[:, None], self._steps.turned[turns]] - self._slots[sources]
         tables *= possible(self._puzzle, case, sources)
@@ -199,7 +201,7 @@ class Terms(Heuristic):
 
     @cached_property
     def arrays(self) -> CompiledTerms:
-        """The same for a kernel."""
+        """The heuristic as a kernel takes it."""
         nothing = _Change(np.zeros((1, self._slots.shape[1]), int), 0, 0, 0, 0)
         cases = [changes or [nothing] for changes in self._changes]
         tables = {id(each.table): each.table for changes in [[nothing], *cases] for each in changes}
