@@ -16,7 +16,10 @@ _NUMBER_SIGN = "\uff03"  # NetworkX cuts a line at #. We read this full-width fo
 def write(
     puzzle: Puzzle[Any], file: str | os.PathLike[str] | TextIO, context: Context, start: Any = None
 ) -> int:
-    """The whole space is listed first, so a limit leaves no half-written file."""
+    """Write a line of state, child and move for each edge, and return how many there are.
+
+    The whole space is listed first, so a limit leaves no half-written file.
+    """
     searched = puzzle if start is None else forward.reversed_from(puzzle, start)
     building.builder_for(searched, context, table=False)  # refuses a space known to be too large
     levels.deepen(tree := Tree.behind(searched, context), context.limits.depth)

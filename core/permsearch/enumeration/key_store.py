@@ -12,8 +12,8 @@ from permsearch.kernels.threads import in_threads, run_in_threads, slices
 from permsearch.model.context import Context
 from permsearch.model.errors import MemoryLimitError
 
-_ROUND = 16  # batches for each thread: more would wait less at the end, but obey limits later
-_MOVED_WORDS = 1 << 21  # at once, when growing: for a moment they are held twice
+_ROUND = 16  # batches for each thread in a round: more would idle less, but obey limits later
+_MOVED_WORDS = 1 << 21  # copied at once when growing, and for a moment held twice
 _INDEXED = 1 << 17  # keys in one call, when growing
 _MOST_KEYS = 1 << 31
 _MOST_LOAD = 0.7
@@ -89,13 +89,13 @@ class KeyStore:
             fitting, threads = (len(self._keys) - self.count) // (2 * rows), self._context.threads
             some = batches[done : done + min(fitting, _ROUND * threads)]
             if threads > 1 and len(some) > 1:
-                yield from self._round(some, rows, offer, wanted)
+                yield from self._add_in_parallel(some, rows, offer, wanted)
                 done += len(some)
             else:
-                yield self._alone(batches[done], rows, offer, wanted)
+                yield self._add_serially(batches[done], rows, offer, wanted)
                 done += 1
 
-    def _alone(self, batch: range, rows: int, offer: Offer, wanted: Wanted | None) -> Added:
+    def _add_serially(self, batch: range, rows: int, offer: Offer, wanted: Wanted | None) -> Added:
         first, sizes = self.count, np.ones(rows, np.int32)
         offered = offer(batch, self._keys[first : first + rows], sizes)
         self.count = self._append(self._cells, range(first, first + offered), sizes)
@@ -107,7 +107,7 @@ class KeyStore:
         places = np.empty(kernels.BATCH, np.int64)
         return kernels.append(self._keys, cells, rows.start, rows.stop, sizes, places)
 
-    def _round(
+    def _add_in_parallel(
         self, batches: Sequence[range], rows: int, offer: Offer, wanted: Wanted | None
     ) -> list[Added]:
         keys, cells, base = self._keys, self._cells, len(self._keys) - len(batches) * rows

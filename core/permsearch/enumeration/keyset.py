@@ -18,15 +18,13 @@ from permsearch.permutation.pieces import Board, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _BATCH_WORDS = 1 << 16  # of children: they stay in the cache from one kernel to the next
-_RETRACED = 1 << 14  # states that may always be expanded to name the farthest
+_RETRACED = 1 << 14  # states that `farthest` may expand again, however small the set is
 
 
 def _packing(key: Key, steps: Steps) -> Packing:
-    word, shift, mask = (
-        np.array(key.word, np.int32),
-        np.array(key.shift, np.int32),
-        np.array(key.mask),
-    )
+    """The tables by which a kernel applies `steps` to a key."""
+    word, shift = np.array([key.word, key.shift], np.int32)
+    mask = np.array(key.mask)
     cases, (slots, _, twists) = len(steps.move_of), steps.changes.T
     cells = np.repeat(np.arange(cases), np.diff(steps.first_change)), word[slots]
     kept = np.full((cases, key.length // 8), -1, np.int64)
@@ -77,7 +75,7 @@ class KeySet(Levels):
 
     @classmethod
     def behind(cls, puzzle: PermutationPuzzle, context: Context, reduce: bool = False) -> "KeySet":
-        """The set that grows backward from the goals. Where it pays, it may `reduce` them."""
+        """The set that grows backward from the goals. If `reduce`, by symmetry where that pays."""
         classes = classes_that_pay(puzzle, context) if reduce else None
         # If the cases undone are the cases again, no more apply than there are moves.
         alike = puzzle.reversible and len(set(puzzle.cases)) == len(puzzle.cases)

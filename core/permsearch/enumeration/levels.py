@@ -57,9 +57,9 @@ def deepen(levels: Levels, depth: int | None) -> None:
 def finish(levels: Levels, depth: int | None) -> bool:
     """As `deepen`, and say whether those are all the levels that there are."""
     deepen(levels, depth)
-    if depth is None or len(levels.counts) != depth + 1:
-        return depth is None or len(levels.counts) <= depth
-    return not levels.has_more()
+    if depth is None or len(levels.counts) <= depth:  # it stopped at an empty level
+        return True
+    return len(levels.counts) == depth + 1 and not levels.has_more()
 
 
 def count(levels: Levels, depth: int | None) -> Census:
@@ -69,6 +69,6 @@ def count(levels: Levels, depth: int | None) -> Census:
         complete = finish(levels, depth)
     except (LimitError, MemoryError) as error:
         reason = str(error) if isinstance(error, LimitError) else OUT_OF_MEMORY
-    if depth is not None and len(levels.counts) > depth + 1:  # it resumed from further on
+    if depth is not None and len(levels.counts) > depth + 1:  # it resumed from a deeper checkpoint
         return Census(levels.counts[: depth + 1], False, [])
     return Census(levels.counts, complete, levels.farthest(), reason)

@@ -24,8 +24,8 @@ from permsearch.permutation.cases import Case
 from permsearch.store.files import Payload
 
 _BATCH_IMAGES = 1 << 17  # some ms of ranking
-_SLICE_STATES = 1 << 25  # times moves: some ms of work
-_LINK_STATES = 1024  # what making a link costs, in those
+_SLICE_STATES = 1 << 25  # states times moves in one call: some ms of work
+_LINK_STATES = 1024  # making a link takes as long as moving so many states
 
 
 class ReducedSpace(LinkedSpace):
@@ -37,7 +37,7 @@ class ReducedSpace(LinkedSpace):
         follow.load()
         pull_classes.load()
         self.reduction, self._symmetries = reduction, compiling.view_steps(views, puzzle.pieces)
-        self.symmetry_bits, self._still = symmetry_bits(len(views)), Case.identity(layout.slots)
+        self.symmetry_bits, self._identity = symmetry_bits(len(views)), Case.identity(layout.slots)
         codes, kept, self._class_sizes = self._classify(context)
         maps = np.array([np.column_stack([view.slots[:, 0], view.values]) for view in views], "<u2")
         appendix = np.concatenate([each.ravel().view(np.uint8) for each in (codes, kept, maps)])
@@ -70,8 +70,11 @@ class ReducedSpace(LinkedSpace):
         return codes, np.ascontiguousarray(kept), sizes.astype(np.uint8)
 
     def _action(self, axis: Coordinate, stride: int) -> AxisAction:
-        """The case after the last one does nothing, so that a symmetry alone has its rows too."""
-        unguarded = [[case._replace(guard=())] for case in [*self.puzzle.cases, self._still]]
+        """What each case and symmetry do to one axis of a block.
+
+        The identity is added as a last case, so that a symmetry alone has its rows too.
+        """
+        unguarded = [[case._replace(guard=())] for case in [*self.puzzle.cases, self._identity]]
         both = compiling.steps(unguarded, self.puzzle.pieces), self._symmetries
         states = np.arange(axis.size) * stride
         images = (self._neighbours(steps, len(steps.move_of), states)[0] for steps in both)
@@ -106,7 +109,10 @@ class ReducedSpace(LinkedSpace):
 
     def block_classes(self, context: Context) -> BlockClasses:
         """The same numbering, as a search looks it up."""
-        still, cases = compiling.steps([[self._still]], self.puzzle.pieces), len(self.puzzle.cases)
+        still, cases = (
+            compiling.steps([[self._identity]], self.puzzle.pieces),
+            len(self.puzzle.cases),
+        )
         rows = np.empty((4, len(self.codes)), np.int32)
 
         def work(part: range) -> None:

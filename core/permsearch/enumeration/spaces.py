@@ -53,7 +53,7 @@ class Space(ABC):
     """`blocks` rows of `words` words. A word holds `bits` states in `word_length` elements."""
 
     slice_blocks: int  # how many blocks make a short call
-    own_bytes = 0  # that it takes besides its levels, where they are many
+    own_bytes = 0  # of any large tables that it holds besides its levels
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout, bits: int, words: int) -> None:
         self.puzzle, self.layout, self.bits, self.words = puzzle, layout, bits, words
@@ -110,7 +110,7 @@ class Space(ABC):
         """
 
     def settle(self, target: Level) -> None:
-        """Bring `target.filled` up to date, once every share is done."""
+        """Bring `target.filled` up to date, once all the blocks have advanced."""
         return
 
 
@@ -162,8 +162,10 @@ class LinkedSpace(Space):
 
     @abstractmethod
     def _make_links(self, blocks: range) -> Array:
-        """Moving only a block's first state tells all: its order digits were the identity, so they
-        become the permutation that the move applies to every state of the block.
+        """Work out `links` by applying the moves to each block's first state alone.
+
+        That state's order digits are the identity, so they become the permutation that the move
+        applies to every state of the block.
         """
 
     @abstractmethod

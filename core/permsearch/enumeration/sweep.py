@@ -153,7 +153,7 @@ class Sweep(Levels):
         return self._finish_level()
 
     def has_more(self) -> bool:
-        """A few states of the last level usually tell, which saves making the next."""
+        """Try the neighbours of a few of the deepest states first, to save making a whole level."""
         space = self.space
         for index in self._farthest:
             for _, parent in space.puzzle.predecessors(space.numbering.state(index)):
@@ -190,7 +190,7 @@ class Sweep(Levels):
         return count
 
     def _close(self, blocks: range) -> None:
-        """Follow the free moves until they bring nothing more."""
+        """Close the new level under the moves that cost nothing, for an additive database."""
         assert isinstance(self.space, LinkedSpace)
         level = self.after.part(blocks)
         if not level.fresh.any():

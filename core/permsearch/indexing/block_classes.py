@@ -74,14 +74,11 @@ class BlockClasses(NamedTuple):
     def entries(self, digits: Array) -> Array:
         """The entries of the states with these indices in `spread(layout)`."""
         mask, layout, maps = (1 << AXIS_BITS) - 1, self.layout, self.maps
-        kept, route = np.divmod(
-            self.codes[digits >> 2 * AXIS_BITS].astype(np.int64), 1 << self.shift
-        )
+        codes = self.codes[digits >> 2 * AXIS_BITS].astype(np.int64)
+        kept, route = np.divmod(codes, 1 << self.shift)
         a, b, c, d = self.routes[route].T
-        bit, word = (
-            maps[b + maps[a + (digits & mask)]],
-            maps[d + maps[c + (digits >> AXIS_BITS & mask)]],
-        )
+        bit = maps[b + maps[a + (digits & mask)]]
+        word = maps[d + maps[c + (digits >> AXIS_BITS & mask)]]
         found: Array = (kept * layout.words.size + word) * layout.bits.size + bit
         return found
 

@@ -224,15 +224,17 @@ def _axes(parts: Sequence[Shape], cases: int, last: Sequence[int]) -> tuple[Choi
 
 
 def _groups(shape: Shape, ordered: list[tuple[int, ...]], last: Sequence[int]) -> list[Group]:
-    """Small groups first, so that a range of blocks fixes whole pieces and has few neighbours."""
+    """A part's groups. Each of `ordered` is one, and each label in `last` gets one at the end.
+
+    Small groups come first, so that a range of blocks fixes whole pieces and has few neighbours.
+    """
     taken = [label for labels in ordered for label in labels]
     for pool in label_pools(shape, [*taken, *last]):
         while len(pool) > 2:
             ordered, pool = [*ordered, tuple(pool[:4])], pool[4:]
     taken = [label for labels in ordered for label in labels]
-    sets = [
-        (label,) for label in shape.copies if label not in taken and label not in last
-    ] + ordered
+    singles = [(label,) for label in shape.copies if label not in taken and label not in last]
+    sets = singles + ordered
     sets.sort(key=lambda labels: sum(shape.copies[label] for label in labels))
     groups, free = [], len(shape.slots)
     for labels in sets + [(label,) for label in last]:

@@ -119,12 +119,12 @@ class Reduction:
 
     @property
     def routes(self) -> int:
-        """No fewer than the ways in which a block's inside is sent to that of its kept block."""
+        """An upper bound on the distinct maps from a block's states to those of its kept block."""
         return min(self.all_blocks, len(self.views) * prod(axis.size for axis in self.varying))
 
     @property
     def look_up_bytes(self) -> int:
-        """No less than the size of its `BlockClasses`."""
+        """An upper bound on the bytes of its `BlockClasses`."""
         cells = sum((len(self.views) + 1) * axis.size for axis in (self.bits, self.words))
         for axis in self.varying:
             permutations = 2 * factorial(len(axis.labels)) * (axis.kind == "group twist")
@@ -226,6 +226,7 @@ def _coordinates(parts: Sequence[Shape], views: Sequence[View], cases: int) -> I
 
 
 def _compatible(one: Coordinate, other: Coordinate) -> bool:
+    """Whether they can be the two axes of one block."""
     kinds = {one.kind, other.kind}
     if "group twist" in kinds:
         return "order" in kinds and (one.part, one.labels) == (other.part, other.labels)

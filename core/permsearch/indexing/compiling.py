@@ -103,7 +103,7 @@ def step_batch(steps: Steps, case: int, states: Array) -> tuple[Array, Array]:
 
 
 def digits(layout: Layout, pieces: Pieces) -> Digits:
-    """A layout's digits."""
+    """A layout as the arrays from which kernels rank and unrank."""
     template = np.zeros(layout.slots, np.uint16)
     for slot, value in layout.fixed:
         template[slot] = value
@@ -115,12 +115,8 @@ def digits(layout: Layout, pieces: Pieces) -> Digits:
     for number, part in enumerate(layout.parts):
         for value, (within, member, twist) in layout.kinds[number].items():
             kinds[number, value] = len(groups) + within, member, twist
-        bounds = (
-            len(slots),
-            len(slots) + len(part.slots),
-            len(groups),
-            len(groups) + len(part.groups),
-        )
+        end_slot, end_group = len(slots) + len(part.slots), len(groups) + len(part.groups)
+        bounds = len(slots), end_slot, len(groups), end_group
         parts.append((*bounds, part.radix, part.modulus, part.twist, part.twist_sum))
         slots += part.slots
         for group in part.groups:

@@ -32,7 +32,7 @@ class Field(NamedTuple):
 
     @property
     def step(self) -> int:
-        """The number of which `table` lists the multiples, or 0 if it is not so simple."""
+        """The s for which `table[n]` is always n * s, so that it need not be read, or else 0."""
         step = int(self.table[min(1, len(self.table) - 1)])
         return step * np.array_equal(self.table, np.arange(len(self.table)) * step)
 
@@ -184,12 +184,11 @@ def inside(layout: Layout, states: Array) -> Array:
     for part in layout.parts:
         columns = states[:, part.slots]
         for group in part.groups:
+            copies = group.copies // len(group.labels)  # of each label
             for label in group.labels:
                 twists = columns - np.uint16(label * part.radix)
                 held = (twists < part.modulus * group.modulus).T
-                valid &= sum(row.astype(np.uint16) for row in held) == group.copies // len(
-                    group.labels
-                )
+                valid &= sum(row.astype(np.uint16) for row in held) == copies
         if part.twist_sum >= 0:
             valid &= (columns % part.radix).sum(axis=1) % part.modulus == part.twist_sum
     return valid

@@ -125,7 +125,7 @@ def _in_use(bits: int, part: int) -> int:
 
 
 @inlined
-def _bring_each(maps: BlockMaps, link: Ints1, source: Longs1, target: Longs1, length: int) -> None:
+def _push_each(maps: BlockMaps, link: Ints1, source: Longs1, target: Longs1, length: int) -> None:
     """Set the bit of `target` that leads to each state of `source`."""
     word_rows, bit_rows, bits = link[1], link[2], maps.bits.first.shape[1]
     for word in range(maps.words.first.shape[1]):
@@ -142,7 +142,7 @@ def _bring_each(maps: BlockMaps, link: Ints1, source: Longs1, target: Longs1, le
 
 
 @inlined
-def _seek_each(maps: BlockMaps, link: Ints1, source: Longs1, target: Longs1, length: int) -> int:
+def _pull_each(maps: BlockMaps, link: Ints1, source: Longs1, target: Longs1, length: int) -> int:
     """Look in `source` for each state that `target` lacks, and return how many were there."""
     word_rows, bit_rows, bits, gained = link[1], link[2], maps.bits.first.shape[1], 0
     for word in range(maps.words.first.shape[1]):
@@ -200,9 +200,9 @@ def pull_classes(
 ) -> None:
     """As `blocks.pull`, where a link leads through a move and a symmetry to a kept block.
 
-    Its permutations must be composed before they can be shuffled, and a word may have many lanes.
-    So where the source holds few states, or the target lacks few, those are taken one at a time:
-    fewer than `shuffle_cost`, which is what a shuffle costs in states.
+    A shuffle is dear here: the link's permutations must be composed first, and a word may have many
+    lanes. It costs as much as `shuffle_cost` single states. So where the source holds no more than
+    that, or the target lacks no more, those states are taken one at a time.
     """
     words, elements = maps.words.first.shape[1], target.shape[1]
     capacity, length = words * maps.bits.first.shape[1], elements // words
@@ -226,9 +226,9 @@ def pull_classes(
             if shuffle_cost < min(source_filled[other], lacking):
                 _shuffle(maps, link, source[other], row, order, controls)
             elif source_filled[other] < lacking:
-                _bring_each(maps, link, source[other], row, length)
+                _push_each(maps, link, source[other], row, length)
             else:
-                lacking -= _seek_each(maps, link, source[other], row, length)
+                lacking -= _pull_each(maps, link, source[other], row, length)
                 continue
             if 8 * source_filled[other] > lacking:  # it may have filled enough to change the choice
                 lacking = capacity - _count(row)

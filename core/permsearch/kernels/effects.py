@@ -1,4 +1,4 @@
-"""What products of group elements do: their cycles, and which of their relatives do little.
+"""The cycles of products, and which of their powers and commutators move few pieces.
 
 A product is read once, and that tells which of its powers and commutators are worth making. Making
 them all would cost a hundred times as much.

@@ -12,7 +12,10 @@ _EMPTY = 0xFFFF
 
 @inlined
 def rank(digits: Digits, state: Shorts1, tallies: Longs2) -> int:
-    """`tallies[group]` is room for: pieces met, members met as bits, the next twist's weight."""
+    """The index of `state`, which must lie in the layout.
+
+    `tallies[group]` is scratch space: pieces met, members met as bits, the next twist's weight.
+    """
     parts, groups, index = digits.parts, digits.groups, 0
     for part in range(len(parts)):
         end_group = parts[part, column.END_GROUP]

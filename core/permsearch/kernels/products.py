@@ -52,7 +52,7 @@ def permute(elements: Elements, facts: Points, recipe: Ints1, scratch: Shorts2) 
     """Write the points that the recipe moves, and their images. Returns how many there are.
 
     `origin` says which point's piece lies at each point. It is the identity before and after.
-    A letter, a factor and that letter's inverse move only the factor's points, under other names.
+    A conjugate of a factor by one letter is applied in one step, by renaming the factor's points.
     """
     origin, points, images, pairs = scratch[0], scratch[1], scratch[2], elements.pairs
     touched = 0

@@ -31,7 +31,7 @@ def _descend(row: Array, representative: Array, first: int, scratch: Array) -> N
 
 @kernel
 def rank_elements(rows: Array, chain: Transversals, ranks: Array) -> int:
-    """Steer the start towards each row, level by level. One that is not reached is foreign."""
+    """Rank each row by sifting. Returns the first that is outside the group, or -1."""
     start, base, bounds, representatives = chain
     row, scratch = start.copy(), start.copy()
     for state in range(len(rows)):
