@@ -39,6 +39,10 @@ def idastar(
     screens = puzzle._derived.get((Screens, terms), lambda: _screens(puzzle, terms, context))
     excess = int(terms.excess(np.array([start]))[0])
     bound = max(1, terms(start), context.lower_bound)
+
+    def advance(path: Path) -> None:
+        descend(moves, arrays, screens, path, quota)
+
     while True:
         context.reach(bound)
         root = _empty_path(puzzle, bound // least_cost(puzzle), context)
@@ -47,12 +51,7 @@ def idastar(
         root.branches[0] = slack, len(screens.arcs) - 1, 1
         paths, overshoot = [root], UNLIMITED
         while paths:
-            in_threads(
-                lambda path: descend(moves, arrays, screens, path, quota),
-                paths,
-                len(paths),
-                lambda: None,
-            )
+            in_threads(advance, paths, len(paths), lambda: None)
             for path in paths:
                 context.expanded += int(path.progress["expanded"][0])
                 context.generated += int(path.progress["generated"][0])
@@ -89,11 +88,8 @@ def _screens(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Scree
     begins[1:] |= shared[1:] != shared[:-1]
     screens["run"] = np.maximum.accumulate(begins * np.arange(len(cases)))
     real, histories = arcs[:-1], np.append(histories, 0)
-    real["cost"], real["assumed"], arcs["case"] = (
-        moves.costs[cases],
-        assumed,
-        np.append(cases, count),
-    )
+    arcs["case"] = np.append(cases, count)
+    real["cost"], real["assumed"] = moves.costs[cases], assumed
     real["first_term"], real["end_term"] = arrays.first[cases] + 1, arrays.first[cases + 1]
     real["first_change"], real["end_change"] = moves.steps.first_change[[cases, cases + 1]]
     arcs["first_arc"], arcs["end_arc"] = automaton.first[[histories, histories + 1]]

@@ -98,25 +98,22 @@ class Ranking:
         """
         if most < 1:  # the databases so far have used up the budget
             return
+        merit = self._merit_with_views
         waiting = [each._replace(kept=self._kept(each)) for each in plain]
         near = min((each.near for each in plain[:_LEADERS]), default=1)
         for group in self._subgroups:
             optimistic = self._trivial()._replace(size=most * len(group), near=near, kept=group)
-            waiting.sort(key=self._merit_with_views)
-            while waiting and self._merit_with_views(waiting[-1]) >= self._merit_with_views(
-                optimistic
-            ):
+            waiting.sort(key=merit)
+            while waiting and merit(waiting[-1]) >= merit(optimistic):
                 yield waiting.pop()
             found = self._keeping(group, optimistic.size)[:_LEADERS]
             waiting += [each._replace(kept=self._kept(each)) for each in found]
-        yield from sorted(waiting, key=self._merit_with_views, reverse=True)
+        yield from sorted(waiting, key=merit, reverse=True)
 
     def _keeping(self, group: Subgroup, most: int) -> list[Candidate]:
         """The candidates of at most `most` states that keep all of `group`, the best first."""
         options = []
-        for number, (unit, action) in enumerate(
-            zip(self._units, self._unit_symmetries, strict=True)
-        ):
+        for number, (unit, action) in enumerate(zip(self._units, self._actions, strict=True)):
             every = candidates(self._puzzle, unit, action.groupings(group), most)
             own = (classes for classes in every if action.kept_by(classes) >= group)
             options.append(self._projected(number, own))
@@ -136,7 +133,7 @@ class Ranking:
         return [
             max(
                 conjugates,
-                key=lambda group: sum(each.agreement(group) for each in self._unit_symmetries),
+                key=lambda group: sum(each.agreement(group) for each in self._actions),
             )
             for conjugates in classes[:: 1 + len(classes) // (_MOST_SUBGROUPS + 1)]
         ]
@@ -146,12 +143,12 @@ class Ranking:
         return 2 if symmetries.inverted(self._puzzle) else 1
 
     @cached_property
-    def _unit_symmetries(self) -> list[UnitSymmetries]:
+    def _actions(self) -> list[UnitSymmetries]:
         return [UnitSymmetries(self._puzzle, unit) for unit in self._units]
 
     def _kept(self, candidate: Candidate) -> Subgroup:
         kept = frozenset(range(len(symmetries.symmetric(self._puzzle))))
-        for unit, action in zip(self._units, self._unit_symmetries, strict=True):
+        for unit, action in zip(self._units, self._actions, strict=True):
             own = {n: candidate.classes.get((unit.orbit, n), (0, 1)) for n in unit.labels}
             kept &= action.kept_by(own) if set(own.values()) != {(0, 1)} else kept
         return kept
