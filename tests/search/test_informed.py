@@ -2,6 +2,7 @@
 
 import re
 import runpy
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -161,6 +162,12 @@ def test_the_derived_heuristics_are_the_textbook_s():
         assert estimates(stack, states, "gap") == list(map(stack.heuristic, states))
 
 
+def test_the_pairs_of_terms_may_be_an_iterator():
+    stack, gaps = permsearch.load("pancake:6"), np.abs(np.arange(6) - np.arange(6)[:, None]) > 1
+    terms = Terms(stack, pairs=pairwise(range(6)), neighbours=gaps)
+    assert terms(stack.state("3 6 1 4 2 5")) == 5  # every pair is a gap, and a flip closes one
+
+
 def test_a_better_heuristic_expands_fewer_states_on_either_engine():
     tiles, counts = permsearch.load("sliding:3x3", goals=["012345678"]), []
     for heuristic in ["none", "misplaced", "manhattan"]:
@@ -277,6 +284,7 @@ def test_a_dear_half_turn_gives_way_to_two_quarter_turns():
             "another puzzle",
         ),
         ({"heuristic": lambda puzzle, context: Terms(puzzle, pairs=[(0, 1)])}, "go together"),
+        ({"heuristic": lambda puzzle, context: Terms(puzzle, abs)}, "must be a list of rows"),
     ],
 )
 def test_bad_settings_are_named(settings, fault):

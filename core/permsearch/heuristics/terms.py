@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from fractions import Fraction
 from functools import cached_property
 from operator import getitem
@@ -55,7 +55,7 @@ class Terms(Heuristic):
         self,
         puzzle: Puzzle[Any],
         slots: Table | None = None,
-        pairs: Sequence[tuple[int, int]] = (),
+        pairs: Iterable[tuple[int, int]] = (),
         neighbours: Table | None = None,
         context: Context | None = None,
     ) -> None:
@@ -63,14 +63,13 @@ class Terms(Heuristic):
         context = context or Context()
         self._puzzle = self.terms_of = data = as_data(puzzle)
         count, values = data.pieces.slots, data.pieces.value_count
-        if bool(len(pairs)) != (neighbours is not None):
-            raise InputError("`pairs` and `neighbours` go together: give both or neither")
-        require_small(max(count, values * bool(len(pairs))) * values, context)
-        self._slots = _table("slots", slots, [data.pieces.values(n) for n in range(count)], values)
-        self._neighbours = _table(
-            "neighbours", neighbours, [values] * values * bool(len(pairs)), values
-        )
         self._pairs = list(dict.fromkeys(_pair(pair, count) for pair in pairs))
+        if bool(self._pairs) != (neighbours is not None):
+            raise InputError("`pairs` and `neighbours` go together: give both or neither")
+        neighbour_rows = values if self._pairs else 0
+        require_small(max(count, neighbour_rows) * values, context)
+        self._slots = _table("slots", slots, [data.pieces.values(n) for n in range(count)], values)
+        self._neighbours = _table("neighbours", neighbours, [values] * neighbour_rows, values)
         self._highs, self._lows = np.array(self._pairs, int).reshape(-1, 2).T
         self._steps = forward_steps(data)
         self._has_terms = np.asarray(self._slots.any(axis=1))
@@ -257,9 +256,13 @@ def _value_counts(puzzle: PermutationPuzzle) -> Array:
 def _table(name: str, given: Table | None, lengths: Sequence[int], values: int) -> Array:
     """`given`, checked, with each row filled up to `values`."""
     table = np.zeros((len(lengths), values), np.int64)
-    if given is not None and len(given) != len(lengths):
+    if given is None:
+        return table
+    if not isinstance(given, Sized):
+        raise InputError(f"`{name}` must be a list of rows, not {type(given).__name__}")
+    if len(given) != len(lengths):
         raise InputError(f"`{name}` has {len(given)} rows, not {len(lengths)}")
-    for number, row in enumerate(map(np.asarray, () if given is None else given)):
+    for number, row in enumerate(map(np.asarray, given)):
         if row.shape not in ((lengths[number],), (values,)):
             raise InputError(
                 f"row {number} of `{name}` needs a term for each of {lengths[number]} values"
