@@ -389,3 +389,11 @@ def test_a_goal_that_is_no_text_is_written_as_it_was_given():
     queries = [Query("210", (1, 0, 2), wrong=2), Query("210", ["?", "?", "0"])]
     rows = permsearch.compare("pancake:3", queries, strategies="bfs").rows
     assert [row.state for row in rows] == ["2 1 0 -> 1 0 2", "2 1 0 -> ? ? 0"]
+
+
+def test_a_solution_in_the_puzzles_own_notation_passes_the_replay():
+    cube = permsearch.load("cube3:slices=true")
+    start = cube.play("M U M' U2")
+    (row,) = compare(cube, [start], strategies="bidirectional", engine="python").rows
+    assert (row.flag, row.length) == ("", 4)
+    assert cube.is_goal(cube.play(row.moves, start))

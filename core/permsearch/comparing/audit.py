@@ -41,6 +41,7 @@ def audit(puzzle: Puzzle[Any], start: Any, rows: Sequence[Row]) -> list[Row]:
 
 
 def _replayed(puzzle: Puzzle[Any], start: Any, row: Row) -> Row:
+    """`row` flagged, or else with its cost and with its moves in the puzzle's notation."""
     try:
         end = puzzle._trail(start, row.moves)[-1]
         fault = "" if puzzle.is_goal(end) else f"it ends at {puzzle.format(end)}, which is no goal"
@@ -48,4 +49,5 @@ def _replayed(puzzle: Puzzle[Any], start: Any, row: Row) -> Row:
         fault = str(error)
     if fault:
         return evolve(row, verified=False, flag=f"its solution fails on replay: {fault}")
-    return evolve(row, verified=True, cost=solution_cost(puzzle, start, row.moves))
+    cost = solution_cost(puzzle, start, row.moves)
+    return evolve(row, verified=True, cost=cost, moves=puzzle.write_moves(row.moves))

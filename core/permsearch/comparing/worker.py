@@ -36,19 +36,22 @@ _AHEAD = 32  # the queries whose goals are prepared for; others build as they ne
 
 
 class _MeteredSolver(Solver):
-    """What `solve` does, on our clock."""
+    """A solver under a metered context, which leaves the replay to the parent process."""
 
     metered: Metered
+    #: The solution in the names of the moves, before the puzzle rewrites it in its notation.
+    move_names: tuple[str, ...] = ()
 
     def context(self, outer: Context | None = None, watcher: Any = None) -> Context:
         return super().context(self.metered, watcher)
 
     def _replayed(self, query: Normalised, result: Result) -> Result:
         """The parent replays every solution, and reports a wrong one beside the others."""
+        self.move_names = result.moves
         return result
 
 
-def _solver(job: Job, context: Metered) -> Solver:
+def _solver(job: Job, context: Metered) -> _MeteredSolver:
     name, strategy, _, heuristic = job.entrant
     solver = _MeteredSolver(
         job.puzzle, strategy, name, job.engine, context.limits, heuristic=heuristic
@@ -109,10 +112,11 @@ def _draw(job: Draw, _: Metered) -> Event:
 
 
 def _answer(job: Job, query: Query, context: Metered) -> Event:
-    result = _solver(job, context).solve(query.start, query.goal, query.wrong)
+    solver = _solver(job, context)
+    result = solver.solve(query.start, query.goal, query.wrong)
     # A plugin may count with NumPy's integers, which are not JSON.
     return result.as_dict() | {
-        "moves": list(map(str, result.moves)),
+        "moves": list(map(str, solver.move_names)),
         "optimal": bool(result.optimal),
         "lower_bound": None if result.lower_bound is None else int(result.lower_bound),
         "expanded": int(result.expanded),
