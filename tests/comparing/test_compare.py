@@ -397,3 +397,9 @@ def test_a_solution_in_the_puzzles_own_notation_passes_the_replay():
     (row,) = compare(cube, [start], strategies="bidirectional", engine="python").rows
     assert (row.flag, row.length) == ("", 4)
     assert cube.is_goal(cube.play(row.moves, start))
+
+
+def test_one_query_needs_no_list_and_a_count_must_be_a_number():
+    assert compare("pancake:3", Query("210", "120"), strategies="bfs").rows[0].length == 1
+    with pytest.raises(InputError, match="at least 1, not '3'"):
+        compare("pancake:3", random="3")

@@ -21,6 +21,7 @@ from permsearch.model.context import Context, Progress
 from permsearch.model.errors import InputError
 from permsearch.model.limits import Limits, available_memory
 from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Query
 from permsearch.permutation.relabelling import searchable
 
 QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30  # the default limits
@@ -29,7 +30,7 @@ RANDOM_STATES = 10
 
 def compare(
     puzzle: Puzzle[Any] | str | Path,
-    states: Iterable[Any] | None = None,
+    states: Iterable[Any] | Query | None = None,
     *,
     strategies: Strategies | None = None,
     heuristics: Heuristics | None = None,
@@ -65,7 +66,7 @@ def compare(
     entrants, skipped = choose(searchable(puzzle), strategies, heuristics, asked.time is not None)
     pack(puzzle)  # refuses one that cannot travel
 
-    given = [states] if isinstance(states, str) else list(() if states is None else states)
+    given = [states] if isinstance(states, str | Query) else list(() if states is None else states)
     draw = Draw(
         puzzle,
         RANDOM_STATES if random is None else random,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, SupportsIndex
 
 from permsearch.comparing import isolation
 from permsearch.comparing.job import Draw
@@ -52,8 +52,8 @@ def _written(puzzle: Puzzle[Any], goal: Any) -> str:
 
 def drawn(job: Draw, progress: Callable[[Progress], None] | None) -> list[str]:
     """Random states, as text."""
-    if job.count < 1:
-        raise InputError(f"the number of random states must be at least 1, not {job.count}")
+    if not isinstance(job.count, SupportsIndex) or job.count < 1:
+        raise InputError(f"the number of random states must be at least 1, not {job.count!r}")
     started = monotonic()
 
     def tick() -> None:
