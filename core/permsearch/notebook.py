@@ -68,5 +68,6 @@ def _solution(puzzle: Puzzle[Any], result: Result) -> Picture:
         f'<div><iframe sandbox="allow-scripts" title="solution" srcdoc="{escape(page)}" '
         f'style="width:100%;max-width:790px;height:{height}px;border:0"></iframe></div>'
     )
-    lines = [board(puzzle, result.start), verdict(result), printable(" ".join(result.moves))]
+    moves = printable(" ".join(result.moves))
+    lines = [board(puzzle, result.start), verdict(puzzle, result), moves]
     return Picture("\n".join(filter(None, lines)), page, frame)

@@ -196,3 +196,11 @@ def test_plots(tmp_path):
     for path in (tmp_path / "counts.gif", tmp_path / "absent" / "counts.png"):
         with pytest.raises(InputError, match=path.name):
             plot_counts([1], path, "")
+
+
+def test_under_costs_the_player_does_not_call_a_cheapest_solution_shortest():
+    moves = {"step": "(0 1 2 3)", "jump": "(0 2)(1 3)"}
+    puzzle = PermutationPuzzle.from_cycles(moves, "abcd", metric="quarter", costs={"jump": 5})
+    picture = show(puzzle, solve(puzzle, "cdab"))
+    for text in picture.text, picture.html:
+        assert "Solved in 2 moves costing 2. No solution is cheaper." in text

@@ -9,6 +9,7 @@ from permsearch.drawing.pages import render
 from permsearch.drawing.scene import Painter, Point, Scene
 from permsearch.drawing.svg import Canvas
 from permsearch.drawing.wording import counted, printable
+from permsearch.model.costs import has_costs
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
@@ -39,7 +40,7 @@ def solution_page(puzzle: Puzzle[Any], result: Result) -> str:
     return render(
         "player.html",
         title=printable(puzzle.name),
-        verdict=verdict(result),
+        verdict=verdict(puzzle, result),
         result=result,
         twisted=any(tile.twist for tile in tiles),
         board=canvas.picture("the board"),
@@ -61,15 +62,18 @@ def _start(puzzle: Puzzle[Any], result: Result) -> Any:
     return result.start if isinstance(result.start, str) else puzzle.state(result.start)
 
 
-def verdict(result: Result) -> str:
+def verdict(puzzle: Puzzle[Any], result: Result) -> str:
     """What `result` proves, in a sentence."""
     if result.status is not Status.SOLVED:
         outcome = {Status.UNSOLVABLE: "Unsolvable", Status.LIMIT: "No answer"}
         return f"{outcome.get(result.status, 'Invalid')}: {printable(result.reason)}."
     if not result.moves:
         return "Already solved."
-    proof = "No solution is shorter" if result.optimal else "There may be a shorter solution"
-    return f"Solved in {counted(len(result.moves), 'move')}. {proof}."
+    size, better = counted(len(result.moves), "move"), "shorter"
+    if has_costs(puzzle):
+        size, better = f"{size} costing {result.cost}", "cheaper"
+    proof = f"No solution is {better}" if result.optimal else f"There may be a {better} solution"
+    return f"Solved in {size}. {proof}."
 
 
 def _origins(before: Scene, after: Scene) -> dict[Point, Point]:
