@@ -299,3 +299,23 @@ def test_a_missing_extra_is_one_line():
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1 and "[testing]" in line
+
+
+def test_every_instance_of_one_strategy_is_tried():
+    class Either(Strategy):
+        def __init__(self, inner):
+            self.inner = inner
+
+        def search(self, puzzle, start, context):
+            return self.inner.search(puzzle, start, context)
+
+    with pytest.raises(LawError, match="Either says that"):
+        check(Ladder(), strategies=[Either(Defeatist()), Either(Bfs())], **QUICK)
+
+
+def test_every_subject_gets_the_states_of_an_iterator():
+    test = law_tests(CantorRanker(3), CantorRanker(3), states=iter([(0, 1, 2, 3)]))
+    for subject in range(2):
+        with pytest.raises((pytest.fail.Exception, pytest.skip.Exception)) as outcome:
+            test(subject, "ranks-cover-states")
+        assert outcome.type is pytest.fail.Exception

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import tee
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
@@ -124,9 +125,14 @@ def law_tests(*subjects: Subject, **options: Unpack[Options]) -> Callable[..., N
     if not subjects:
         raise InputError("law_tests needs a puzzle or a ranker to test")
 
+    own_options = [options.copy() for _ in subjects]
+    if isinstance(states := options.get("states"), Iterator):  # the first subject would use it up
+        for each, copy in zip(own_options, tee(states, len(subjects)), strict=True):
+            each["states"] = copy
+
     @cache
     def found(number: int) -> dict[str, Finding]:
-        return {finding.law: finding for finding in findings(subjects[number], **options)}
+        return {each.law: each for each in findings(subjects[number], **own_options[number])}
 
     cases = [
         pytest.param(number, _name(law), id=f"{_label(subject)}-{_name(law)}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, count, islice
 from time import monotonic
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
@@ -64,6 +64,19 @@ def shown(value: Any) -> str:
     return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
 
 
+def _by_name(strategies: Sequence[str | Strategy]) -> dict[str, Strategy]:
+    """An instance is named for its class. Further ones of that class are numbered from 2."""
+    named: dict[str, Strategy] = {}
+    for each in [strategies] if isinstance(strategies, str) else strategies:
+        if isinstance(each, str):
+            named[each] = current().strategy(each)
+        else:
+            kind = type(each).__name__
+            names = chain([kind], (f"{kind}#{number}" for number in count(2)))
+            named[next(name for name in names if name not in named)] = each
+    return named
+
+
 class _Listed(NamedTuple):
     """Numbered items that are still to be tried, of `total` if that is known."""
 
@@ -97,12 +110,7 @@ class Trial:
         self.more_given = bool(list(islice(rest, 1)))
         #: The states and the strategies that the caller listed.
         self.given = list(map(subject.state, listed) if isinstance(subject, Puzzle) else listed)
-        self.strategies = {
-            each if isinstance(each, str) else type(each).__name__: (
-                current().strategy(each) if isinstance(each, str) else each
-            )
-            for each in options.get("strategies", ())
-        }
+        self.strategies = _by_name(options.get("strategies", ()))
         #: The laws that have passed so far.
         self.passed: set[Callable[[Trial], None]] = set()
         self.begin()
