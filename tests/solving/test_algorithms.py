@@ -172,3 +172,14 @@ def test_the_command(capsys):
     assert {"moves", "length", "pieces", "cycles"} <= set(json.loads(out.splitlines()[0]))
     assert "the goal plays no part" in err
     assert run(["algorithms", "pancake:5", "--pieces", "1"]) == 4
+
+
+def test_ctrl_c_prints_what_was_found(capsys, monkeypatch):
+    def press_ctrl_c(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(
+        "permsearch.solving.algorithm_search.AlgorithmSearch._combine", press_ctrl_c
+    )
+    assert run(["algorithms", "pancake:5", "--pieces", "2"]) == 130
+    assert "swap" in capsys.readouterr().out

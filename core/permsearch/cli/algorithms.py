@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from permsearch import api
 from permsearch.cli.options import json_option, limit_options, puzzle_argument
 from permsearch.cli.output import emit, emit_json
+from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
-from permsearch.solving.algorithms import Algorithm, Interrupted
+from permsearch.solving.algorithms import Algorithm, find
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
@@ -26,16 +27,12 @@ if TYPE_CHECKING:
 )
 @json_option
 @limit_options
-def algorithms(puzzle: Puzzle[Any], as_json: bool, **options: Any) -> None:
+def algorithms(puzzle: Puzzle[Any], pieces: int | None, as_json: bool, **search: Any) -> None:
     """List short sequences that disturb few pieces.
 
     Each is the shortest found for its kind of effect. With --timeout it looks until time is up.
     """
-    try:
-        found = api.algorithms(puzzle, **options)
-    except Interrupted as stop:
-        _print(stop.found, as_json)
-        raise
+    found = find(puzzle, pieces, Context(**search), on_interrupt=partial(_print, as_json=as_json))
     if not found:
         raise LimitError("found no algorithm: allow more with --pieces, --max-depth or --timeout")
     _print(found, as_json)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
@@ -54,21 +54,21 @@ class Algorithm:
         return asdict(self) | {"moves": list(self.moves), "length": self.length}
 
 
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the algorithms `found` so far."""
+def find(
+    puzzle: Puzzle[Any],
+    max_pieces: int | None,
+    context: Context,
+    on_interrupt: Callable[[list[Algorithm]], None] = lambda found: None,
+) -> list[Algorithm]:
+    """The cheapest algorithm found for each cycle type, in one round or until the time limit.
 
-    def __init__(self, found: list[Algorithm]) -> None:
-        super().__init__()
-        self.found = found
-
-
-def find(puzzle: Puzzle[Any], most: int | None, context: Context) -> list[Algorithm]:
-    """The cheapest that it meets for each kind of effect: in one round, or until time is up."""
+    At Ctrl-C, `on_interrupt` gets those found so far, and then the interrupt is raised.
+    """
     data, words, work = _permuting(puzzle), [], _FIRST_WORK
     if data.wrong or any(ANY in goal for goal in data.goal_patterns):
         context.notice("the goal plays no part here: every piece that is disturbed counts")
     with kernels.running(context):
-        search = solving.algorithm_search.search_from_home(data, most, context)
+        search = solving.algorithm_search.search_from_home(data, max_pieces, context)
         try:
             while True:
                 for _ in search.stages(work):
@@ -82,7 +82,8 @@ def find(puzzle: Puzzle[Any], most: int | None, context: Context) -> list[Algori
             if context.limits.time is None or context.seconds < context.limits.time:
                 context.notice(f"the search ended early: {limit}")
         except KeyboardInterrupt:
-            raise Interrupted(_described(data, search, words)) from None
+            on_interrupt(_described(data, search, words))
+            raise
     return _described(data, search, words)
 
 
