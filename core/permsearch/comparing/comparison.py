@@ -11,7 +11,7 @@ from attrs import evolve, fields_dict
 from permsearch import api
 from permsearch.comparing import instances, isolation
 from permsearch.comparing.audit import audit
-from permsearch.comparing.entrants import Entrant, Heuristics, Strategies, choose
+from permsearch.comparing.entrants import Entrant, Heuristics, Strategies, choose_entrants
 from permsearch.comparing.findings import Comparison
 from permsearch.comparing.instances import Instance
 from permsearch.comparing.isolation import Plan, Run
@@ -63,8 +63,10 @@ def compare(
     if build_time is None:
         build_time = BUILD_TIME if asked.time is None else asked.time
     build_limits = evolve(limits, time=build_time)
-    entrants, skipped = choose(searchable(puzzle), strategies, heuristics, asked.time is not None)
-    pack(puzzle)  # refuses one that cannot travel
+    entrants, skipped = choose_entrants(
+        searchable(puzzle), strategies, heuristics, asked.time is not None
+    )
+    pack(puzzle)  # refuses a puzzle that cannot be sent to another process
 
     given = [states] if isinstance(states, str | Query) else list(() if states is None else states)
     draw = Draw(
@@ -90,13 +92,13 @@ def compare(
             plans[label] = Plan(job, len(queries), limits, build_limits, asked.time is None)
         except InputError as error:
             runs[label] = Run({}, [{"status": "error", "reason": str(error)}] * len(queries))
-    runs |= _carry_out(plans, cluster, Context(limits, progress=progress))
+    runs |= _run_all(plans, cluster, Context(limits, progress=progress))
     rows, summaries = _tabulate(entrants, runs, cases)
     return Comparison(puzzle.name, rows, summaries, skipped, limits, build_time)
 
 
-def _carry_out(plans: Mapping[str, Plan], cluster: Any, context: Context) -> dict[str, Run]:
-    """One after another, so that no strategy slows another, or a task for each on a cluster."""
+def _run_all(plans: Mapping[str, Plan], cluster: Any, context: Context) -> dict[str, Run]:
+    """Run the plans as tasks on a cluster, or else in turn, so that no strategy slows another."""
     if cluster is not None:
         from permsearch.solving.cluster import spread
 

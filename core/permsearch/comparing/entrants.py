@@ -29,15 +29,15 @@ class Entrant(NamedTuple):
         return " + ".join(filter(None, [self.strategy_name, self.heuristic_name]))
 
 
-def choose(
+def choose_entrants(
     puzzle: Puzzle[Any], strategies: Strategies | None, heuristics: Heuristics | None, timed: bool
 ) -> tuple[dict[str, Entrant], dict[str, str]]:
     """By label, the entrants that suit `puzzle`, and why the others do not.
 
-    A strategy that takes no heuristic enters once. Unless the user has `timed` the queries, `quick`
-    spends its fixed effort, and not the whole of the default time limit.
+    A strategy that takes no heuristic enters once. `timed` says that the user gave a time limit.
+    Without one, `quick` spends its fixed effort, and not the whole of the default limit.
     """
-    guides = {
+    chosen = {
         name: current().heuristic(given)
         for name, given in _named(() if heuristics is None else heuristics, "heuristics").items()
     }
@@ -52,7 +52,7 @@ def choose(
             strategy = current().strategy(given) if isinstance(given, str) else given
             if given == "quick" and isinstance(strategy, Quick) and not timed:
                 strategy = current().strategy("quick:improve=false")
-            crossed = [Entrant(name, strategy, *each) for each in guides.items()]
+            crossed = [Entrant(name, strategy, *each) for each in chosen.items()]
             for entrant in crossed if crossed and strategy.informed else [Entrant(name, strategy)]:
                 if why_not := why_unsuited(strategy, puzzle, entrant.heuristic):
                     skipped[entrant.label] = why_not
@@ -66,7 +66,7 @@ def choose(
     if not entrants:
         reasons = "; ".join(f"{name}: {why_not}" for name, why_not in skipped.items())
         raise InputError(f"no strategy to compare on {puzzle.name}: {reasons or 'none was given'}")
-    if guides and not any(entrant.heuristic for entrant in entrants.values()):
+    if chosen and not any(entrant.heuristic for entrant in entrants.values()):
         raise InputError(f"none of {', '.join(entrants)} takes a heuristic: try astar or idastar")
     return entrants, skipped
 

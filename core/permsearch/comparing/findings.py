@@ -9,8 +9,6 @@ from permsearch.comparing.rows import Row, Summary
 from permsearch.model.errors import PermsearchError
 from permsearch.model.limits import Limits
 
-TABLE = "table"
-
 
 @frozen(repr=False)
 class Comparison:
@@ -32,7 +30,7 @@ class Comparison:
     @property
     def break_even(self) -> dict[str, int]:
         """For each strategy that `table` overtakes, the number of queries at which it does."""
-        table = self.summaries.get(TABLE)
+        table = self.summaries.get("table")
         return {
             name: queries
             for name, rival in self.summaries.items()

@@ -26,12 +26,13 @@ from permsearch.solving.workers import task_limits
 
 _POLL = 0.02  # seconds
 _GRACE = 2.0  # seconds past a limit, in which a strategy may stop by itself
-_SETTING_UP = 60.0  # seconds for the puzzle to analyse its moves
+_SETUP_SECONDS = 60.0  # seconds for the puzzle to analyse its moves
 _LONGEST_LOAD = 600.0  # seconds; compiling every kernel on a slow machine takes about a tenth
 _COMPILER_MEMORY = 1 << 30
-_MEMORY_SLACK = 48 << 20  # and a quarter: a budget covers a search's data, and is an estimate
-_PATIENCE = 2  # failures in a row, for a plan that may give up
-_GAVE_UP = f"not tried after {_PATIENCE} failures in a row (set a time limit to try them all)"
+# A process may pass its memory limit by a quarter and this much: searches only estimate their data.
+_MEMORY_SLACK = 48 << 20
+_MAX_FAILURES = 2  # failures in a row, for a plan that may give up
+_GAVE_UP = f"not tried after {_MAX_FAILURES} failures in a row (set a time limit to try them all)"
 
 
 @frozen
@@ -54,14 +55,12 @@ class Run:
 
 
 def run(plan: Plan, tick: Callable[[int], None] = lambda done: None) -> Run:
-    """Carry out `plan`. A query that kills its process costs only itself: a new one goes on."""
+    """Carry out `plan`. If a query kills its process, a new process takes the next query."""
     builds: list[Event] = []
     answers: list[Event] = []
-
-    setting_up = evolve(
-        plan.limits, time=max(plan.limits.time or 0, _SETTING_UP), memory=available_memory() // 2
+    setup_limits = evolve(
+        plan.limits, time=max(plan.limits.time or 0, _SETUP_SECONDS), memory=available_memory() // 2
     )
-
     job = plan.job + pack((plan.limits, plan.build_limits))
 
     def report() -> None:
@@ -69,7 +68,7 @@ def run(plan: Plan, tick: Callable[[int], None] = lambda done: None) -> Run:
 
     while len(answers) < plan.queries:
         with closing(_Process(job, len(answers), report)) as process:
-            build = process.wait("ready", setting_up)
+            build = process.wait("ready", setup_limits)
             if "status" not in build:
                 build = process.wait("built", plan.build_limits)
             builds.append(build)
@@ -78,7 +77,7 @@ def run(plan: Plan, tick: Callable[[int], None] = lambda done: None) -> Run:
                 answers += _untried(plan, answers, build["status"], reason)
             while len(answers) < plan.queries and not process.lost:
                 answers.append(process.wait("answer", plan.limits))
-                if _hopeless(plan, answers):
+                if _should_give_up(plan, answers):
                     answers += _untried(plan, answers, answers[-1]["status"], _GAVE_UP)
     return Run(builds[0] if builds else {}, answers)
 
@@ -104,15 +103,15 @@ def _untried(plan: Plan, answers: list[Event], status: str, reason: str) -> list
     return [{"status": status, "reason": reason}] * (plan.queries - len(answers))
 
 
-def _hopeless(plan: Plan, answers: list[Event]) -> bool:
+def _should_give_up(plan: Plan, answers: list[Event]) -> bool:
     """Whether the last answers all failed, other than by finishing a search to the depth limit."""
     depth = plan.limits.depth
     failures = sum(
         answer["status"] in ("limit", "error")
         and (depth is None or (answer.get("lower_bound") or 0) <= depth)
-        for answer in answers[-_PATIENCE:]
+        for answer in answers[-_MAX_FAILURES:]
     )
-    return plan.may_give_up and failures == _PATIENCE
+    return plan.may_give_up and failures == _MAX_FAILURES
 
 
 class _Process:
@@ -154,7 +153,7 @@ class _Process:
 
     def wait(self, kind: str, limits: Limits) -> Event:
         """The next event of this `kind`, or a failure if the process dies or has to be killed."""
-        spent = {False: 0.0, True: 0.0}  # working, and loading code
+        working = loading = 0.0  # seconds
         last = monotonic()
         while True:
             ended = self._process.poll() is not None
@@ -163,13 +162,16 @@ class _Process:
                     return dict(event)
                 self._loading, self._overhead = event
             now = monotonic()
-            spent[self._loading] += now - last
+            if self._loading:
+                loading += now - last
+            else:
+                working += now - last
             last = now
-            failure = self._obituary() if ended else self._overrun(spent, limits)
+            failure = self._exit_failure() if ended else self._overrun(working, loading, limits)
             if failure:
                 self.lost = True
                 key = "seconds" if kind == "answer" else "build_seconds"
-                return failure | {key: round(spent[False], 7), "peak_memory": self._peak or None}
+                return failure | {key: round(working, 7), "peak_memory": self._peak or None}
             self._tick()
             sleep(_POLL)
 
@@ -180,16 +182,16 @@ class _Process:
                 line, self._partial = self._partial, b""
                 yield json.loads(line)
 
-    def _overrun(self, spent: dict[bool, float], limits: Limits) -> Event | None:
+    def _overrun(self, working: float, loading: float, limits: Limits) -> Event | None:
         assert limits.time is not None and limits.memory is not None
         resident = self._resident()
         self._peak = max(self._peak, resident)
         allowed = self._overhead + limits.memory * 5 // 4 + _MEMORY_SLACK
         if resident > allowed + _COMPILER_MEMORY * self._loading:
             reason = f"killed for passing the memory limit of {format_size(limits.memory)}"
-        elif spent[False] > limits.time * 1.1 + _GRACE:
+        elif working > limits.time * 1.1 + _GRACE:
             reason = f"killed for passing the time limit of {limits.time:g} s"
-        elif spent[True] > _LONGEST_LOAD:
+        elif loading > _LONGEST_LOAD:
             reason = f"killed after loading code for {_LONGEST_LOAD:g} s"
         else:
             return None
@@ -210,15 +212,15 @@ class _Process:
         with suppress(psutil.Error):
             self._children = self._process.children(recursive=True)
 
-    def _obituary(self) -> Event:
+    def _exit_failure(self) -> Event:
         code = self._process.returncode
         how = f"exit status {code}"
         with suppress(ValueError):
             how = f"signal {signal.Signals(-code).name}"
         with (self._folder / LOG).open("rb") as log:
             log.seek(max(log.seek(0, os.SEEK_END) - 200, 0))
-            last_words = log.read().decode(errors="replace").strip().splitlines()[-1:]
-        reason = ": ".join([f"its process ended with {how}", *last_words])
+            last_line = log.read().decode(errors="replace").strip().splitlines()[-1:]
+        reason = ": ".join([f"its process ended with {how}", *last_line])
         return {"status": "error", "reason": reason}
 
     def _kill(self) -> None:

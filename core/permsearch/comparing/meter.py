@@ -26,14 +26,16 @@ def peak_memory() -> int:
         return int(psutil.Process().memory_info().peak_wset)
     import resource
 
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss << (sys.platform != "darwin") * 10
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
-class Loading:
+class LoadingMeter:
     """The time and memory spent on importing and compiling code, which no search is charged for.
 
     Loading everything ahead would be simpler, but then a job for the python engine would wait for
-    Numba and carry its memory. `tell(loading, overhead)` is called as each spell starts and ends.
+    Numba and carry its memory. `tell(is_loading, overhead)` is called whenever loading starts or
+    ends, with the bytes that code has taken so far.
     """
 
     def __init__(self, tell: Callable[[bool, int], None]) -> None:
@@ -49,7 +51,7 @@ class Loading:
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
 
     def start(self) -> None:
-        """Begin a spell of loading. Spells may nest and overlap."""
+        """Note that loading has begun. Calls may nest, and may come from several threads."""
         with self._lock:
             self._depth += 1
             if self._depth == 1:
@@ -58,7 +60,7 @@ class Loading:
                 self._tell(True, self._overhead)
 
     def end(self) -> None:
-        """End a spell of loading."""
+        """Note that the loading of one `start` has ended."""
         with self._lock:
             if self._depth == 1:
                 self._overhead += max(self._process.memory_info().rss - self._resident, 0)
@@ -69,7 +71,7 @@ class Loading:
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
         """Python's import hook: find a module as usual, and time its loading."""
         spec = PathFinder.find_spec(name, path, target)
-        if spec and isinstance(spec.loader, SourceFileLoader):  # of which each module has its own
+        if spec and isinstance(spec.loader, SourceFileLoader):  # one for each module
             timed = partial(self._load, spec.loader.exec_module)
             spec.loader.exec_module = timed  # type: ignore[method-assign]
         return spec
@@ -86,11 +88,11 @@ class Loading:
             self.end()
 
 
-class Metered(Context):
+class MeteredContext(Context):
     """A context whose clock stops while code loads, and that times the building of tables."""
 
     def __init__(
-        self, loading: Loading, limits: Limits | None = None, engine: str = "auto"
+        self, loading: LoadingMeter, limits: Limits | None = None, engine: str = "auto"
     ) -> None:
         super().__init__(limits, engine)
         self.build_seconds = 0.0
@@ -98,13 +100,13 @@ class Metered(Context):
         self._began = perf_counter()
 
     @property
-    def loading(self) -> float:
-        """The seconds for which the clock has stood still."""
+    def loading_seconds(self) -> float:
+        """The time spent loading code since this context was made."""
         return self._loading.seconds - self._loaded
 
     @property
     def seconds(self) -> float:
-        return max(perf_counter() - self._began - self.loading, 0.0)
+        return max(perf_counter() - self._began - self.loading_seconds, 0.0)
 
     @contextmanager
     def _timing_a_build(self) -> Iterator[None]:

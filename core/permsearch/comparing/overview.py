@@ -62,7 +62,7 @@ def comparison_page(comparison: Comparison, template: str) -> str:
         pens=pens,
         table=tabular.table(comparison),
         wide=len(pens) > _FEW,
-        projection=_projection(comparison),
+        projection=_time_caption(comparison),
         work=_work_chart(comparison, pens),
         time=_time_chart(comparison, pens),
         states=list(by_state.values())[:_LISTED],
@@ -80,7 +80,7 @@ def _pens(comparison: Comparison) -> dict[str, _Pen]:
     }
 
 
-def _projection(comparison: Comparison) -> str:
+def _time_caption(comparison: Comparison) -> str:
     """The caption of the time chart."""
     cut_short = any(
         each.projectable and not each.complete for each in comparison.summaries.values()

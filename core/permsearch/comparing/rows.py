@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any, Self
 
-from attrs import Factory, asdict, field, frozen
+from attrs import asdict, field, frozen
 
 
 @frozen(kw_only=True)
@@ -34,7 +34,7 @@ class Row:
     heuristic: str | None = None
     estimate: int | None = None
     excess: int | None = None
-    label: str = Factory(lambda self: self.strategy, takes_self=True)
+    label: str
     num_wildcards: int | None = None  # named as in a batch, so that the CSV reads back
 
     @property
@@ -70,11 +70,11 @@ class Summary:
     peak_memory: int | None
     #: False after a crash or a wrong answer, whose time says nothing of the time to be right.
     sound: bool
-    cost: float | None = None
-    excess: float | None = None
+    cost: float | None
+    excess: float | None
     #: The heuristic that was asked for, and its mean value at the start.
-    heuristic: str | None = None
-    estimate: float | None = None
+    heuristic: str | None
+    estimate: float | None
 
     @classmethod
     def of(cls, rows: Sequence[Row], build_engine: str | None, build_peak: int | None) -> Self:
@@ -82,7 +82,8 @@ class Summary:
         rows, first = [row for row in rows if row.status != "invalid"], rows[0]
         solved = [row for row in rows if row.verified]
         engines = {row.engine for row in rows if row.engine}
-        engines |= {"compiled"} & {build_engine}  # a build that did nothing says python
+        if build_engine == "compiled":  # a build that did nothing says python
+            engines.add(build_engine)
         peaks = [row.peak_memory or 0 for row in rows]
         return cls(
             strategy=first.strategy,

@@ -20,9 +20,9 @@ from permsearch.model.limits import format_size
 if TYPE_CHECKING:
     from permsearch.comparing.findings import Comparison
 
-_WORDS = ("strategy", "heuristic", "engine")  # the columns that are aligned left
-_NOTES = 3  # for one strategy; the rows have the rest
-_RIVALS = 4  # of more than these, the break-even sentence names only the first and the last
+_LEFT_ALIGNED = ("strategy", "heuristic", "engine")
+_MAX_NOTES = 3  # for one strategy; the rows have the rest
+_MAX_RIVALS = 4  # of more than these, the break-even sentence names only the first and the last
 _WIDTH = 96
 _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # some spreadsheets accept the full-width forms
 
@@ -32,7 +32,7 @@ def shown(value: Any, write: Callable[[Any], str]) -> str:
     return "-" if value is None else write(value)
 
 
-def _set_up(seconds: float) -> str:
+def _setup_time(seconds: float) -> str:
     """Calling a `prepare` that does nothing takes microseconds, which would only distract."""
     return duration(seconds if seconds >= 1e-4 else 0)
 
@@ -53,8 +53,8 @@ def _cells(summary: Summary) -> dict[str, str]:
         "expanded": shown(summary.expanded, abbreviated),
         "generated": shown(summary.generated, abbreviated),
         "memory": shown(summary.peak_memory, format_size),
-        "compile": shown(summary.compile_seconds, _set_up),
-        "build": shown(summary.build_seconds, _set_up),
+        "compile": shown(summary.compile_seconds, _setup_time),
+        "build": shown(summary.build_seconds, _setup_time),
         "query": shown(summary.seconds, lambda mean: cut_short + duration(mean)),
     }
 
@@ -105,7 +105,7 @@ def payoff(comparison: Comparison) -> str:
         return "The table did not answer every state, so there is no break-even point."
     text, points = f"The table takes {duration(table.total(0))} to build", comparison.break_even
     rivals = sorted(points, key=points.__getitem__)
-    many = len(rivals) > _RIVALS
+    many = len(rivals) > _MAX_RIVALS
     for place, name in enumerate([rivals[0], rivals[-1]] if many else rivals):
         number = f"{points[name]:,}" if place else counted(points[name], "query", "queries")
         bound = "" if comparison.summaries[name].complete else "at most "
@@ -118,10 +118,10 @@ def payoff(comparison: Comparison) -> str:
         if rival is not table and rival.complete and rival.projectable and name not in points
     ]
     text += f". It never overtakes {' or '.join(ahead)}." if ahead else "."
-    return f"{text} {_left_out(comparison)}"
+    return f"{text} {_caveats(comparison)}"
 
 
-def _left_out(comparison: Comparison) -> str:
+def _caveats(comparison: Comparison) -> str:
     """What the break-even points do not take into account."""
     rivals = comparison.summaries.items()
     text = "That leaves out memory and the time to load code"
@@ -158,8 +158,10 @@ def notes(comparison: Comparison) -> list[tuple[str, str]]:
     sharing: dict[tuple[str, str], list[str]] = defaultdict(list)
     for (kind, name), reasons in grouped.items():
         texts = [f"{_states(numbers)}: {reason}" for reason, numbers in reasons.items()]
-        if len(texts) > _NOTES + 1:
-            texts[_NOTES:] = [f"{sum(map(len, list(reasons.values())[_NOTES:]))} more states"]
+        if len(texts) > _MAX_NOTES + 1:
+            texts[_MAX_NOTES:] = [
+                f"{sum(map(len, list(reasons.values())[_MAX_NOTES:]))} more states"
+            ]
         for text in texts:
             sharing[kind, text] += [name] if name else []
     lines = [
@@ -186,7 +188,7 @@ def _states(numbers: Sequence[int]) -> str:
 
 def as_text(comparison: Comparison) -> str:
     """The table and its conclusions, for a terminal."""
-    lines = [f"{printable(comparison.puzzle)}: {setting(comparison)}", "", _laid_out(comparison)]
+    lines = [f"{printable(comparison.puzzle)}: {setting(comparison)}", "", _text_table(comparison)]
     for paragraph in (legend(comparison), verdict(comparison), payoff(comparison)):
         lines += textwrap.wrap(paragraph, _WIDTH, break_on_hyphens=False)
     if remarks := notes(comparison):
@@ -194,9 +196,11 @@ def as_text(comparison: Comparison) -> str:
     return "\n".join(lines)
 
 
-def _laid_out(comparison: Comparison) -> str:
+def _text_table(comparison: Comparison) -> str:
     lines = list(table(comparison).values())
-    columns = (Column(head, justify="left" if head in _WORDS else "right") for head in lines[0])
+    columns = (
+        Column(head, justify="left" if head in _LEFT_ALIGNED else "right") for head in lines[0]
+    )
     grid = Table(*columns, box=None, pad_edge=False)
     for line in lines:
         grid.add_row(*map(Text, line.values()))
@@ -210,11 +214,11 @@ def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     file.write(",".join(records[0]) + "\n")
-    writer.writerows(map(_inert, record.values()) for record in records)
+    writer.writerows(map(_csv_cell, record.values()) for record in records)
     return file.getvalue()
 
 
-def _inert(value: Any) -> Any:
+def _csv_cell(value: Any) -> Any:
     if isinstance(value, list):
         value = " ".join(value)
     if not isinstance(value, str):

@@ -25,20 +25,20 @@ from attrs import evolve
 
 from permsearch import api
 from permsearch.comparing.job import EVENTS, JOB, Draw, Event, Job
-from permsearch.comparing.meter import Loading, Metered, peak_memory
+from permsearch.comparing.meter import LoadingMeter, MeteredContext, peak_memory
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.result import Query, Result
 from permsearch.solving.normalise import Normalised, normalise
 from permsearch.solving.solver import Solver
 
-_AHEAD = 32  # the queries whose goals are prepared for; others build as they need
+_PREPARED_QUERIES = 32  # tables for the goals of later queries are built in mid-query
 
 
 class _MeteredSolver(Solver):
     """A solver under a metered context, which leaves the replay to the parent process."""
 
-    metered: Metered
+    metered: MeteredContext
     #: The solution in the names of the moves, before the puzzle rewrites it in its notation.
     move_names: tuple[str, ...] = ()
 
@@ -51,7 +51,7 @@ class _MeteredSolver(Solver):
         return result
 
 
-def _solver(job: Job, context: Metered) -> _MeteredSolver:
+def _solver(job: Job, context: MeteredContext) -> _MeteredSolver:
     name, strategy, _, heuristic = job.entrant
     solver = _MeteredSolver(
         job.puzzle, strategy, name, job.engine, context.limits, heuristic=heuristic
@@ -72,7 +72,7 @@ def _failure(error: BaseException) -> Event:
     return {"status": "error", "reason": f"{what} ({Path(frame.filename).name}:{frame.lineno})"}
 
 
-def _measure(step: Callable[[Metered], Event], context: Metered) -> Event:
+def _measure(step: Callable[[MeteredContext], Event], context: MeteredContext) -> Event:
     """The outcome of `step`, and what it spent."""
     try:
         event = step(context)
@@ -81,15 +81,15 @@ def _measure(step: Callable[[Metered], Event], context: Metered) -> Event:
     return event | {
         "seconds": round(context.seconds - context.build_seconds, 7),
         "build_seconds": round(context.build_seconds, 7),
-        "compile_seconds": context.loading,
+        "compile_seconds": context.loading_seconds,
         "peak_memory": peak_memory(),
     }
 
 
-def _build(job: Job, context: Metered) -> Event:
+def _build(job: Job, context: MeteredContext) -> Event:
     normalised = (
         normalise(job.puzzle, query.start, query.goal, query.wrong).puzzle
-        for query in job.queries[:_AHEAD]
+        for query in job.queries[:_PREPARED_QUERIES]
     )
     puzzles = {id(each): each for each in normalised}.values()
     solver = _solver(job, context)
@@ -100,7 +100,7 @@ def _build(job: Job, context: Metered) -> Event:
     return {"engine": inner.engine_used}
 
 
-def _draw(job: Draw, _: Metered) -> Event:
+def _draw(job: Draw, _: MeteredContext) -> Event:
     states: list[str] = []
     limits = evolve(job.limits, time=None)  # the parent keeps time, and leaves compiling out
     for distance in job.distances:
@@ -111,7 +111,7 @@ def _draw(job: Draw, _: Metered) -> Event:
     return {"states": states}
 
 
-def _answer(job: Job, query: Query, context: Metered) -> Event:
+def _answer(job: Job, query: Query, context: MeteredContext) -> Event:
     solver = _solver(job, context)
     result = solver.solve(query.start, query.goal, query.wrong)
     # A plugin may count with NumPy's integers, which are not JSON.
@@ -124,16 +124,16 @@ def _answer(job: Job, query: Query, context: Metered) -> Event:
     }
 
 
-def _estimate(job: Job, query: Query, context: Metered) -> Event:
+def _estimate(job: Job, query: Query, context: MeteredContext) -> Event:
     """The heuristic's value at the start. The query has already built it."""
     normalised = normalise(job.puzzle, query.start, query.goal, query.wrong)
     heuristic = _solver(job, context).context().heuristic(normalised.puzzle)
     return {"estimate": int(heuristic(normalised.state))}
 
 
-def _warm(job: Job) -> None:
+def _warm_up(job: Job) -> None:
     """Have the puzzle derive what it does on first use, which is no strategy's work."""
-    for query in job.queries[:_AHEAD]:
+    for query in job.queries[:_PREPARED_QUERIES]:
         with suppress(Exception):  # the query itself will report it
             normalised = normalise(job.puzzle, query.start, query.goal, query.wrong)
             normalised.puzzle.successors(normalised.state)
@@ -141,7 +141,7 @@ def _warm(job: Job) -> None:
             normalised.verdict()
 
 
-def _follow(parent: int, folder: Path) -> None:
+def _exit_with_parent(parent: int, folder: Path) -> None:
     """Do not outlive a parent that was killed before it could stop us."""
     with suppress(psutil.Error):
         process = psutil.Process(parent)
@@ -153,13 +153,13 @@ def _follow(parent: int, folder: Path) -> None:
 
 def main(folder: Path, first: int, parent: int) -> None:
     """Build, then answer the queries from number `first` on."""
-    threading.Thread(target=_follow, args=(parent, folder), daemon=True).start()
+    threading.Thread(target=_exit_with_parent, args=(parent, folder), daemon=True).start()
     with (folder / EVENTS).open("ab", buffering=0) as file:
 
         def send(kind: str, event: Any) -> None:
             file.write(json.dumps([kind, event], default=str).encode() + b"\n")
 
-        loading = Loading(lambda active, overhead: send("loading", [active, overhead]))
+        loading = LoadingMeter(lambda active, overhead: send("loading", [active, overhead]))
         loading.watch()
         loading.start()
         try:
@@ -169,17 +169,22 @@ def main(folder: Path, first: int, parent: int) -> None:
             return send("ready", _failure(error))
         loading.end()
         if isinstance(job, Draw):
-            return send("ready", _measure(partial(_draw, job), Metered(loading)))
+            return send("ready", _measure(partial(_draw, job), MeteredContext(loading)))
         limits, build_limits = pickle.load(packed)
-        _warm(job)
+        _warm_up(job)
         send("ready", {})
-        send("built", _measure(partial(_build, job), Metered(loading, build_limits, job.engine)))
+        send(
+            "built",
+            _measure(partial(_build, job), MeteredContext(loading, build_limits, job.engine)),
+        )
         for query in job.queries[first:]:
-            context = Metered(loading, limits, job.engine)
+            context = MeteredContext(loading, limits, job.engine)
             answer = _measure(partial(_answer, job, query), context)
             if job.entrant.heuristic and answer["status"] in ("solved", "limit"):
                 estimate = partial(_estimate, job, query)
-                found = _measure(estimate, Metered(loading, evolve(limits, time=1), job.engine))
+                found = _measure(
+                    estimate, MeteredContext(loading, evolve(limits, time=1), job.engine)
+                )
                 answer["estimate"] = found.get("estimate")
             send("answer", answer)
     return None
