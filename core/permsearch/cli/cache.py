@@ -39,14 +39,17 @@ def clear() -> None:
 def _show(verify: bool, as_json: bool) -> bool:
     """Print the listing, and say whether it holds a fault."""
     tables = cache.listing(verify=verify)
-    width = max((len(each.name) for each in tables), default=0)
+    name_width = max((len(each.name) for each in tables), default=0)
+    kind_width = max((len(each.kind) for each in tables), default=0)
     for each in tables:
         if as_json:
             facts = {"name": each.name, "kind": each.kind, "size": each.size, "fault": each.fault}
             emit_json({**facts, "path": str(each.path)})
         else:
             health = f"damaged: {each.fault}" if each.fault else "ok" if verify else ""
-            line = f"{each.name:<{width}}  {each.kind:<9} {format_size(each.size):>10}"
+            line = (
+                f"{each.name:<{name_width}}  {each.kind:<{kind_width}} {format_size(each.size):>10}"
+            )
             emit(f"{line}  {each.path.name}  {health}".rstrip())
     if not as_json:
         size = format_size(sum(each.size for each in tables))
