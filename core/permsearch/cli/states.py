@@ -47,7 +47,7 @@ def rank(puzzle: Puzzle[Any], state: tuple[str, ...], as_json: bool) -> None:
         index = ranker.rank(given)
     except ValueError as error:
         raise InputError(str(error)) from error
-    _print_pair(str(index), puzzle.format(given), as_json, "rank")
+    _print(str(index), {"rank": str(index), "state": puzzle.format(given)}, as_json)
 
 
 @click.command()
@@ -59,18 +59,14 @@ def unrank(puzzle: Puzzle[Any], index: int, as_json: bool) -> None:
     ranker = _ranker(puzzle)
     if not 0 <= index < ranker.size:
         raise InputError(f"the rank {index} is out of range: it must be 0 to {ranker.size - 1}")
-    _print_pair(str(index), puzzle.format(ranker.unrank(index)), as_json, "state")
+    text = puzzle.format(ranker.unrank(index))
+    _print(text, {"rank": str(index), "state": text}, as_json)
 
 
 def _ranker(puzzle: Puzzle[Any]) -> Ranker[Any]:
     if puzzle.ranker is None:
         raise InputError(f"{puzzle.name} has no ranker")
     return puzzle.ranker
-
-
-def _print_pair(index: str, state: str, as_json: bool, wanted: str) -> None:
-    pair = {"rank": index, "state": state}
-    _print(pair[wanted], pair, as_json)
 
 
 @click.command()

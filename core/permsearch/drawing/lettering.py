@@ -9,13 +9,13 @@ from permsearch.drawing.scene import Point, Scene, Tile
 from permsearch.drawing.wording import text_width
 
 Spot = tuple[int, int]  # row, column
-_PENS = {True: "\u2500\u2502\u2572\u2571", False: "-|\\/"}  # by `unicode`
+_LINE_CHARACTERS = {True: "\u2500\u2502\u2572\u2571", False: "-|\\/"}  # by `unicode`
 _SUBSCRIPTS = {ord("0") + n: ord("\N{SUBSCRIPT ZERO}") + n for n in range(10)}
 _ZOOMS = (1, 1.5, 2, 2.5, 3, 4)
 _WIDEST_GAP = 4  # cells; empty space beyond this says nothing more
 
 
-def letter(scene: Scene, colour: bool, unicode: bool) -> str:
+def scene_text(scene: Scene, colour: bool, unicode: bool) -> str:
     """The scene as lines of text. A blank line or column stands for any gap in the drawing."""
     if not scene.tiles:
         return ""
@@ -25,7 +25,7 @@ def letter(scene: Scene, colour: bool, unicode: bool) -> str:
     }
     middle = colour + max(map(text_width, texts.values())) // 2  # where lines meet a tile
     if scene.names:
-        names = {point: _lowered(scene.names.get(point, ""), unicode) for point in texts}
+        names = {point: _subscript(scene.names.get(point, ""), unicode) for point in texts}
         longest = max(map(text_width, names.values()))
         for point, name in names.items():
             texts[point] += name + " " * (longest - text_width(name))
@@ -33,7 +33,7 @@ def letter(scene: Scene, colour: bool, unicode: bool) -> str:
     spots = _place(scene, width + (2 if colour else 1))
     canvas: dict[Spot, tuple[str, int]] = {}
     for start, end in scene.lines:
-        for (row, column), stroke in _strokes(spots[start], spots[end], _PENS[unicode]):
+        for (row, column), stroke in _strokes(spots[start], spots[end], _LINE_CHARACTERS[unicode]):
             canvas[row, column + middle] = (stroke, 1)
     for row, column in spots.values():
         for covered in range(column - 1, column + width + 2 * colour + 1):
@@ -45,7 +45,7 @@ def letter(scene: Scene, colour: bool, unicode: bool) -> str:
     return _join(canvas, {rows[y]: _encodable(text, unicode) for y, text in scene.captions})
 
 
-def _lowered(name: str, unicode: bool) -> str:
+def _subscript(name: str, unicode: bool) -> str:
     """A cell's name as a subscript if it can be one, or else in brackets."""
     if unicode and name.isascii() and name.isdigit():
         return name.translate(_SUBSCRIPTS)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
@@ -81,8 +82,6 @@ def name_lines(axes: Axes, ends: Sequence[LineEnd]) -> None:
 
 def inline_svg(axes: Axes) -> str:
     """The figure as an element of a page, drawn in that page's colour and font."""
-    import re
-
     file = io.StringIO()
     axes.figure.savefig(file, format="svg", transparent=True)  # type: ignore[union-attr]
     text = file.getvalue()

@@ -20,7 +20,7 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 Point = tuple[float, float]
 _FARTHEST = 1e12
 _HOLES = {"", ".", "_", "-"}  # in a hand-written state, or as a variable's value
-_WITNESSES = 8  # states one move on, that show whether a notation keeps the slots in order
+_SAMPLE_CHILDREN = 8  # states one move on, that show whether a notation keeps the slots in order
 
 
 @frozen
@@ -67,7 +67,7 @@ class Painter:
                 self._captions = _orbit_captions(data, self._drawing)
         else:
             self._orbit_of = ()
-            self._by_character = self._drawing is None and _runs_together(puzzle, states[0])
+            self._by_character = self._drawing is None and _labels_are_characters(puzzle, states[0])
             seen = {label for state in states for label, _ in self._contents(state)}
             labels = [sorted(seen - _HOLES, key=label_order)]
         self._shades: list[dict[str, str]] = []
@@ -81,7 +81,7 @@ class Painter:
         drawing = self._drawing
         if drawing is None or not all(0 <= cell.slot < len(contents) for cell in drawing.cells):
             drawing = layout.in_rows(self._row_lengths(state, len(contents)))
-        drawing = _sound(drawing)
+        drawing = _validated(drawing)
         faces = Counter(cell.slot for cell in drawing.cells)
         centres = {cell.slot: (cell.x, cell.y) for cell in reversed(drawing.cells)}
         tiles = {
@@ -128,7 +128,7 @@ def _own_words(puzzle: PermutationPuzzle, states: Sequence[Any]) -> dict[tuple[i
         return {}
     words: dict[tuple[int, str, int], str] = {}
     children = filter(None, (move.apply(states[0]) for move in puzzle.moves))
-    for state in [*states, puzzle.home, *islice(children, _WITNESSES)]:
+    for state in [*states, puzzle.home, *islice(children, _SAMPLE_CHILDREN)]:
         written = split_labels(puzzle.format(state), puzzle.pieces.slots)
         if len(written) != puzzle.pieces.slots:
             return {}
@@ -138,9 +138,11 @@ def _own_words(puzzle: PermutationPuzzle, states: Sequence[Any]) -> dict[tuple[i
     return words
 
 
-def _runs_together(puzzle: Puzzle[Any], state: Any) -> bool:
-    """Whether each character is a label: moves rearrange them, or change the characters of a
-    single word, or of rows that are each one word.
+def _labels_are_characters(puzzle: Puzzle[Any], state: Any) -> bool:
+    """Whether to draw each character of a hand-written state as a tile, as in `1324506`.
+
+    That holds if moves rearrange the characters, and not whole words. It also holds for a single
+    word of letters, or rows of one word each (`010/111`), if moves keep the words' lengths.
     """
 
     def words(state: Any) -> list[str]:
@@ -154,8 +156,8 @@ def _runs_together(puzzle: Puzzle[Any], state: Any) -> bool:
     return same_characters and any(other != own for other in others)
 
 
-def _sound(drawing: Drawing) -> Drawing:
-    """`drawing`, checked. Cells that share a position are parted, so that none is lost."""
+def _validated(drawing: Drawing) -> Drawing:
+    """`drawing`, or an InputError. A cell whose position is taken moves right, to stay visible."""
     shown = {cell.slot for cell in drawing.cells}
     for line in drawing.lines:
         if not shown.issuperset(line):

@@ -14,10 +14,10 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 def board(puzzle: Puzzle[Any], state: Any, *, colour: bool = False, unicode: bool = True) -> str:
     """`state` as lines of text, laid out as on the pages. `colour` adds ANSI colours."""
-    from permsearch.drawing.lettering import letter
+    from permsearch.drawing.lettering import scene_text
     from permsearch.drawing.scene import Painter
 
-    return letter(Painter(puzzle, state).scene(state), colour, unicode)
+    return scene_text(Painter(puzzle, state).scene(state), colour, unicode)
 
 
 def histogram(counts: Sequence[int], *, unicode: bool = True) -> str:

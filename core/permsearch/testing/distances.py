@@ -85,11 +85,14 @@ class Distances:
             #: `complete` says whether `bounds` holds every solvable state.
             self.bounds, self.complete = ball
         else:
-            self.bounds, self.complete = self._from_ahead(puzzle, starts, most, deadline), False
+            self.bounds, self.complete = (
+                self._by_forward_search(puzzle, starts, most, deadline),
+                False,
+            )
         if has_costs(puzzle):
             self.bounds = _cheapest(puzzle, self.bounds)
 
-    def _from_ahead(
+    def _by_forward_search(
         self, puzzle: Puzzle[Any], starts: list[Any], most: int, deadline: float
     ) -> dict[Any, int]:
         before = defaultdict(list)

@@ -54,7 +54,7 @@ def is_legal(puzzle: Puzzle[S], state: S) -> bool:
     return True
 
 
-def spare(state: S) -> S:
+def safe_copy(state: S) -> S:
     """A copy that a faulty move may spoil, or `state` itself where a copy would not equal it."""
     copy = deepcopy(state)
     return copy if copy == state else state
@@ -80,7 +80,7 @@ def walks(puzzle: Puzzle[S], max_moves: int = 30) -> st.SearchStrategy[S]:
     """States reached from the known ones by legal moves alone."""
 
     def walk(start: S, chosen: list[int]) -> S:
-        state = spare(start)
+        state = safe_copy(start)
         for choice in chosen:
             onward = (move.apply(state) for move in [*every[choice:], *every[:choice]])
             state = next((child for child in onward if child is not None), state)

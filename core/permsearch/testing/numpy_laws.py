@@ -13,10 +13,10 @@ import numpy as np
 from permsearch.model.errors import InputError, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.ranks import WORD
-from permsearch.testing.ranks import error_note, landmarks, on_landmarks
+from permsearch.testing.ranks import edge_cases, error_note, on_edge_cases
 from permsearch.testing.trial import Broken, Trial, shown
 
-_CURE = "convert with int() first"
+_ADVICE = "convert with int() first"
 
 
 def _fits(number: object) -> bool:
@@ -40,7 +40,7 @@ def numpy_integers_agree(trial: Trial, size: int) -> None:
             with np.errstate(all="ignore"):
                 return method(given)
         except ArithmeticError as error:
-            raise Broken(f"given {what}, {shown(given)}: {raised(error)}; {_CURE}") from error
+            raise Broken(f"given {what}, {shown(given)}: {raised(error)}; {_ADVICE}") from error
         except Exception:
             refused[what] = None
             return plain
@@ -49,7 +49,7 @@ def numpy_integers_agree(trial: Trial, size: int) -> None:
         try:
             state = ranker.unrank(index)
             if ranker.rank(state) != index:
-                return  # the law's own test tells of that
+                return  # `ranks_are_inverse` reports that itself
         except Exception:
             return
         forms = {"NumPy integers": _with_numpy(state)}
@@ -60,18 +60,18 @@ def numpy_integers_agree(trial: Trial, size: int) -> None:
                 back = back.item() if isinstance(back, np.generic) else back
                 raise Broken(
                     f"{trial.show(state)} has rank {shown(index)}, but as {what} it has rank "
-                    f"{shown(back)}{error_note(back, index)}; {_CURE}"
+                    f"{shown(back)}{error_note(back, index)}; {_ADVICE}"
                 )
         if size < WORD // 2:
             other = answer(ranker.unrank, np.int64(index), "a NumPy rank", state)
             if other != state:
                 raise Broken(
                     f"unrank({index}) is {trial.show(state)}, but for a NumPy integer it is "
-                    f"{trial.show(other)}; {_CURE}"
+                    f"{trial.show(other)}; {_ADVICE}"
                 )
 
-    on_landmarks(trial, size, test)
-    trial.asides += [f"it refuses {' and '.join(refused)}"] if refused else []
+    on_edge_cases(trial, size, test)
+    trial.extra_remarks += [f"it refuses {' and '.join(refused)}"] if refused else []
 
 
 def batches_agree(trial: Trial, size: int) -> None:
@@ -79,13 +79,13 @@ def batches_agree(trial: Trial, size: int) -> None:
     ranker, kind = trial.ranker, type(trial.ranker)
     if size > WORD or (kind.rank_many, kind.unrank_many) == (Ranker.rank_many, Ranker.unrank_many):
         return
-    indices = sorted(set(islice(landmarks(size), 10 * trial.examples)))
+    indices = sorted(set(islice(edge_cases(size), 10 * trial.examples)))
     try:
         with trial.off_the_clock(), np.errstate(all="ignore"):
             batch = ranker.unrank_many(np.array(indices, np.int64 if _fits(size) else np.uint64))
             ranks = np.asarray(ranker.rank_many(batch)).tolist()
     except InputError as error:
-        trial.asides.append(f"batches are refused: {error}")
+        trial.extra_remarks.append(f"batches are refused: {error}")
         return
     is_matrix = isinstance(batch, np.ndarray) and batch.ndim == 2
     for row, (index, back) in enumerate(zip(indices, ranks, strict=True)):

@@ -30,9 +30,8 @@ def ranks_are_inverse(trial: Trial) -> None:
 
     def with_numpy() -> None:
         numpy_integers_agree(trial, int(size))
-        if not (
-            isinstance(trial.subject, Puzzle) and trial.subject.compiled_form
-        ):  # the core's own
+        ranker_is_ours = isinstance(trial.subject, Puzzle) and trial.subject.compiled_form
+        if not ranker_is_ours:
             batches_agree(trial, int(size))
 
     on_ranks(trial, int(size), test, with_numpy)

@@ -20,7 +20,7 @@ _LARGEST_SET = 70  # C(67, 33) is the last central binomial that fits 64 bits
 _SHORT_SCAN = 2_000
 
 
-def named(index: int) -> str:
+def _named(index: int) -> str:
     """A rank in a message."""
     return f"rank {shown(index)}"
 
@@ -41,7 +41,7 @@ def _boundaries(size: int) -> Iterator[int]:
         yield from below(comb(n, k) for k in range(1, n // 2 + 1))
 
 
-def landmarks(size: int) -> Iterator[int]:
+def edge_cases(size: int) -> Iterator[int]:
     """Where rankers break: at both ends, and beside each boundary, counted from either end."""
     ends = (index for gap in range(min(size, _ENDS)) for index in (gap, size - 1 - gap))
     beside = (
@@ -67,15 +67,15 @@ def _scattered(size: int, random: Random) -> Iterator[int]:
 
 
 def on_ranks(
-    trial: Trial, size: int, test: Test, after_landmarks: Callable[[], None] = lambda: None
+    trial: Trial, size: int, test: Test, after_edge_cases: Callable[[], None] = lambda: None
 ) -> None:
-    """Try the landmarks, then every other rank for as long as the law's time lasts."""
+    """Try the edge cases, then every other rank for as long as the law's time lasts."""
     most = min(size, trial.options.get("max_states", size))
     tried: set[int] = set()
-    marks = landmarks(size)
+    edges = edge_cases(size)
 
     def untried(deadline: float) -> Iterator[int]:
-        for index in marks:
+        for index in edges:
             if index not in tried:
                 tried.add(index)
                 yield index
@@ -84,7 +84,7 @@ def on_ranks(
 
     def in_order() -> Iterator[int]:
         yield from untried(trial.halfway())
-        after_landmarks()
+        after_edge_cases()
         yield from untried(trial.deadline)  # a slow ranker has some left
         yield from (index for index in _scattered(size, Random(trial.seed)) if index not in tried)
 
@@ -93,7 +93,7 @@ def on_ranks(
         if done == most or (done and monotonic() > trial.deadline):
             break
         try:
-            trial.attempt(test, index, named)
+            trial.attempt(test, index, _named)
         except Broken as failure:
             raise _smallest(trial, test, index, failure) from None
         done += 1
@@ -104,10 +104,15 @@ def on_ranks(
         trial.remarks.append(f"{done:,} of {_counted(size)} ranks; stopped at {why}")
 
 
-def on_landmarks(trial: Trial, size: int, test: Test) -> None:
-    """Try a dearer test at both ends, at the word sizes and here and there, and count no case."""
+def on_edge_cases(trial: Trial, size: int, test: Test) -> None:
+    """Try a slow test on a few ranks: both ends, some boundaries and some random ones.
+
+    They do not count among the law's cases.
+    """
     deadline, spread = trial.halfway(), _scattered(size, Random(trial.seed))
-    mixed = chain.from_iterable(zip(islice(landmarks(size), 2 * _ENDS, None), spread, strict=False))
+    mixed = chain.from_iterable(
+        zip(islice(edge_cases(size), 2 * _ENDS, None), spread, strict=False)
+    )
     for index in islice(chain([0, size - 1], mixed, spread), 2 + 2 * trial.examples):
         if monotonic() > deadline:
             break
@@ -122,7 +127,7 @@ def _counted(size: int) -> str:
 
 
 def _smallest(trial: Trial, test: Test, index: int, failure: Broken) -> Broken:
-    """The failure at the smallest rank that can be found in the time of another law."""
+    """Shrink a failure to the smallest failing rank that `trial.seconds` more can find."""
     started, attempts = monotonic(), 0
 
     def improves(other: int) -> bool:
@@ -131,7 +136,7 @@ def _smallest(trial: Trial, test: Test, index: int, failure: Broken) -> Broken:
             return False
         attempts += 1
         try:
-            trial.attempt(test, other, named)
+            trial.attempt(test, other, _named)
         except Broken as smaller:
             index, failure = other, smaller
         return index == other

@@ -71,7 +71,11 @@ def moves_do_not_mutate(trial: Trial) -> None:
     """`apply` and `predecessors` leave the state that they are given as it was."""
 
     def test(original: Any) -> None:
-        state, before, text = draws.spare(original), draws.spare(original), trial.show(original)
+        state, before, text = (
+            draws.safe_copy(original),
+            draws.safe_copy(original),
+            trial.show(original),
+        )
         for move in trial.puzzle.moves:
             for method, run in (("apply", _child), ("predecessors", _parents)):
                 run(move, state)

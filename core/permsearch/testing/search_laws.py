@@ -7,6 +7,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs, move_cost
 from permsearch.model.puzzle import Puzzle
 from permsearch.testing import draws
@@ -17,9 +18,9 @@ from permsearch.testing.trial import Broken, Skip, Trial, require, shown
 _LONGEST_SCRAMBLE = 60
 
 
-def worded(trial: Trial, cost: float) -> str:
+def solution_size(trial: Trial, cost: float) -> str:
     """The size of a solution, in the puzzle's own measure."""
-    return f"a cost of {cost}" if has_costs(trial.puzzle) else f"{cost} move{'s' * (cost != 1)}"
+    return f"a cost of {cost}" if has_costs(trial.puzzle) else counted(int(cost), "move")
 
 
 def _scrambles(trial: Trial) -> st.SearchStrategy[tuple[Any, int]]:
@@ -68,7 +69,7 @@ def heuristic_is_admissible(trial: Trial) -> None:
         if estimate > length:
             raise Broken(
                 f"the heuristic of {trial.show(state)} is {estimate}, but it is solved in "
-                f"{worded(trial, length)}"
+                f"{solution_size(trial, length)}"
             )
 
     _on_solvable(trial, test, trial.max_states)
@@ -85,7 +86,7 @@ def solvability_is_true(trial: Trial) -> None:
         if verdict.solvable is False:
             raise Broken(
                 f"{trial.show(pair[0])} is called unsolvable ({verdict.reason}), but it is solved "
-                f"in {worded(trial, pair[1])}"
+                f"in {solution_size(trial, pair[1])}"
             )
 
     def consistent(state: Any) -> None:
@@ -103,7 +104,7 @@ def solvability_is_true(trial: Trial) -> None:
                     f"{trial.show(child)}, which is called solvable"
                 )
 
-    # A verdict derived from the data is dear, and is not the plugin's own code.
+    # A verdict derived from the data is slow, and is not the plugin's own code: try fewer.
     derived = puzzle.compiled_form is not None
     _on_solvable(trial, has_solution, trial.examples if derived else trial.max_states)
     on_states(trial, consistent)
@@ -121,7 +122,7 @@ def count_is_exact(trial: Trial) -> None:
         raise Skip("the puzzle does not count or draw its solvable states")
     found, complete = len(trial.distances.bounds), trial.distances.complete
 
-    def counted(claimed: int) -> None:
+    def count_is_right(claimed: int) -> None:
         if claimed < found or (complete and claimed > found):
             least = "" if complete else "at least "
             raise Broken(f"count is {shown(claimed)}, but {least}{found} states are solvable")
@@ -133,7 +134,7 @@ def count_is_exact(trial: Trial) -> None:
         ):
             raise Broken(f"random_state gave {trial.show(state)}, which is unsolvable")
 
-    trial.each([] if count is None else [count], counted, shown)
+    trial.each([] if count is None else [count], count_is_right, shown)
     seeds = range(trial.seed, trial.seed + trial.examples)
     trial.each(seeds, drawn, lambda seed: f"random_state(Random({seed}))")
     if not complete:

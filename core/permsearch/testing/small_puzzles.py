@@ -248,7 +248,8 @@ def _draw_variables(
     values: list[list[str]] = []
     for _ in range(_draw_size(draw, max_slots)):
         names = list("abcd"[: draw(st.sampled_from([2, 3, 4, 2, 3, 4, 1]))])
-        values += [names] * (prod(map(len, values)) * len(names) <= max_states)
+        if prod(map(len, values)) * len(names) <= max_states:
+            values.append(names)
     values = values or [["a"]]
     states = st.tuples(*map(st.sampled_from, values))
     count = draw(st.integers(2, 3)) if "several goals" in has else 1

@@ -23,16 +23,16 @@ from permsearch.model.strategy import Algorithm, CompiledAlgorithm, Strategy, wh
 from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
 from permsearch.testing import draws
-from permsearch.testing.search_laws import worded
+from permsearch.testing.search_laws import solution_size
 from permsearch.testing.trial import Broken, Skip, Trial, shown
 
 T = TypeVar("T")
 
-_SHALLOW = 8  # depths tried in turn, before a deep state can put a strategy out of the running
+_SHALLOW = 8  # depths that are tried first, since a deep state may get a strategy dropped
 _SEARCH_MEMORY = "256M"
 
 
-class _Entrant(NamedTuple):
+class _Solver(NamedTuple):
     """A strategy on an engine."""
 
     name: str
@@ -42,15 +42,15 @@ class _Entrant(NamedTuple):
         return self.name if self.engine == "python" else f"{self.name} (compiled)"
 
 
-class _Field:
-    """The entrants. One that meets a limit is left out from then on."""
+class _Solvers:
+    """Every strategy on every engine that runs it. One that meets a limit is dropped."""
 
     def __init__(self, trial: Trial) -> None:
         self._trial, self._strategies = trial, dict(_strategies(trial))
-        self.running = [_Entrant(name, "python") for name in self._strategies]
+        self.running = [_Solver(name, "python") for name in self._strategies]
         if trial.puzzle.compiled_form:
             self.running += [
-                _Entrant(name, "compiled")
+                _Solver(name, "compiled")
                 for name, strategy in self._strategies.items()
                 if isinstance(strategy, CompiledAlgorithm) or not isinstance(strategy, Algorithm)
             ]
@@ -60,44 +60,44 @@ class _Field:
             "python": trial.seconds / (2 * max(len(self._strategies), 1)),
             "compiled": trial.seconds / 8,
         }
-        self.answered: dict[_Entrant, None] = {}
-        self.dropped: list[_Entrant] = []
+        self.answered: dict[_Solver, None] = {}
+        self.dropped: list[_Solver] = []
 
-    def in_python(self, start: Any) -> None:
-        """Hold the answers of the python engine to real distances."""
-        self._race(start, [each for each in self.running if each.engine == "python"])
+    def check_python(self, start: Any) -> None:
+        """Check the python engine's answers from `start` against real distances."""
+        self._check(start, [each for each in self.running if each.engine == "python"])
 
-    def compiled(self, start: Any) -> None:
+    def check_compiled(self, start: Any) -> None:
         """The same for the compiled engine."""
-        self._race(start, [each for each in self.running if each.engine == "compiled"])
+        self._check(start, [each for each in self.running if each.engine == "compiled"])
 
-    def _race(self, start: Any, entrants: list[_Entrant]) -> None:
-        results = {entrant: self._answer(entrant, start) for entrant in entrants}
-        for entrant, result in results.items():
+    def _check(self, start: Any, solvers: list[_Solver]) -> None:
+        results = {solver: self._answer(solver, start) for solver in solvers}
+        for solver, result in results.items():
             if result.status is Status.LIMIT:
-                self.dropped.append(entrant)
-                self.running.remove(entrant)
+                self.dropped.append(solver)
+                self.running.remove(solver)
             else:
-                self.answered[entrant] = None
+                self.answered[solver] = None
         _compare(self._trial, start, results)
 
-    def _answer(self, entrant: _Entrant, start: Any) -> Result:
-        trial, strategy = self._trial, self._strategies[entrant.name]
-        limits = Limits(time=self._seconds[entrant.engine], memory=_SEARCH_MEMORY, threads=1)
+    def _answer(self, solver: _Solver, start: Any) -> Result:
+        trial, strategy = self._trial, self._strategies[solver.name]
+        limits = Limits(time=self._seconds[solver.engine], memory=_SEARCH_MEMORY, threads=1)
         try:
-            return _once_loaded(
+            return _retried_after_loading(
                 trial,
                 lambda: solve(
-                    trial.puzzle, start, strategy=strategy, engine=entrant.engine, limits=limits
+                    trial.puzzle, start, strategy=strategy, engine=solver.engine, limits=limits
                 ),
                 lambda result: result.status is Status.LIMIT,
             )
         except Exception as error:
-            raise Broken(f"{entrant} from {trial.show(start)}: {raised(error)}") from error
+            raise Broken(f"{solver} from {trial.show(start)}: {raised(error)}") from error
 
 
-def _once_loaded(trial: Trial, run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
-    """What `run` gives. It is run again if it `stopped` while kernels took some of its time."""
+def _retried_after_loading(trial: Trial, run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
+    """The outcome of `run`. It is run again if it `stopped` at a limit and had to load a kernel."""
     while True:
         loaded = len(kernels.load_times)
         with trial.off_the_clock():
@@ -108,8 +108,8 @@ def _once_loaded(trial: Trial, run: Callable[[], T], stopped: Callable[[T], bool
 
 def strategies_agree(trial: Trial) -> None:
     """On either engine, every strategy's solution replays, and is the shortest where it says so."""
-    puzzle, distances, field = trial.puzzle, trial.distances, _Field(trial)
-    if not field.running:
+    puzzle, distances, solvers = trial.puzzle, trial.distances, _Solvers(trial)
+    if not solvers.running:
         raise Skip("no strategy suits the puzzle")
     # The nearest states of a large puzzle, and any states of a small one.
     near = list(
@@ -117,7 +117,7 @@ def strategies_agree(trial: Trial) -> None:
     )
     layers = list({distances.bounds[state]: state for state in near}.values())
     shallow, deepest = layers[:_SHALLOW], layers[_SHALLOW:][-1:]
-    hopeless = list(islice(filter(distances.unsolvable, trial.known), 3))
+    unsolvable = list(islice(filter(distances.unsolvable, trial.known), 3))
     starts = st.sampled_from(near or trial.known) if near or trial.known else st.nothing()
     if distances.complete and puzzle.compiled_form:
         starts |= draws.states(puzzle)
@@ -131,21 +131,21 @@ def strategies_agree(trial: Trial) -> None:
             kernels.load()
             trial.deadline += monotonic() - started
             _levels_agree(trial)
-            trial.each([*shallow[-1:], *hopeless[:1]], field.compiled)
+            trial.each([*shallow[-1:], *unsolvable[:1]], solvers.check_compiled)
             trial.deadline = monotonic() + trial.seconds  # each engine has the law's time
-        trial.each([*shallow, *hopeless], field.in_python)
-        trial.some(starts, field.in_python, examples=trial.examples // 5 + 1)
-        trial.each(deepest, field.in_python)
+        trial.each([*shallow, *unsolvable], solvers.check_python)
+        trial.some(starts, solvers.check_python, examples=trial.examples // 5 + 1)
+        trial.each(deepest, solvers.check_python)
         trial.finish()
-    if not field.answered and field.dropped:
+    if not solvers.answered and solvers.dropped:
         raise Skip("every strategy stopped at a limit")
-    trial.remarks[:0] = _listed(list(field.answered), "")
-    trial.remarks += _listed(field.dropped, " stopped at a limit")
+    trial.remarks[:0] = _listed(list(solvers.answered), "")
+    trial.remarks += _listed(solvers.dropped, " stopped at a limit")
 
 
-def _listed(entrants: list[_Entrant], what: str) -> Iterator[str]:
+def _listed(solvers: list[_Solver], what: str) -> Iterator[str]:
     for engine, prefix in ("python", ""), ("compiled", "compiled: "):
-        if names := [each.name for each in entrants if each.engine == engine]:
+        if names := [each.name for each in solvers if each.engine == engine]:
             yield f"{prefix}{' '.join(names)}{what}"
 
 
@@ -159,7 +159,7 @@ def _levels_agree(trial: Trial) -> None:
         return
     limits = Limits(time=trial.seconds / 4, memory=_SEARCH_MEMORY, threads=1, depth=len(levels) - 1)
     try:
-        counts = _once_loaded(
+        counts = _retried_after_loading(
             trial,
             lambda: list(census(puzzle, engine="compiled", limits=limits).counts),
             lambda counts: len(counts) < len(levels),
@@ -172,7 +172,9 @@ def _levels_agree(trial: Trial) -> None:
                 f"the compiled engine counts {counted:,} states at distance {depth}, and a plain "
                 f"search finds {real:,}"
             )
-    trial.asides += [f"the compiled census agrees to depth {len(counts) - 1}"] if counts else []
+    trial.extra_remarks += (
+        [f"the compiled census agrees to depth {len(counts) - 1}"] if counts else []
+    )
 
 
 def _strategies(trial: Trial) -> Iterator[tuple[str, Strategy]]:
@@ -189,27 +191,27 @@ def _strategies(trial: Trial) -> Iterator[tuple[str, Strategy]]:
             yield name, strategy
 
 
-def _compare(trial: Trial, start: Any, results: dict[_Entrant, Result]) -> None:
+def _compare(trial: Trial, start: Any, results: dict[_Solver, Result]) -> None:
     """Hold each claim to the cheapest solution that anyone has shown."""
     costs = {}
-    for entrant, result in results.items():
+    for solver, result in results.items():
         if result.status is Status.SOLVED:
             if not _solves(trial.puzzle, start, result):
                 moves = shown(" ".join(result.moves)) or "no moves"
                 raise Broken(
-                    f"{entrant} gave {moves} for {trial.show(start)}, which does not solve it"
+                    f"{solver} gave {moves} for {trial.show(start)}, which does not solve it"
                 )
-            costs[entrant] = result.cost or 0
+            costs[solver] = result.cost or 0
     cheapest = min([trial.distances.bounds.get(start, math.inf), *costs.values()])
-    for entrant, result in results.items():
+    for solver, result in results.items():
         if result.status is Status.UNSOLVABLE:
             least, claim = math.inf, "is unsolvable"
         else:
-            least = costs[entrant] if result.optimal else result.lower_bound or 0
-            claim = f"needs {worded(trial, least)}"
+            least = costs[solver] if result.optimal else result.lower_bound or 0
+            claim = f"needs {solution_size(trial, least)}"
         if least > cheapest:
             raise Broken(
-                f"{entrant} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
+                f"{solver} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
             )
 
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable
 
 from permsearch import kernels
+from permsearch.drawing.wording import counted
 from permsearch.model.errors import InputError, LimitError, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
@@ -120,9 +121,9 @@ class Trial:
         self.deadline = monotonic() + self.seconds
         self._tried, self._late = 0, False
         self._waiting: list[_Listed] = []
-        #: What was tried and what was not, and then whatever else is worth knowing.
+        #: For the finding's detail: what was and was not tried, and what follows the time limit.
         self.remarks: list[str] = []
-        self.asides: list[str] = []
+        self.extra_remarks: list[str] = []
 
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
@@ -150,8 +151,7 @@ class Trial:
             raise Skip(
                 "; ".join([*self.remarks, *late]) or "there is no state to try: give examples"
             )
-        cases = f"{self._tried:,} case{'s' * (self._tried > 1)}"
-        return "; ".join([cases, *self.remarks, *late, *self.asides])
+        return "; ".join([counted(self._tried, "case"), *self.remarks, *late, *self.extra_remarks])
 
     @property
     def puzzle(self) -> Puzzle[Any]:
