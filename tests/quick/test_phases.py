@@ -60,15 +60,17 @@ def test_the_halves_of_any_subgroup(puzzle, random):
     split = subgroups.split(whole, [random.choice(subgroups._powers(whole)).case])
 
     def inner(state):
-        return tuple(row[value] for row, value in zip(split.inner_values, state, strict=True))
+        return tuple(
+            row[value] for row, value in zip(split.second_phase_values, state, strict=True)
+        )
 
     members = [whole.home]
     for state in islice(members, 200):
-        assert split.outer.is_goal(split.merge(state))
-        for each, move in zip(split.powers, split.inner.moves, strict=True):
+        assert split.first_phase.is_goal(split.merge(state))
+        for each, move in zip(split.powers, split.second_phase.moves, strict=True):
             members.append(after := whole.play([each.name] * each.amount, state))
             assert move.apply(inner(state)) == inner(after)
-    assert split.inner.is_goal(inner(whole.home))
+    assert split.second_phase.is_goal(inner(whole.home))
 
 
 @FEWER
@@ -91,9 +93,12 @@ def test_solutions_replay_and_bounds_hold(puzzle, random, costs):
 def test_the_cube_gets_kociemba_s_subgroup_from_its_data(shared):
     cube = permsearch.load(shared / "samples" / "twsearch" / "main" / "3x3x3.tws")
     split = phases._plan(cube, Context()).split
-    assert (split.outer.count(), split.inner.count()) == (2_217_093_120, 19_508_428_800)
-    assert not any(any(case.twist) for case in split.inner.cases)
-    assert not any(twist for _, twist in split.inner.contents(split.inner.home))
+    assert (split.first_phase.count(), split.second_phase.count()) == (
+        2_217_093_120,
+        19_508_428_800,
+    )
+    assert not any(any(case.twist) for case in split.second_phase.cases)
+    assert not any(twist for _, twist in split.second_phase.contents(split.second_phase.home))
 
 
 @pytest.mark.parametrize("metric", ["powers", "quarter", "one-way"])

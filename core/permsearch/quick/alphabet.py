@@ -19,7 +19,8 @@ from permsearch.kernels.word_arrays import BLOCK, CANCEL, COMMUTE, Grammar
 from permsearch.quick.group import Group, random_keys
 from permsearch.quick.walks import Walk
 
-_MOST_POWERS, _MOST_LETTERS = 32, 1_500  # on each side of the identity; in all, about
+_MOST_POWERS = 32  # of a generator, and as many of its inverse
+_MOST_LETTERS = 1_500  # once there are so many, a generator adds only its inverse
 _MOST_COST = 1 << 40
 
 
@@ -51,7 +52,11 @@ class Alphabet:
             yield from walk * repeats
 
     def _overlaps(self) -> Array:
-        """One closed walk ends on its way home, and the next may set out along the same path."""
+        """[first, second] -> the cost of the moves that cancel where two letters meet.
+
+        Under guards a letter is a closed walk, such as a blank's trip round a loop. One may return
+        home along the very path on which the next sets out.
+        """
         overlap = np.zeros((len(self._letters),) * 2, np.int32)
         if self._steps.guarded:
             walks = [letter.walk for letter in self._letters]

@@ -1,9 +1,11 @@
-"""What the next slots are likely to cost, by where their pieces lie now.
+"""The heuristic of the beam search through a word table: what the next slots are likely to cost.
 
-A slot costs about what the words of its cell do. But the words of the levels before it will move
-its piece about first. So, level by level backwards, the value of a point is the mean value of the
-points to which that level's usual words take it. A piece that is in place several slots ahead thus
-counts for as much as its chance of staying there.
+Each level of the table solves one slot, and has a cell of words for each point at which that slot's
+piece may lie. So the next slot costs about what the words of its cell do. The piece of a later slot
+is first moved about by the words of the levels in between. Its cost is therefore an expectation,
+computed from the last level backwards: the value of a point before a level is the mean value of the
+points to which that level's cheapest words take it. A piece that is already in place thus counts
+only as far as it is likely to stay there.
 """
 
 from __future__ import annotations
@@ -20,8 +22,8 @@ from permsearch.quick.group import Group
 
 AHEAD = 16  # slots
 _USUAL_WORDS = 8  # of each cell
-_WEIGHT = 0.8
-_SOFTNESS = 0.3  # in moves
+_WEIGHT = 0.8  # of an estimate, against the cost so far
+_SOFTNESS = 0.3  # the temperature of the soft minimum, in moves
 _SCORE_A_MOVE = 32
 
 
@@ -73,7 +75,7 @@ def _cell_costs(level: Level, move: int) -> Array:
 
 
 def _usual_words(level: Level) -> Array:
-    """The same number from each cell, among its cheapest."""
+    """The cheapest few words of each cell. Each cell gives as many, repeating some if it must."""
     counts = np.diff(level.first_word)
     first, counts = level.first_word[:-1][counts > 0], counts[counts > 0]
     usual: Array = (

@@ -18,7 +18,7 @@ from permsearch.permutation.cases import Case
 from permsearch.permutation.goals import completions
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.quick import subgroups
-from permsearch.quick.method import Best, Method
+from permsearch.quick.method import Best, Method, seconds_left
 from permsearch.quick.subgroups import Measured, Split
 from permsearch.store import cache
 from permsearch.store.fingerprints import fingerprint
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _FEWEST_STATES = 1e9  # a smaller puzzle is better served by a table, or by an optimal search
 _TABLE_BYTES = 64 << 20  # for the first phase, once it has outgrown its first small set
-_GROWING_SECONDS = 2  # about what building those takes
+_SECONDS_TO_GROW = 8  # left of a query, for it to build those: that takes about 2
 
 
 class Plan(NamedTuple):
@@ -41,7 +41,7 @@ class Plan(NamedTuple):
 
 
 class TwoPhase(Method):
-    """List ways into a subgroup by rising length, and finish each within it, to beat the best."""
+    """List paths into a subgroup by rising length, and solve the end of each within it."""
 
     name = "phases"
 
@@ -65,7 +65,7 @@ class TwoPhase(Method):
                 context.reach(search.lower_bound)
             search.first_round()
         yield
-        if not search.finished and _worth_growing(context):
+        if not search.finished and seconds_left(context) > _SECONDS_TO_GROW:
             del search  # and with it the small tables
             _grow_tables(plan.split, context)
             search = quick.phases_search.Search(plan, start, best, context)
@@ -74,15 +74,13 @@ class TwoPhase(Method):
             yield
 
 
-def _worth_growing(context: Context) -> bool:
-    """Whether larger tables would be ready with most of the query's time still to come."""
-    return (context.limits.time or math.inf) - context.seconds > 4 * _GROWING_SECONDS
-
-
 def _grow_tables(split: Split, context: Context) -> None:
-    """The first phase takes most of the time, since the best solution keeps the second short."""
-    database_sets(split.inner).heuristic(context)
-    sets = database_sets(split.outer)
+    """Build both phases' pattern databases, and larger ones for the first.
+
+    The first phase takes most of the time, since the best solution so far bounds the second.
+    """
+    database_sets(split.second_phase).heuristic(context)
+    sets = database_sets(split.first_phase)
     sets.heuristic(context)
     if (sets.next_budget(context) or math.inf) <= _TABLE_BYTES:
         sets.grow(context)
@@ -102,7 +100,7 @@ def _plan(puzzle: Puzzle[Any], context: Context) -> Plan | None:
 
 @derived
 def _with_one_goal(puzzle: PermutationPuzzle) -> PermutationPuzzle | None:
-    """The puzzle aimed at one goal state. None unless its moves form a group of a likely size."""
+    """The puzzle with its first goal only. None unless its moves form a group that may split."""
     if puzzle.forbidden or not puzzle.moves:
         return None
     if any(len(move.cases) != 1 or move.cases[0].guard for move in puzzle.moves):
@@ -110,7 +108,7 @@ def _with_one_goal(puzzle: PermutationPuzzle) -> PermutationPuzzle | None:
     cheapest = {move.cases: move for move in sorted(puzzle.moves, key=lambda move: -move.cost)}
     moves = {move.name: move.cases[0] for move in puzzle.moves if cheapest[move.cases] is move}
     goal = next(completions(puzzle.goal_patterns[0], puzzle.pieces))
-    whole = subgroups.bare(puzzle.pieces, moves, goal, puzzle.name)
+    whole = subgroups.plain_puzzle(puzzle.pieces, moves, goal, puzzle.name)
     return whole if subgroups.may_split(whole, _FEWEST_STATES) else None
 
 

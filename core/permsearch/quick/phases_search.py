@@ -2,9 +2,9 @@
 
     for length in count():
         for view in views:
-            for path in solutions(outer, view(start), length):
+            for path in solutions(first_phase, view(start), length):
                 for rest in range(best.cost - length):
-                    for ending in solutions(inner, path(view(start)), rest):
+                    for ending in solutions(second_phase, path(view(start)), rest):
                         best.offer(path + ending)
 
 A longer first phase has many times as many paths, and some of those end nearer the goal. Each view
@@ -42,7 +42,7 @@ from permsearch.quick.phases import Plan
 
 _FIRST_PATHS, _MOST_FIRST_PATHS, _MOST_FIRST_NODES = 64, 2_000, 100_000_000  # in the first round
 _FIRST_BATCH, _BATCH = 16, 512  # paths that share the passes of the second phase
-_QUOTA = 60_000  # nodes in one slice: a few ms
+_SLICE_NODES = 60_000  # nodes in one slice: a few ms
 _ROUND_SECONDS = 0.1
 _LONG = 50  # moves, of a first phase
 _SPARE_DEPTH = 8  # so that a stack serves several passes
@@ -75,7 +75,7 @@ def _views(puzzle: PermutationPuzzle, inside: frozenset[int]) -> list[_View]:
 
 
 class _Position(NamedTuple):
-    """The start through one view, in the whole puzzle and in its outer half."""
+    """The start through one view, as a state of the whole puzzle and of the first phase."""
 
     view: _View
     state: Board
@@ -91,11 +91,11 @@ class _Pass(NamedTuple):
     shares: int
 
 
-class _Half:
-    """The kernel's tables for one half, and a stack that grows with the passes."""
+class _Phase:
+    """One thread's IDA* for one phase: the kernel's tables, and a stack that grows as needed."""
 
     def __init__(self, puzzle: PermutationPuzzle, context: Context, listing: bool) -> None:
-        """The first phase is `listing` its solutions, and the second stops at each."""
+        """With `listing`, a slice collects a batch of solutions. Otherwise it stops at each."""
         self.heuristic = database_sets(puzzle).heuristic(context)
         self._new_descent = partial(
             Descent,
@@ -109,6 +109,7 @@ class _Half:
         self._descent: Descent | None = None
 
     def descent(self, length: int) -> Descent:
+        """The kernel's driver, with a stack for paths of at least this `length`."""
         if self._descent is None or self._descent.longest < length:
             self._descent = self._new_descent(length + _SPARE_DEPTH)
         return self._descent
@@ -124,23 +125,25 @@ class Search:
         self._plan, self._best, self._context = plan, best, context
         self._costs = np.array(plan.costs)
         whole, split = plan.whole, plan.split
-        self._inner_values = np.zeros((whole.pieces.slots, whole.pieces.value_count), np.uint16)
-        for row, values in zip(self._inner_values, split.inner_values, strict=True):
+        shape = whole.pieces.slots, whole.pieces.value_count
+        self._second_phase_values = np.zeros(shape, np.uint16)
+        for row, values in zip(self._second_phase_values, split.second_phase_values, strict=True):
             row[: len(values)] = values
         numbers = {move.name: n for n, move in enumerate(whole.moves)}
         self._spellings = [[numbers[each.name]] * each.amount for each in split.powers]
-        prices = [sum(plan.costs[case] for case in spelling) for spelling in self._spellings]
-        # What a move of the second phase may be hoped to cost. With equal costs it is exact.
-        self._price = (min(prices) + fmean(prices)) / 2
+        costs = [sum(plan.costs[case] for case in spelling) for spelling in self._spellings]
+        # An optimistic cost for a move of the second phase. With equal costs it is exact.
+        self._move_cost = (min(costs) + fmean(costs)) / 2
         views = _views(whole, frozenset(case for case, *_ in self._spellings))
         states = {view.view.of(start): view for view in reversed(views)}
         self._positions = [_Position(v, s, split.merge(s)) for s, v in reversed(states.items())]
         self._lock = threading.Lock()
-        self._halves: list[_Half] = []
+        self._first_phases: list[_Phase] = []  # one for each worker that was ever started
         self._tried = 0  # paths
         self._passes = self._all_passes()
         self._workers = [self._worker()]
-        self.lower_bound = max(self._halves[0].heuristic(each.coset) for each in self._positions)
+        self._heuristic = self._first_phases[0].heuristic
+        self.lower_bound = max(self._heuristic(each.coset) for each in self._positions)
 
     @property
     def finished(self) -> bool:
@@ -163,7 +166,7 @@ class Search:
     def next_round(self) -> None:
         """Go on for a moment, on every thread."""
         threads, deadline = self._context.threads, monotonic() + _ROUND_SECONDS
-        self._workers += [self._worker() for _ in range(threads - len(self._halves) // 2)]
+        self._workers += [self._worker() for _ in range(threads - len(self._first_phases))]
         caller, stopped = threading.current_thread(), threading.Event()
 
         def work(worker: Iterator[None]) -> None:
@@ -181,25 +184,27 @@ class Search:
         in_threads(work, self._workers, threads, self._context.check)
 
     def _all_passes(self) -> Iterator[_Pass]:
-        pruning, cheapest = move_pruning(self._plan.split.outer, self._context), self._costs.min()
-        heuristic = self._halves[0].heuristic
-        bounds = [(heuristic(each.coset), pruning.parity(each.coset)) for each in self._positions]
+        """The first phase's work by rising length, cut so that every worker has a share."""
+        puzzle, cheapest = self._plan.split.first_phase, self._costs.min()
+        pruning = move_pruning(puzzle, self._context)
+        bounds = [(self._heuristic(p.coset), pruning.parity(p.coset)) for p in self._positions]
         for length in count():
-            if length > _LONG and length >= (self._plan.split.outer.count() or math.inf):
+            if length > _LONG and length >= (puzzle.count() or math.inf):
                 return  # no path that long is left, and each ended outside the subgroup
             for position, (least, parity) in zip(self._positions, bounds, strict=True):
                 if length * cheapest >= self._best.cost:
                     return
                 if length >= least and parity in (None, length % 2):
-                    shares = -(-len(self._halves) // 2 // len(self._positions)) if length else 1
+                    workers = len(self._first_phases) if length else 1
+                    shares = math.ceil(workers / len(self._positions))
                     yield from (_Pass(position, length, n, shares) for n in range(shares))
 
     def _worker(self) -> Iterator[None]:
         """One thread's work: it takes pass after pass, and yields after each slice."""
         split, context = self._plan.split, self._context
-        outer = _Half(split.outer, context, listing=True)
-        inner = _Half(split.inner, context, listing=False)
-        self._halves += outer, inner
+        first_phase = _Phase(split.first_phase, context, listing=True)
+        second_phase = _Phase(split.second_phase, context, listing=False)
+        self._first_phases.append(first_phase)
 
         def slices() -> Iterator[None]:
             while True:
@@ -207,15 +212,15 @@ class Search:
                     task = next(self._passes, None)
                 if task is None:
                     return
-                for paths in self._batches(outer, task):
+                for paths in self._batches(first_phase, task):
                     if len(paths):
-                        yield from self._finish(inner, task.position, paths)
+                        yield from self._finish(second_phase, task.position, paths)
                         self._tried += len(paths)
                     yield
 
         return slices()
 
-    def _batches(self, outer: _Half, task: _Pass) -> Iterator[Array]:
+    def _batches(self, phase: _Phase, task: _Pass) -> Iterator[Array]:
         """The paths of a pass, [path, case], with an empty batch after each slice.
 
         The first batch is small, since it has to find a solution that bounds the others.
@@ -223,10 +228,10 @@ class Search:
         position, length, share, shares = task
         waiting = np.zeros((0, length), np.int32)
         if not length:
-            if self._plan.split.outer.is_goal(position.coset):
+            if self._plan.split.first_phase.is_goal(position.coset):
                 yield np.zeros((1, 0), np.int32)
             return
-        descent = outer.descent(length)
+        descent = phase.descent(length)
         descent.begin([position.coset], length, share, shares)
         while not descent.finished:
             self._advance(descent)
@@ -237,13 +242,16 @@ class Search:
                 waiting = waiting[size:]
         yield waiting
 
-    def _finish(self, inner: _Half, position: _Position, paths: Array) -> Iterator[None]:
-        """Offer what the second phase makes of `paths`, and yield after each slice."""
-        whole, half = self._plan.whole, self._plan.split.inner
+    def _finish(self, phase: _Phase, position: _Position, paths: Array) -> Iterator[None]:
+        """Run the second phase from the ends of `paths`, and offer the solutions that it finds.
+
+        Yields after each slice.
+        """
+        whole, half = self._plan.whole, self._plan.split.second_phase
         states = np.empty((len(paths), whole.pieces.slots), np.uint16)
         trail = np.empty((paths.shape[1] + 1, whole.pieces.slots), np.uint16)
         play(forward_steps(whole), np.array(position.state, np.uint16), paths, states, trail)
-        states = self._inner_values[np.arange(whole.pieces.slots), states]
+        states = self._second_phase_values[np.arange(whole.pieces.slots), states]
         if self._plan.loose:
             inside = [bool(half.solvability(tuple(row)).solvable) for row in states.tolist()]
             paths, states = paths[inside], states[inside]
@@ -253,29 +261,29 @@ class Search:
             self._offer(position.view, path.tolist())
         spent = self._costs[position.view.cases][paths].sum(axis=1).min()
 
-        def worth(rest: int) -> bool:
-            return bool(spent + math.floor(rest * self._price) < self._best.cost)
+        def may_improve(rest: int) -> bool:
+            return bool(spent + math.floor(rest * self._move_cost) < self._best.cost)
 
-        room = inner.descent(1).room
+        room = phase.descent(1).room
         for first in range(0, len(paths), room):
             descent, rest = None, 1
-            while worth(rest):
+            while may_improve(rest):
                 if descent and rest <= descent.longest:
                     descent.again(rest)
                 else:
-                    descent = inner.descent(rest)
+                    descent = phase.descent(rest)
                     descent.begin(states[first : first + room], rest)
-                while worth(rest) and not descent.finished:
+                while may_improve(rest) and not descent.finished:
                     self._advance(descent)
                     for root, *moves in descent.found.tolist():
-                        if worth(rest):
+                        if may_improve(rest):
                             ending = [case for move in moves for case in self._spellings[move]]
                             self._offer(position.view, paths[first + root].tolist() + ending)
                     yield
                 rest += 1
 
     def _advance(self, descent: Descent) -> None:
-        descent.advance(_QUOTA)
+        descent.advance(_SLICE_NODES)
         with self._lock:
             descent.count_work(self._context)
 

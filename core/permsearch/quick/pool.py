@@ -13,16 +13,17 @@ from permsearch.kernels.arrays import Array
 from permsearch.kernels.word_arrays import COST, HASH, LEVEL, MOVERS, PIECES
 from permsearch.quick.products import Products, Shortlists, recipes
 
-_ROOM = 8  # a class of many elements is spread by their hashes over lists of this length
+_ROOM = 8  # elements in one shortlist. A class that keeps more has several, chosen by hash
 _FEWEST, _FEW = 3, 16  # pieces
 _EXPONENTS = np.array([2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30])
 _PARTNERS = 4  # with which each member of middling size forms a commutator
 _CONJUGATES_A_BATCH, _THREE_CYCLES = 400_000, 150_000
-_OVERTIME = 40  # times the work allowed, for as long as new 3-cycles turn up
+_OVERTIME = 40  # the work allowed may be overrun so many times, while new 3-cycles turn up
 _EXPANDED = 1  # a bit of `Products.marks`
 
 
 def _spread(summaries: Array, lists: Array | int) -> Array:
+    """Which of so many `lists` each element goes to, by its hash."""
     spread: Array = (summaries[:, HASH] >> 8) % lists
     return spread
 
@@ -78,11 +79,11 @@ def _touching(products: Products, rows: Array) -> tuple[Array, Array]:
 
 
 class Pool:
-    """The cheapest elements for each number of pieces disturbed, and each orbit of the first."""
+    """The cheapest elements of each class: by the pieces disturbed, and the orbit of the first."""
 
     def __init__(self, products: Products, work: int) -> None:
         self._products, group = products, products.group
-        # Each small number of pieces is a class, and larger ones share one for each fifth more.
+        # Up to `_FEW` pieces, each number is a class. Above that, a class spans a factor of 1.2.
         pieces = np.arange(len(group.bases) + 1)
         steps = np.log(np.maximum(pieces, _FEW) / _FEW) / np.log(1.2)
         self._size_class = np.clip(pieces, _FEWEST, _FEW) - _FEWEST + np.ceil(steps).astype(int)
@@ -128,6 +129,7 @@ class Pool:
             products.tidy()
 
     def _relatives(self, rows: Array, members: Array) -> Array:
+        """Recipes for conjugates, commutators, inverses, squares and cubes of `rows`."""
         products = self._products
         first, second = _touching(products, rows)
         conjugates = recipes(second, first, ~second)

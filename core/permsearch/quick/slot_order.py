@@ -8,11 +8,13 @@ from permsearch.kernels.arrays import Array
 def solving_order(
     moved: Array, fits: Array, orbit: Array, level: Array, signs: Array
 ) -> tuple[list[int], int]:
-    """All the slots, and how many of them come before those that nearly solve themselves.
+    """The slots in order, and how many come before the final ones that accept several pieces.
 
-    `moved[generator, slot]` says what each generator disturbs, and `fits[slot, point]` which points
-    of the goal could as well lie on a slot's base. `orbit[slot]` and `level[point]` are numbers.
-    `signs[slot]` marks those that stand for the parity of an orbit.
+    `moved[generator, slot]`: whether the generator disturbs the slot.
+    `fits[slot, point]`: whether the piece and twist that the goal has at the point solve the slot.
+    `orbit[slot]`: the number of its orbit.
+    `level[point]`: the slot to which the point belongs.
+    `signs[slot]`: whether it is no real slot, but stands for the parity of an orbit.
     """
     order = _by_blocks(np.unique(moved, axis=0)[::-1] if len(moved) else moved, signs)
     loose: list[int] = []

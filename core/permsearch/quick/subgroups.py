@@ -1,12 +1,14 @@
 """Subgroups that some of the moves' powers generate, and the halves that each makes of a puzzle.
 
-A subgroup keeps every piece within a *track* of slots, and keeps its twist modulo the track's step.
-On the cube, <U, D, R2, L2, F2, B2> keeps four edges in the middle layer, and twists nothing. So:
+A *track* is an orbit of slots under the subgroup. A piece stays in its track, and its twist changes
+only by multiples of the track's *step*, when counted from each slot's *offset*. On the cube,
+<U, D, R2, L2, F2, B2> keeps four edges in the middle layer, and twists nothing. The halves are:
 
-- the *outer* half gives the pieces of each track one label, and keeps only the twists that the
-  subgroup cannot change. Solving it with all the moves brings a state into the subgroup.
-- the *inner* half is the puzzle itself, with only the subgroup's moves. Its twists are counted
-  anew, so that one which never really changes is always 0, and takes no room in a table.
+- the first phase, whose states are the cosets. It gives the pieces of each track one label, and
+  keeps only the twists that the subgroup cannot change. Solving it with all the moves brings a
+  state into the subgroup.
+- the second phase: the puzzle itself, with only the subgroup's moves. Its twists are counted from
+  the offsets, so that one which never really changes is always 0, and takes no room in a table.
 """
 
 import math
@@ -44,16 +46,18 @@ class Power(NamedTuple):
 
 
 class Split(NamedTuple):
-    """The halves of a puzzle. Move number `n` of `inner` is `powers[n]`."""
+    """The halves of a puzzle. Move number `n` of the second phase is `powers[n]`."""
 
-    outer: PermutationPuzzle
-    inner: PermutationPuzzle
-    merge: Relabelling  # from the puzzle's states to those of `outer`
+    first_phase: PermutationPuzzle
+    second_phase: PermutationPuzzle
+    merge: Relabelling  # from the puzzle's states to those of the first phase
     powers: tuple[Power, ...]
-    inner_values: list[list[int]]  # [slot][value]: from the puzzle's states to those of `inner`
+    second_phase_values: list[list[int]]  # [slot][value in the puzzle] -> value in the second phase
 
 
-def bare(pieces: Pieces, moves: dict[str, Case], goal: Board, name: str) -> PermutationPuzzle:
+def plain_puzzle(
+    pieces: Pieces, moves: dict[str, Case], goal: Board, name: str
+) -> PermutationPuzzle:
     """A puzzle with one goal and exactly these moves, at a cost of 1 each."""
     generators = {move: (case,) for move, case in moves.items()}
     return PermutationPuzzle(
@@ -67,15 +71,13 @@ def bare(pieces: Pieces, moves: dict[str, Case], goal: Board, name: str) -> Perm
 
 
 def may_split(puzzle: PermutationPuzzle, fewest: float) -> bool:
-    """A quick test, which a `bare` puzzle fails if it is far too large for two halves, or plainly
-    has under the `fewest` states.
-    """
+    """Whether a `plain_puzzle` may have from `fewest` states to what two halves can cover."""
     size = _log_size(puzzle, _tracks(puzzle, puzzle.cases))
     return math.log(fewest) <= size < math.log(_OVERCOUNT * LARGEST_HALF**2)
 
 
 def split(puzzle: PermutationPuzzle, generators: Iterable[Case]) -> Split:
-    """The halves of a `bare` puzzle, by the powers that keep what `generators` keep."""
+    """The halves of a `plain_puzzle`, by all the powers that keep the tracks of `generators`."""
     tracks = _tracks(puzzle, generators)
     kept = _keeping(_powers(puzzle), tracks)
     # With R in the subgroup, `R R` need not be a move of its own. Nor need it if R2 is a move.
@@ -86,24 +88,24 @@ def split(puzzle: PermutationPuzzle, generators: Iterable[Case]) -> Split:
             needed.setdefault(each.case, each)
     merge, goal = _merging(puzzle, tracks), puzzle.home
     moves = {move.name: move.cases[0] for move in puzzle.moves}
-    outer = bare(merge.target, moves, merge(goal), f"{puzzle.name}, first phase")
+    first = plain_puzzle(merge.target, moves, merge(goal), f"{puzzle.name}, first phase")
     pieces, offsets = puzzle.pieces, _offsets(tracks)
-    inside = {str(number): _recounted(case, offsets, pieces) for number, case in enumerate(needed)}
-    values = _recounted_values(puzzle, offsets)
+    inside = {str(number): _retwisted(case, offsets, pieces) for number, case in enumerate(needed)}
+    values = _retwisted_values(puzzle, offsets)
     home = tuple(row[value] for row, value in zip(values, goal, strict=True))
-    inner = bare(pieces, inside, home, f"{puzzle.name}, second phase")
-    return Split(outer, inner, merge, tuple(needed.values()), values)
+    second = plain_puzzle(pieces, inside, home, f"{puzzle.name}, second phase")
+    return Split(first, second, merge, tuple(needed.values()), values)
 
 
-def _recounted(case: Case, offsets: dict[int, int], pieces: Pieces) -> Case:
+def _retwisted(case: Case, offsets: dict[int, int], pieces: Pieces) -> Case:
     """What `case` does when each slot counts twists from its offset."""
     columns = enumerate(zip(case.source, case.twist, pieces.slot_moduli, strict=True))
     twists = ((offsets[old] + twist - offsets[slot]) % m for slot, (old, twist, m) in columns)
     return case._replace(twist=tuple(twists))
 
 
-def _recounted_values(puzzle: PermutationPuzzle, offsets: dict[int, int]) -> list[list[int]]:
-    """Each slot counts twists from its offset, and each label from how it then lies in the goal."""
+def _retwisted_values(puzzle: PermutationPuzzle, offsets: dict[int, int]) -> list[list[int]]:
+    """[slot][value]: the value with its twist counted from the slot's offset, and 0 in the goal."""
     pieces, zero = puzzle.pieces, {}
     for slot, value in enumerate(puzzle.home):
         label, twist = divmod(value, pieces.slot_moduli[slot])
@@ -123,7 +125,7 @@ class Measured(NamedTuple):
     """A split with its exact sizes.
 
     Merging labels can miss a parity. Then only one in `looseness` of the states that solve the
-    outer half lies in the subgroup.
+    first phase lies in the subgroup.
     """
 
     split: Split
@@ -133,19 +135,19 @@ class Measured(NamedTuple):
 
     @property
     def larger_half(self) -> int:
-        """The states that the harder of the two searches has to find its way among."""
+        """The number of states in the larger phase."""
         return max(self.cosets, self.members)
 
     @property
     def expected_length(self) -> float:
         """Of a first solution, if each half grew by as many states a level as it has moves."""
-        moves = len(self.split.outer.moves), len(self.split.inner.moves)
+        moves = len(self.split.first_phase.moves), len(self.split.second_phase.moves)
         return _depth(math.log(self.cosets), moves[0]) + _depth(math.log(self.members), moves[1])
 
 
 def measure(puzzle: PermutationPuzzle, halves: Split) -> Measured | None:
     """None unless both halves are searchable, and both are far smaller than the puzzle."""
-    parts = puzzle, halves.outer, halves.inner
+    parts = puzzle, halves.first_phase, halves.second_phase
     whole, merged, members = (part.count() if part.count_is_quick else None for part in parts)
     if not (whole and merged and members) or min(merged, members) == 1:
         return None
@@ -156,7 +158,7 @@ def measure(puzzle: PermutationPuzzle, halves: Split) -> Measured | None:
 
 
 def best_split(puzzle: PermutationPuzzle, context: Context) -> Measured | None:
-    """Of the fairly even splits of a `bare` puzzle, the one that promises the fewest moves."""
+    """Of the fairly even splits of a `plain_puzzle`, the one that promises the fewest moves."""
     whole = _log_size(puzzle, _tracks(puzzle, puzzle.cases))
     estimates = dict(_subgroups(puzzle, whole, context))
 
@@ -183,10 +185,10 @@ def best_split(puzzle: PermutationPuzzle, context: Context) -> Measured | None:
 def _subgroups(
     puzzle: PermutationPuzzle, whole: float, context: Context
 ) -> Iterator[tuple[frozenset[Case], float]]:
-    """Sets of powers that hold every power which keeps their tracks, each with its `_log_size`.
+    """Candidate subgroups, each as all the powers that keep its tracks, with its `_log_size`.
 
     A beam search adds one power at a time, until the subgroups are too large to search, or until
-    it has done its work.
+    `_MOST_WORK` is spent.
     """
     powers = _powers(puzzle)
     cases = list(dict.fromkeys(each.case for each in powers))
@@ -213,6 +215,7 @@ def _subgroups(
 
 
 def _depth(log_states: float, moves: int) -> float:
+    """The depth at which a tree with `moves - 1` children a node holds so many states."""
     return log_states / math.log(max(moves - 1, 1.5))
 
 
@@ -223,7 +226,7 @@ def _estimated_length(
 
 
 def _powers(puzzle: PermutationPuzzle) -> list[Power]:
-    """The moves, and those low powers that generate less than the move does."""
+    """The moves, and their low powers that generate smaller groups: R and R2, but not R3."""
     found = []
     for move in puzzle.moves:
         repeats = order(move.cases[0], puzzle.pieces)

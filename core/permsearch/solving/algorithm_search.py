@@ -1,9 +1,14 @@
 """Looking for short words that disturb few pieces, with the machinery of the word tables.
 
-A sample of the words of each length gives three sorts of candidate: powers, commutators, and
-quotients of two words that agree outside some region, or but for twists. A sample is enough, since
-an algorithm has a copy for each symmetry of the puzzle and each rotation of its word. Conjugates of
-what has been found are then tried in the same ways, which gives the effects that no short word has.
+It samples the words of each length, and makes three sorts of candidate from them:
+
+- a power A^n, which restores every cycle whose order divides n;
+- a commutator A B A' B', which does little where A and B share only a slot or two;
+- a quotient A B', where A and B do the same outside some region, or differ only in twists.
+
+A sample is enough, since an algorithm has a copy for each symmetry of the puzzle and each rotation
+of its word. Conjugates of what has been found are then tried in the same ways, which gives the
+effects that no short word has. The *kind* of an effect is its cycle type.
 """
 
 from __future__ import annotations
@@ -33,10 +38,10 @@ _LARGEST_PART = 8  # pieces: effects up to so large are kept as parts of smaller
 _ROOM = 8  # words of one kind
 # Words of each length are sampled, from 1 up, until there have been a few full samples.
 _LEAST_LENGTHS, _MOST_LENGTHS, _FULL_SAMPLES = 6, 40, 3
-_LONGEST_SETUP = 4
+_LONGEST_SETUP = 4  # letters of S, in a conjugate S A S'
 _PARTNERS = 256  # the shortest words, which may be a commutator's second half
-_MOST_ORBITS = 8  # as regions
-_COMBININGS = 4
+_MOST_ORBITS = 8  # that serve as regions for quotients
+_COMBININGS = 4  # times in a round that the words found are conjugated and multiplied
 _SLICE = 1_000_000  # of work
 _BYTES_A_SAMPLE = 1_500  # over all the lengths
 
@@ -51,38 +56,38 @@ class Cycle(NamedTuple):
 
 
 def search_from_home(
-    puzzle: PermutationPuzzle, most: int | None, context: Context
+    puzzle: PermutationPuzzle, max_pieces: int | None, context: Context
 ) -> AlgorithmSearch:
-    """Under guards its words are closed walks, which leave each blank where it is at home."""
+    """A search in the puzzle's group. Under guards, its words bring each blank back home."""
     shape = next(goal_shapes(puzzle, puzzle.home), None)
     if shape is None or (ways := routes(puzzle, shape)) is None:
         raise LimitError(
             f"the guards of {puzzle.name} tell too many arrangements apart to look for algorithms"
         )
     no_goal = (ANY,) * puzzle.pieces.slots  # so that the group has no slots but those of pieces
-    return AlgorithmSearch(Group(steps_of(puzzle), ways.closed, no_goal), most, context)
+    return AlgorithmSearch(Group(steps_of(puzzle), ways.closed, no_goal), max_pieces, context)
 
 
 class AlgorithmSearch(Products):
     """Keeps the cheapest words for each kind of effect, among all that it makes."""
 
-    def __init__(self, group: Group, most: int | None, context: Context) -> None:
-        """With no `most` pieces, it wants a few, or as few as any word disturbs."""
-        self._asked, self._fewest = most, len(group.bases)
-        self._numbers = {0: -1}  # of each kind's list, by its hash
+    def __init__(self, group: Group, max_pieces: int | None, context: Context) -> None:
+        """Without `max_pieces` it allows `_FEW`, or else as few as any word disturbs."""
+        self._asked, self._fewest = max_pieces, len(group.bases)
+        self._numbers = {0: -1}  # a kind's hash -> its shortlist. 0 is too large, and has none
         super().__init__(group, Alphabet(group), context)
         self._kinds = Shortlists(1, _ROOM, self._list_of)
         self.shortlists.append(self._kinds)
 
     @property
-    def most(self) -> int:
+    def max_pieces(self) -> int:
         """How many pieces an algorithm may disturb."""
         return self._asked or max(_FEW, self._fewest)
 
     def found(self) -> list[list[Array]]:
         """For each kind of effect, its cheapest words."""
         rows, costs = self._kinds.rows, self._kinds.costs
-        small = (rows[:, 0] > 0) & (self.summaries[rows[:, 0], PIECES] <= self.most)
+        small = (rows[:, 0] > 0) & (self.summaries[rows[:, 0], PIECES] <= self.max_pieces)
         cheapest = zip(rows[small], costs[small] == costs[small, :1], strict=True)
         return [[self.word(row).copy() for row in each[best]] for each, best in cheapest]
 
@@ -108,11 +113,11 @@ class AlgorithmSearch(Products):
         }
 
     def summarise(self, made: Array, first_row: int = 0) -> Array:
-        """With the cycle type as the kind, or 0 for an effect that is too large."""
+        """As in `Products`, but KIND is a hash of the cycle type, or 0 for too large an effect."""
         summaries = super().summarise(made, first_row)
         pieces = np.where(summaries[:, LEVEL] < 0, np.inf, summaries[:, PIECES])
         self._fewest = int(pieces.min(initial=self._fewest))
-        wanted = pieces <= max(self.most, _LARGEST_PART)
+        wanted = pieces <= max(self.max_pieces, _LARGEST_PART)
         kinds = np.zeros(np.count_nonzero(wanted), np.int64)
         cycle_types(self.elements, self._slots, made[wanted], self._scratch(), kinds)
         summaries[:, KIND], summaries[wanted, KIND] = 0, kinds
@@ -128,7 +133,7 @@ class AlgorithmSearch(Products):
         return np.tile(np.arange(size).astype(np.uint16), (4, 1))
 
     def _list_of(self, summaries: Array) -> Array:
-        """A kind gets its list when it is first met."""
+        """The shortlist for each summary's kind. A new kind gets a new one."""
         kinds, which = np.unique(summaries[:, KIND], return_inverse=True)
         known, lists = self._numbers, self._kinds
         numbers = np.array([known.setdefault(kind, len(known) - 1) for kind in kinds.tolist()], int)
@@ -181,7 +186,7 @@ class AlgorithmSearch(Products):
         count = work // self.work_of(recipes(words, words, 1, 1)) + 1
 
         def draw(rows: Array) -> Array:
-            """Most often from the first."""
+            """`count` of `rows` at random, with a bias towards the first, which are cheaper."""
             return np.asarray(rows[(self.random.random(count) ** 3 * len(rows)).astype(int)])
 
         word, move = self._pairs(words, self.generators, count)
@@ -223,7 +228,7 @@ class AlgorithmSearch(Products):
 
     @cached_property
     def _regions(self) -> Array:
-        """As `screen` takes them: the empty one, the smallest layer that turns, and orbits."""
+        """The regions for quotients, as `screen` takes them: none, the smallest move, orbits."""
         orbit, bases, size = self.group.orbit, self.group.bases, len(self.group.orbit)
         still = self.group.images[:, bases] == bases
         outside = [np.ones(size, bool), still[still.sum(axis=1).argmax()]]
@@ -233,6 +238,7 @@ class AlgorithmSearch(Products):
         return regions
 
     def _screen(self, made: Array, partners: Array) -> Clues:
+        """Run the kernel `screen` on every thread."""
         regions = self._regions
         disturbs = np.zeros((len(self.group.bases), _PARTNERS), bool)
         for number, row in enumerate(partners):
@@ -240,7 +246,10 @@ class AlgorithmSearch(Products):
             disturbs[self.group.level[self.elements.pairs[first:end, 0]], number] = True
         movers = np.packbits(disturbs, axis=1, bitorder="little").view(np.int64).T.copy()
         shapes = (len(made),), (len(made), len(movers)), (len(made),), (len(made), len(regions))
-        clues, few = Clues(*(np.zeros(s, np.int64) for s in shapes)), max(self.most, _LARGEST_PART)
+        clues, few = (
+            Clues(*(np.zeros(s, np.int64) for s in shapes)),
+            max(self.max_pieces, _LARGEST_PART),
+        )
 
         def run(part: range) -> None:
             cut, scratch = slice(part.start, part.stop), self._scratch()
@@ -264,7 +273,11 @@ def _set_bits(masks: Array, most: int) -> tuple[Array, Array]:
 
 
 def _alike(hashes: Array, most: int) -> Iterator[tuple[Array, Array]]:
-    """For each later column, the earliest pairs of rows that agree in it but not in the first."""
+    """Pairs of distinct elements that agree in some respect, at `most` so many for each.
+
+    Column 0 of `hashes` identifies an element, and each other column is one respect. Early rows are
+    short words, and are preferred.
+    """
     distinct = np.sort(np.unique(hashes[:, 0], return_index=True)[1])
     for column in hashes[distinct, 1:].T:
         order = np.argsort(column, kind="stable")

@@ -64,7 +64,7 @@ def find(
 
     At Ctrl-C, `on_interrupt` gets those found so far, and then the interrupt is raised.
     """
-    data, words, work = _permuting(puzzle), [], _FIRST_WORK
+    data, words, work = _as_permutations(puzzle), [], _FIRST_WORK
     if data.wrong or any(ANY in goal for goal in data.goal_patterns):
         context.notice("the goal plays no part here: every piece that is disturbed counts")
     with kernels.running(context):
@@ -87,7 +87,7 @@ def find(
     return _described(data, search, words)
 
 
-def _permuting(puzzle: Puzzle[Any]) -> PermutationPuzzle:
+def _as_permutations(puzzle: Puzzle[Any]) -> PermutationPuzzle:
     if (data := puzzle.compiled_form) is None:
         raise InputError(f"{puzzle.name} is written by hand: algorithms need its moves as data")
     if data.pieces.variables or twist_tested(data):
@@ -103,7 +103,6 @@ def _described(
 ) -> list[Algorithm]:
     """For each kind, the word that is the shortest to write. The smallest effects come first."""
     brackets, orbits, found = Brackets(puzzle), _orbit_names(puzzle, search), []
-    limit = search.context.limits.depth
     for equals in words:
         options = []
         for word in equals[: _SPELLINGS // len(words) + 1]:
@@ -112,12 +111,11 @@ def _described(
             moves = tuple(puzzle.write_moves(names))
             options.append((cost, brackets.write(moves), moves, effect, search.cycles(word)))
         cost, written, moves, effect, cycles = min(options)
-        if limit is None or cost <= limit:
+        if cost <= search.context.depth_limit:
+            readable = _reads_as(puzzle, written.text, moves)
             algorithm = Algorithm(
                 moves=moves,
-                notation=written.text
-                if _reads_as(puzzle, written.text, moves)
-                else " ".join(moves),
+                notation=written.text if readable else " ".join(moves),
                 cost=cost,
                 pieces=sum(cycle.length for cycle in cycles),
                 effect="; ".join(_in_words(cycles, orbits)),
@@ -128,7 +126,10 @@ def _described(
 
 
 def _reads_as(puzzle: PermutationPuzzle, text: str, moves: Sequence[str]) -> bool:
-    """Odd names can spoil the brackets, and under guards a move that cancels may be illegal."""
+    """Whether `text` plays as `moves` do.
+
+    Odd names can spoil the brackets, and under guards a move that cancels may be illegal.
+    """
     with suppress(InputError):
         return puzzle.play(text) == puzzle.play(moves)
     return False

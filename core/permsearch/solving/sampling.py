@@ -29,13 +29,13 @@ _PATIENCE = 100  # walks before setting out anew, since one-way moves can trap t
 def sample(
     puzzle: Puzzle[Any], count: int, seed: int | None, distance: int | None, context: Context
 ) -> Iterator[Any]:
-    """From the group where it can tell, from the table where that is small, else by walking."""
+    """Random solvable states: from the group, from the table or, at a distance, by walking."""
     random = Random(seed)
     if distance is None and puzzle.random_state(Random(0)) is not None:
         return (puzzle.random_state(random) for _ in range(count))
-    if distance is not None and not _small(puzzle):
+    if distance is not None and not _has_small_table(puzzle):
         return _walked(puzzle, count, distance, random, context)
-    if searchable(puzzle) is not puzzle or puzzle.why_not_backward:
+    if not _has_table(puzzle):
         raise InputError(
             f"there is no way to draw states of {puzzle.name} uniformly: give a distance"
         )
@@ -51,8 +51,13 @@ def sample(
     return _drawn(table, count, distance, random)
 
 
-def _small(puzzle: Puzzle[Any]) -> bool:
-    if searchable(puzzle) is not puzzle or puzzle.why_not_backward:
+def _has_table(puzzle: Puzzle[Any]) -> bool:
+    """Whether a table can be built whose states are the puzzle's own, with no labels merged."""
+    return searchable(puzzle) is puzzle and not puzzle.why_not_backward
+
+
+def _has_small_table(puzzle: Puzzle[Any]) -> bool:
+    if not _has_table(puzzle):
         return False
     if data := puzzle.compiled_form:
         form = dense(data)
@@ -61,7 +66,7 @@ def _small(puzzle: Puzzle[Any]) -> bool:
 
 
 def _drawn(table: Table, count: int, distance: int | None, random: Random) -> Iterator[Any]:
-    """Draw entries until one fits, or list the few that do."""
+    """Rejection sampling over the table's entries or, if few would pass, choices from a list."""
     depths = range(len(table.counts)) if distance is None else [distance]
     table._repairing(lambda _: table._payload.whole(), None)
     numbering = table._numbering
@@ -89,7 +94,10 @@ def _origins(puzzle: Puzzle[Any]) -> list[Any]:
 def _walked(
     puzzle: Puzzle[Any], count: int, distance: int, random: Random, context: Context
 ) -> Iterator[Any]:
-    """Walk away from a goal, measuring now and then. The distance is exact, the draw biased."""
+    """Walk at random from a goal and solve the end state, until that is `distance` away.
+
+    The distance is exact, but the draw is not uniform.
+    """
     limits = evolve(context.limits, depth=None)
     solver = Solver(puzzle, auto(), "auto", "auto", limits, context.progress)
     backward = puzzle.compiled_form or not puzzle.why_not_backward

@@ -16,7 +16,8 @@ _MOST_REPEATS = 200  # of a one-way move, to undo it
 def scramble(solver: Solver, state: Any) -> tuple[str, ...]:
     """The moves from home to `state`, in the puzzle's notation.
 
-    They are a solution undone, where that is possible, since all solutions share their tables.
+    Where moves can be undone, they are a solution reversed. Every search then has the same goal,
+    and so shares one set of tables.
     """
     puzzle = solver.puzzle
     moves: Sequence[str] | None = None
