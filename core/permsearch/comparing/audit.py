@@ -50,4 +50,4 @@ def _replayed(puzzle: Puzzle[Any], start: Any, row: Row) -> Row:
     if fault:
         return evolve(row, verified=False, flag=f"its solution fails on replay: {fault}")
     cost = solution_cost(puzzle, start, row.moves)
-    return evolve(row, verified=True, cost=cost, moves=puzzle.write_moves(row.moves))
+    return evolve(row, verified=True, cost=cost, moves=tuple(puzzle.write_moves(row.moves)))

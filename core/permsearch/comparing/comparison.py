@@ -68,7 +68,8 @@ def compare(
     )
     pack(puzzle)  # refuses a puzzle that cannot be sent to another process
 
-    given = [states] if isinstance(states, str | Query) else list(() if states is None else states)
+    states = [states] if isinstance(states, str | Query) else states
+    given: list[Any] = [] if states is None else list(states)
     draw = Draw(
         puzzle,
         RANDOM_STATES if random is None else random,
@@ -151,6 +152,7 @@ def _rows(entrant: Entrant, run: Run, cases: Sequence[Instance]) -> list[Row]:
         values: dict[str, Any] = {
             **{key: value for key, value in answer.items() if key in fields_dict(Row)},
             **totals,
+            "moves": tuple(answer.get("moves", ())),
             "strategy": entrant.strategy_name,
             "label": entrant.label,
             "heuristic": entrant.heuristic_name or answer.get("heuristic"),

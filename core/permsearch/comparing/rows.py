@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import Any, Self
 
-from attrs import asdict, field, frozen
+from attrs import asdict, frozen
 
 
 @frozen(kw_only=True)
@@ -17,7 +17,7 @@ class Row:
     state: str
     status: str
     length: int | None = None
-    moves: tuple[str, ...] = field(default=(), converter=tuple)
+    moves: tuple[str, ...] = ()
     optimal: bool = False
     lower_bound: int | None = None
     reason: str = ""
