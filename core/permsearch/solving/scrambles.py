@@ -29,7 +29,15 @@ def scramble(solver: Solver, state: Any) -> tuple[str, ...]:
             f"the home state, {puzzle.format(puzzle.home)}"
         )
     assert puzzle._trail(puzzle.home, moves)[-1] == state
-    return tuple(puzzle.write_moves(moves))
+    written = puzzle.write_moves(moves)
+    if solution and puzzle.compiled_form and puzzle.play(written) != state:
+        # The notation names moves by how the puzzle is held, as on a cube whose slices turn its
+        # centres. A scramble must end held as its solution begins, so undo that as it is written.
+        names = puzzle.write_moves(solution)
+        written = _undone(puzzle, puzzle._trail(state, names), names) or ()
+        if puzzle.play(written) != state:
+            raise InputError(f"the notation of {puzzle.name} cannot write a scramble")
+    return tuple(written)
 
 
 def _path(solver: Solver, start: Any, end: Any) -> Sequence[str] | None:
