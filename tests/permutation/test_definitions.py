@@ -181,6 +181,7 @@ ONE_WAY = {"metric": "one-way"}
         (lambda: cycles({"A": "(2 3)"}, "abcxy", orbits=TWO), "move A: slot 2 of BIG .* outside"),
         (lambda: cycles({"A": "SMALL (1 2)"}, "abcxy", orbits=TWO), "move A: there is no slot 2"),
         (lambda: cycles({"A": "(0 1) if 2=z"}, "abc"), "move A: .*slot 2 .*unknown label 'z'"),
+        (lambda: cycles({"A": "(0 1) if 2=,"}, "abc"), "move A: cannot read the condition"),
         (lambda: cycles({"A": "(0 1) if c"}, "abc"), "move A: cannot read the condition"),
         (lambda: cycles({"A": ["(0 1) if 0=a", "(1 2) if 1=b"]}, "abc"), "move A: cases 1 and 2"),
         (lambda: cycles({"A": [0, 1]}, "abc"), "move A: .*from_permutations"),

@@ -30,7 +30,7 @@ _ITEM = re.compile(
     r"|(?P<orbit>[^\s()]+))"
 )
 _ENTRY = re.compile(r"(\d{1,9})(?::(-?\d{1,9}))?", re.ASCII)
-_CONDITION = r"(?a)\s*(?:(\S+)\s+)?(\d{1,9})\s*(!?)=\s*(\S.*)"
+_CONDITION = r"(?a)\s*(?:(\S+)\s+)?(\d{1,9})\s*(!?)=[\s,]*([^\s,].*)"
 
 
 def _span(name: str | None, pieces: Pieces) -> range:
