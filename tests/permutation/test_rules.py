@@ -149,3 +149,14 @@ def test_two_moves_do_not_merge_into_one_whose_guard_fails(engine):
     for canonical in (False, True):
         found = permsearch.solutions(puzzle, "a a", engine=engine, canonical=canonical)
         assert [result.moves for result in found] == [("M", "N")]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [lambda: iter(["on", "off"]), lambda: (iter(["on", "off"]) for _ in range(2))],
+    ids=["shared", "for each slot"],
+)
+def test_values_may_come_from_generators(values):
+    moves = {"A": "0:=off if 0=on", "B": "1:=on if 1=off"}
+    switches = PermutationPuzzle.from_rules(moves, ["off", "on"], values=values())
+    assert permsearch.solve(switches, "on off").length == 2

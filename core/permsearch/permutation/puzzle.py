@@ -30,7 +30,7 @@ from permsearch.permutation.moves import PermutationMove, lawful
 from permsearch.permutation.pieces import ANY, Board, Pieces
 from permsearch.permutation.sympy_moves import Moves
 from permsearch.permutation.tokens import Token, read_tokens
-from permsearch.permutation.variables import Values, joined_values, with_variables
+from permsearch.permutation.variables import Values, joined_values, reusable, with_variables
 
 if TYPE_CHECKING:
     from random import Random
@@ -114,6 +114,7 @@ class PermutationPuzzle(Puzzle[Board]):
         **options: Unpack[Options],
     ) -> Self:
         """Every slot is a variable that takes one of `values`: `"0:=b if 0=a and 1!=a,b"`."""
+        values = reusable(values)
         goals = joined_values(definition.goal_texts(goal, may_be_labels=False), values)
         options = with_variables(values, goals, options)
         # Each goal is wrapped, or "aaa" and "bbb" would be read as the two labels of one goal.

@@ -4,7 +4,7 @@ A variable is an orbit of one slot, whose twist is its value. No engine needs to
 abstraction can forget each variable apart from the others.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from permsearch.model.bounds import MAX_MODULUS, MAX_SLOTS, at_most
@@ -18,6 +18,14 @@ from permsearch.permutation.tokens import read_tokens
 Names = str | Iterable[str | int]
 #: The values that all slots share, or a list of values for each slot.
 Values = Names | Iterable[Iterable[str | int]]
+
+
+def reusable(values: Values) -> Values:
+    """`values` with every generator among them made a list, so that they can be read twice."""
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return values
+    given: list[Any] = list(values)
+    return [list(each) if isinstance(each, Iterator) else each for each in given]
 
 
 def with_variables(values: Values, goals: Sequence[str], options: Options) -> Options:
