@@ -225,6 +225,14 @@ def test_free_moves_of_a_hand_written_puzzle():
     assert Jugs().play(first.moves, "0 0") == (3, 4)
 
 
+def test_a_hand_written_puzzle_takes_a_banned_last_move_with_another_goal():
+    puzzle = PermutationPuzzle.from_cycles({"A": "(0 1 2)", "B": "(2 3)"}, "abcd")
+    options = {"goal": "dcba", "not_last": ["B"], "slack": 2}
+    expected = listed(puzzle, "bacd", **options)
+    assert listed(ByHand(puzzle), "bacd", **options) == expected
+    assert expected
+
+
 def test_a_generator_stands_for_its_powers_and_not_for_a_namesake():
     moves = {"f": "(0 1 2 3)", "f2": "(0 1)"}
     puzzle = PermutationPuzzle.from_cycles(moves, "abcd", metric="powers")
