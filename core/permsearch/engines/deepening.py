@@ -57,7 +57,7 @@ def _any_solution(
     for descent in active:
         descent.begin([start], bound, waiting.pop(0), shares)
     while active:
-        in_threads(Descent.advance, active, threads, lambda: None)
+        in_threads(Descent.advance, active, threads)
         for descent in active:
             descent.count_work(context)
         for descent in active:

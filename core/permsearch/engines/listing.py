@@ -68,7 +68,7 @@ def solutions(
     move_of, active = pruning.steps.move_of.tolist(), list(found)
     while active:
         running = [descent for descent in active if len(found[descent]) < _MOST_WAITING]
-        in_threads(Descent.advance, running, threads, lambda: None)
+        in_threads(Descent.advance, running, threads)
         for descent in running:
             descent.count_work(context)
             found[descent] += descent.found.tolist()

@@ -43,7 +43,7 @@ def idastar(
         for share, descent in enumerate(active):
             descent.begin([start], length, share, threads)
         while active and length * least < best[0]:
-            in_threads(Descent.advance, active, threads, lambda: None)
+            in_threads(Descent.advance, active, threads)
             for descent in active:
                 descent.count_work(context)
                 if len(paths := descent.found[:, 1:]):

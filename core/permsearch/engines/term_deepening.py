@@ -51,7 +51,7 @@ def idastar(
         root.branches[0] = slack, len(screens.arcs) - 1, 1
         paths, overshoot = [root], UNLIMITED
         while paths:
-            in_threads(advance, paths, len(paths), lambda: None)
+            in_threads(advance, paths, len(paths))
             for path in paths:
                 context.expanded += int(path.progress["expanded"][0])
                 context.generated += int(path.progress["generated"][0])

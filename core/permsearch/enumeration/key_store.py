@@ -127,10 +127,10 @@ class KeyStore:
             return Added(batches[n], offered[n], states, None if row is None else first + row)
 
         threads, numbers = self._context.threads, range(len(batches))
-        offered, firsts = run_in_threads(threads, claim, numbers, lambda: None), [self.count]
+        offered, firsts = run_in_threads(threads, claim, numbers), [self.count]
         for own, count in zip(claims, offered, strict=True):
             firsts.append(firsts[-1] + int(np.count_nonzero(own[:count] != kernels.LOST)))
-        added = run_in_threads(threads, settle, numbers, lambda: None)
+        added = run_in_threads(threads, settle, numbers)
         self.count = firsts[-1]
         return added
 

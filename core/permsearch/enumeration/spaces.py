@@ -94,9 +94,11 @@ class Space(ABC):
     def gained(self, before: Level, after: Level) -> Iterator[int]:
         """The indices in `after` but not in `before`, in order. Both cover the same blocks."""
         for row in map(int, np.flatnonzero(after.fresh)):
-            new = (after.seen[row] & ~before.seen[row]).view(np.uint8)
-            flags = np.unpackbits(new, bitorder="little").reshape(self.words, -1)[:, : self.bits]
-            yield from (np.flatnonzero(flags) + (after.first + row) * self.capacity).tolist()
+            new = (after.seen[row] & ~before.seen[row]).view(np.uint8).reshape(self.words, -1)
+            for word in map(int, np.flatnonzero(new.any(axis=1))):
+                flags = np.unpackbits(new[word], count=self.bits, bitorder="little")
+                first = (after.first + row) * self.capacity + word * self.bits
+                yield from (np.flatnonzero(flags) + first).tolist()
 
     def _scratch(self) -> tuple[Array, Array]:
         tallies = np.zeros((len(self.digits.groups), 3), np.int64)

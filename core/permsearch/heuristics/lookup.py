@@ -182,8 +182,7 @@ class DatabaseHeuristic(Heuristic):
         steps, weights = compiling.forward_steps(self._puzzle), self._weights
         sources, deltas, first = [], [], [0]
         for case in range(len(steps.move_of)):
-            rows = steps.changes[steps.first_change[case] : steps.first_change[case + 1]]
-            for slot, source, twist in rows.tolist():
+            for slot, source, twist in steps.changes_of(case).tolist():
                 if (delta := weights[slot, steps.turned[twist]] - weights[source]).any():
                     sources.append(source)
                     deltas.append(delta)

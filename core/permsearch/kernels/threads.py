@@ -6,8 +6,10 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+#: Called between two pieces of work, to report progress. It may raise to stop the work.
+Between = Callable[[], object]
 #: Gives a task's result for each number, calling its last argument now and then.
-Runner = Callable[[Callable[[int], Any], Sequence[int], Callable[[], object]], list[Any]]
+Runner = Callable[[Callable[[int], Any], Sequence[int], Between], list[Any]]
 
 
 def slices(count: int, length: int) -> list[range]:
@@ -15,8 +17,12 @@ def slices(count: int, length: int) -> list[range]:
     return [range(first, min(first + length, count)) for first in range(0, count, length)]
 
 
+def _nothing() -> None:
+    return
+
+
 def in_threads(
-    work: Callable[[T], object], items: Iterable[T], threads: int, between: Callable[[], object]
+    work: Callable[[T], object], items: Iterable[T], threads: int, between: Between = _nothing
 ) -> None:
     """Call `work` on every item. The calling thread takes part, and calls `between` after each.
 
@@ -26,7 +32,7 @@ def in_threads(
     queue = list(items)[::-1]
     faults: list[BaseException] = []
 
-    def drain(after: Callable[[], object]) -> None:
+    def drain(after: Between) -> None:
         try:
             while not faults:
                 try:
@@ -39,7 +45,7 @@ def in_threads(
             faults.append(fault)
 
     helpers = [
-        threading.Thread(target=drain, args=(lambda: None,), daemon=True)
+        threading.Thread(target=drain, args=(_nothing,), daemon=True)
         for _ in range(min(threads, len(queue)) - 1)
     ]
     try:
@@ -56,7 +62,7 @@ def in_threads(
 
 
 def run_in_threads(
-    threads: int, task: Callable[[int], T], numbers: Sequence[int], between: Callable[[], object]
+    threads: int, task: Callable[[int], T], numbers: Sequence[int], between: Between = _nothing
 ) -> list[T]:
     """The `Runner` for one machine."""
     results: dict[int, T] = {}

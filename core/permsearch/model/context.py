@@ -136,6 +136,11 @@ class Context:
         return self._parent.seconds if self._parent else monotonic() - self._started
 
     @property
+    def seconds_left(self) -> float:
+        """Until the time limit, which may be never."""
+        return math.inf if self.limits.time is None else self.limits.time - self.seconds
+
+    @property
     def memory(self) -> int:
         """The budget for the search's own data, in bytes."""
         if self._memory_left:

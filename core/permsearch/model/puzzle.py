@@ -328,6 +328,10 @@ class Variant(Puzzle[S]):
     def write_moves(self, names: Sequence[str]) -> Sequence[str]:
         return self._original.write_moves(names)
 
+    @property
+    def _renames_moves(self) -> bool:
+        return self._original._renames_moves
+
     def contents(self, state: S) -> Sequence[tuple[str, int]]:
         return self._original.contents(state)
 

@@ -18,7 +18,7 @@ from permsearch.permutation.solvability.shapes import Shape, carried
 from permsearch.quick import word_table
 from permsearch.quick.alphabet import Alphabet
 from permsearch.quick.group import Group
-from permsearch.quick.method import Best, seconds_left
+from permsearch.quick.method import Best
 from permsearch.quick.walks import Steps, Walk, goal_shapes, routes, steps_of
 from permsearch.quick.word_search import WordSearch
 from permsearch.quick.word_table import WordTable
@@ -57,7 +57,7 @@ class Tables:
 
     def table(self, points: int, context: Context) -> WordTable:
         """The table of that `size`."""
-        if points == ROUGH and not self._kept and seconds_left(context) < _TIME_FOR_FULL:
+        if points == ROUGH and not self._kept and context.seconds_left < _TIME_FOR_FULL:
             context.notice("using rough word tables: `table --quick` builds better ones")
         kept = self._kept.setdefault(points, Kept())
         if (table := kept.use(context)) is None:
@@ -134,11 +134,11 @@ def rounds(puzzle: PermutationPuzzle, start: Board, best: Best, context: Context
     A fair one gains its own query little, but it is stored, and later solutions are shorter.
     """
     beams = _beams(
-        puzzle, start, best, FULL if seconds_left(context) == math.inf else ROUGH, context
+        puzzle, start, best, FULL if context.seconds_left == math.inf else ROUGH, context
     )
     for points in islice(beams, 1):
         yield points
-        left = seconds_left(context)
+        left = context.seconds_left
         most = FULL if left > _TIME_FOR_FULL else FAIR if left > _TIME_FOR_FAIR else ROUGH
         if points < most and left < math.inf:
             beams = _beams(puzzle, start, best, most, context)
@@ -179,7 +179,7 @@ def _beams(
     _, target, seconds = min(solved, key=lambda each: each[0])
     while target.search.narrowed and width < target.search.widest(context):
         yield target.points
-        planned = _next_duration(seconds, seconds_left(context) * _SHARE)
+        planned = _next_duration(seconds, context.seconds_left * _SHARE)
         width = int(width * min(planned / seconds, _GROWTH**2))
         began, width = monotonic(), min(max(width, _LEAST_WIDTH), target.search.widest(context))
         attempt(target, width, planned if context.limits.time else math.inf)

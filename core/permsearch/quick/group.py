@@ -170,6 +170,14 @@ class Group:
         sizes = np.array([len(members) for members in self.members])
         return np.append(0, np.cumsum(sizes[self.orbit] - self.rank[self.bases]))
 
+    def first_slots(self) -> dict[int, int]:
+        """For each orbit that moves, the first of the puzzle's own slots that it covers."""
+        return {
+            number: int(self._slot[orbit.stickers].min())
+            for number, orbit in enumerate(self._orbits)
+            if len(orbit.stickers) > 1
+        }
+
     def matches(self, state: Board, goal: Board) -> Matches:
         """Where each piece of `state` may go."""
         turned = self.steps.pieces.turned

@@ -34,11 +34,6 @@ class Unsolvable(Exception):
     """A method has proven that there is no solution. The message says how."""
 
 
-def seconds_left(context: Context) -> float:
-    """Until the time limit, which may be never."""
-    return math.inf if context.limits.time is None else context.limits.time - context.seconds
-
-
 class Method(ABC):
     """One way to find good solutions. It keeps its tables with the puzzle, not in itself."""
 

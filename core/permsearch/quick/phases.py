@@ -18,7 +18,7 @@ from permsearch.permutation.cases import Case
 from permsearch.permutation.goals import completions
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.quick import subgroups
-from permsearch.quick.method import Best, Method, seconds_left
+from permsearch.quick.method import Best, Method
 from permsearch.quick.subgroups import Measured, Split
 from permsearch.store import cache
 from permsearch.store.fingerprints import fingerprint
@@ -65,7 +65,7 @@ class TwoPhase(Method):
                 context.reach(search.lower_bound)
             search.first_round()
         yield
-        if not search.finished and seconds_left(context) > _SECONDS_TO_GROW:
+        if not search.finished and context.seconds_left > _SECONDS_TO_GROW:
             del search  # and with it the small tables
             _grow_tables(plan.split, context)
             search = quick.phases_search.Search(plan, start, best, context)

@@ -9,7 +9,7 @@ from typing import Any
 from permsearch import kernels, quick
 from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
-from permsearch.quick.method import Best, Method, seconds_left
+from permsearch.quick.method import Best, Method
 
 _WORTH_A_TRY = 3  # seconds left, when another method has a solution already
 
@@ -31,7 +31,7 @@ class Words(Method):
         self, puzzle: Puzzle[Any], start: Any, best: Best, context: Context
     ) -> Iterator[None]:
         assert puzzle.compiled_form
-        if best.moves is not None and not _WORTH_A_TRY < seconds_left(context) < math.inf:
+        if best.moves is not None and not _WORTH_A_TRY < context.seconds_left < math.inf:
             return
         kernels.load()
         rounds = quick.factorising.rounds(puzzle.compiled_form, start, best, context)

@@ -103,15 +103,6 @@ class AlgorithmSearch(Products):
             found.append(Cycle(orbit, len(cycle), int(twists[cycle].sum()) % modulus, modulus))
         return found
 
-    def first_slots(self) -> dict[int, int]:
-        """For each orbit that moves, the first of the puzzle's own slots that it covers."""
-        group = self.group
-        return {
-            number: int(group._slot[orbit.stickers].min())
-            for number, orbit in enumerate(group._orbits)
-            if len(orbit.stickers) > 1
-        }
-
     def summarise(self, made: Array, first_row: int = 0) -> Array:
         """As in `Products`, but KIND is a hash of the cycle type, or 0 for too large an effect."""
         summaries = super().summarise(made, first_row)

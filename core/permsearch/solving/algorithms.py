@@ -152,7 +152,7 @@ def _played(
 
 def _orbit_names(puzzle: PermutationPuzzle, search: AlgorithmSearch) -> dict[int, str]:
     """The definition's name for each orbit that moves, or a slot of it where they share one."""
-    pieces, slots = puzzle.pieces, search.first_slots()
+    pieces, slots = puzzle.pieces, search.group.first_slots()
     sharing = Counter(pieces.orbit_of[slot] for slot in slots.values())
     return {
         orbit: pieces.orbits[pieces.orbit_of[slot]].name

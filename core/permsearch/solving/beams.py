@@ -11,7 +11,7 @@ from permsearch.model.errors import InputError, MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Status
-from permsearch.quick.method import Best, Method, Unsolvable, seconds_left
+from permsearch.quick.method import Best, Method, Unsolvable
 from permsearch.search.beam import Beam
 from permsearch.solving.choose_heuristic import heuristic_choice
 from permsearch.solving.escalation import Outgrown, runs_compiled
@@ -50,7 +50,7 @@ class Beams(Method):
                 )
             seconds = max(clock() - began, 1e-3)
             yield
-            if (growth := min(_GROWTH, seconds_left(context) / seconds / _SPARE_TIME)) < 1:
+            if (growth := min(_GROWTH, context.seconds_left / seconds / _SPARE_TIME)) < 1:
                 return
             width = int(width * growth) + 1
 

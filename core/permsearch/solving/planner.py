@@ -82,10 +82,7 @@ class Planner(Strategy):
             return not (seconds or puzzle.why_not_backward) and self._spent > 2 * self._last_try
         context.check()  # the estimate can take a second on a large puzzle
         cost = table_seconds(data, context)
-        time_left = (
-            math.inf if context.limits.time is None else context.limits.time - context.seconds
-        )
-        return cost < time_left and _TABLE_PRICE * cost <= self._spent + seconds
+        return cost < context.seconds_left and _TABLE_PRICE * cost <= self._spent + seconds
 
     def _look_up(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result | None:
         """The table's answer, or None if the table proves too large."""

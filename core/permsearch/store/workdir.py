@@ -94,7 +94,7 @@ class WorkFolder:
         if self.path / CHECKPOINT not in keep:
             remove(self.path / CHECKPOINT)
         others = set(self._files()).difference(keep)
-        in_threads(remove, others, self._threads, lambda: None)  # freeing a shard takes a while
+        in_threads(remove, others, self._threads)  # freeing a shard takes a while
 
     def room(self) -> int:
         """The bytes that our files may take."""

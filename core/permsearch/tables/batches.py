@@ -11,7 +11,6 @@ import numpy as np
 from permsearch import enumeration, kernels
 from permsearch.enumeration import choose_builder, levels
 from permsearch.enumeration.choose_builder import Dense
-from permsearch.enumeration.reducing import states_of
 from permsearch.indexing import compiling, fields
 from permsearch.indexing.choose_layout import plan
 from permsearch.indexing.layout import Layout
@@ -185,4 +184,4 @@ def _searched_again(table: Table, depth: int) -> Iterator[Board]:
     context.require(form.memory(table=False), "listing a depth of this table")
     with kernels.running(context):
         levels.deepen(sweep := enumeration.sweep.Sweep(form, context, "listing states"), depth)
-    yield from states_of(sweep.numbering, sweep.deepest())
+    yield from enumeration.reducing.states_of(sweep.numbering, sweep.deepest())
