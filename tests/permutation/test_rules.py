@@ -158,5 +158,5 @@ def test_two_moves_do_not_merge_into_one_whose_guard_fails(engine):
 )
 def test_values_may_come_from_generators(values):
     moves = {"A": "0:=off if 0=on", "B": "1:=on if 1=off"}
-    switches = PermutationPuzzle.from_rules(moves, ["off", "on"], values=values())
+    switches = PermutationPuzzle.from_rules(moves, "off on", values=values(), metric="one-way")
     assert permsearch.solve(switches, "on off").length == 2

@@ -226,7 +226,7 @@ def test_free_moves_of_a_hand_written_puzzle():
 
 
 def test_a_hand_written_puzzle_takes_a_banned_last_move_with_another_goal():
-    puzzle = PermutationPuzzle.from_cycles({"A": "(0 1 2)", "B": "(2 3)"}, "abcd")
+    puzzle = PermutationPuzzle.from_cycles({"A": "(0 1 2)", "B": "(2 3)"}, "abcd", metric="quarter")
     options = {"goal": "dcba", "not_last": ["B"], "slack": 2}
     expected = listed(puzzle, "bacd", **options)
     assert listed(ByHand(puzzle), "bacd", **options) == expected
