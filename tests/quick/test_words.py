@@ -189,3 +189,18 @@ def test_a_kill_while_writing_leaves_nothing_in_the_way(cache):
     assert list(cache.glob("*.part"))
     assert answers_by_words()
     assert [each.fault for each in store.listing(verify=True)] == [None]
+
+
+@pytest.mark.parametrize(("lower_bound", "cost"), [(1, 1), (11, 41)], ids=["far", "near"])
+def test_with_no_time_limit_they_better_only_a_solution_far_from_its_bound(
+    small_tables, lower_bound, cost
+):
+    class Strayed(NoSearch):
+        def rounds(self, puzzle, start, best, context):
+            best.offer(["X"] * 41)
+            context.reach(lower_bound)
+            yield
+
+    puzzle = ring(8)
+    strategy = Quick(NoSearch(), [Strayed(), Words()])
+    assert permsearch.solve(puzzle, puzzle.play("X"), strategy=strategy).cost == cost

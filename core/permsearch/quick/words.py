@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,8 +9,10 @@ from permsearch import kernels, quick
 from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.quick.method import Best, Method
+from permsearch.quick.phases import TwoPhase
 
-_WORTH_A_TRY = 3  # seconds left, when another method has a solution already
+_SECONDS_TO_TRY = 3
+_FAR_FROM_SHORTEST = 4  # times the lower bound
 
 
 class Words(Method):
@@ -31,7 +32,7 @@ class Words(Method):
         self, puzzle: Puzzle[Any], start: Any, best: Best, context: Context
     ) -> Iterator[None]:
         assert puzzle.compiled_form
-        if best.moves is not None and not _WORTH_A_TRY < context.seconds_left < math.inf:
+        if best.moves is not None and not _may_improve(puzzle, best, context):
             return
         kernels.load()
         rounds = quick.factorising.rounds(puzzle.compiled_form, start, best, context)
@@ -40,3 +41,14 @@ class Words(Method):
                 if next(rounds, None) is None:
                     return
             yield
+
+
+def _may_improve(puzzle: Puzzle[Any], best: Best, context: Context) -> bool:
+    """Whether to build and search the tables although another method has a solution.
+
+    With no time limit the effort must stay small, so only a beam that strayed is worth bettering.
+    """
+    if context.limits.time is not None:
+        return context.seconds_left > _SECONDS_TO_TRY
+    far = best.cost > _FAR_FROM_SHORTEST * context.lower_bound
+    return far and not TwoPhase().suits(puzzle, context)
