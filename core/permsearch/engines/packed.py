@@ -44,7 +44,9 @@ def bidirectional(puzzle: PermutationPuzzle, start: Board, context: Context) -> 
     """As `search.bidirectional`."""
     if puzzle.is_goal(start):
         return context.solved([])
+    context.check()  # on a huge puzzle, setting up either side takes most of a second
     ahead = KeySet.ahead(puzzle, start, context)
+    context.check()
     behind = KeySet.behind(puzzle, context)
     ahead.advance()
     behind.advance()
