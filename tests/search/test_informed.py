@@ -1,5 +1,6 @@
 """Every strategy under every heuristic, with and without costs, held to NetworkX's Dijkstra."""
 
+import math
 import re
 import runpy
 from itertools import pairwise
@@ -39,6 +40,11 @@ def some_starts(truth, random, farthest=None):
     solvable = [s for s, cost in truth.items() if cost is not None and cost <= (farthest or cost)]
     unsolvable = [state for state, cost in truth.items() if cost is None]
     return [max(solvable, key=truth.get), random.choice(solvable), *unsolvable[:1]]
+
+
+def within_reach(puzzle, depth):
+    """That depth, or less where a depth-first search of so many moves would take hours."""
+    return min(depth, int(math.log(1e6, max(len(puzzle.moves), 2))))
 
 
 def no_verdicts():
@@ -91,7 +97,8 @@ def test_optimal_strategies_find_the_cheapest(puzzle, random):
     truth = true_costs(puzzle)
     heuristic = random.choice([*DERIVED, random_terms(random), "patterns:size=100", "none", None])
     for strategy in ["auto", "dijkstra", "astar", "idastar"]:
-        starts = some_starts(truth, random, 9 if strategy == "idastar" else None)
+        depth = within_reach(puzzle, 9) if strategy == "idastar" else None
+        starts = some_starts(truth, random, depth)
         for engine in ENGINES:
             settings = {"strategy": strategy, "engine": engine, "heuristic": heuristic}
             with no_verdicts():
@@ -111,7 +118,8 @@ def test_optimal_strategies_find_the_cheapest(puzzle, random):
 @given(puzzles(max_slots=6, max_states=300), RANDOM, st.integers(0, 2))
 def test_iddfs_finds_the_shortest(puzzle, random, wrong):
     truth = true_costs(puzzle.variant(wrong=wrong))
-    queries = [Query(start, wrong=wrong) for start in some_starts(truth, random, 7)]
+    starts = some_starts(truth, random, within_reach(puzzle, 7))
+    queries = [Query(start, wrong=wrong) for start in starts]
     for engine in ENGINES:
         with no_verdicts():
             for result in permsearch.solve_many(puzzle, queries, strategy="iddfs", engine=engine):
