@@ -49,10 +49,8 @@ def support(permutation: Sequence[int]) -> list[int]:
 
 def inverted(permutation: Sequence[int]) -> tuple[int, ...]:
     """The permutation that undoes `permutation`."""
-    points = identity(len(permutation))
-    if gather(permutation, permutation) == points:  # a swap or a flip, which need not be copied
-        return tuple(permutation)
-    return tuple(sorted(points, key=permutation.__getitem__))
+    inverse = tuple(sorted(identity(len(permutation)), key=permutation.__getitem__))
+    return permutation if inverse == permutation else inverse
 
 
 def cycles(permutation: Sequence[int], points: Iterable[int]) -> Iterator[list[int]]:
