@@ -14,7 +14,7 @@ from pathlib import Path
 from timing import SHARED, agree, measure, scratch
 
 ROOT = Path(__file__).parents[2]
-RUNS = 3
+RUNS = 5
 KORF = ["sliding:4x4", "--goal", " ".join(map(str, range(16)))]
 BATCH = ["--file", "-", "--print", "length"]
 
