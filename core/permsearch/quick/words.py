@@ -11,7 +11,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.quick.method import Best, Method
 from permsearch.quick.phases import TwoPhase
 
-_SECONDS_TO_TRY = 3
+_SECONDS_TO_TRY = 3  # that must be left, when another method has a solution already
 _FAR_FROM_SHORTEST = 4  # times the lower bound
 
 
@@ -46,7 +46,8 @@ class Words(Method):
 def _may_improve(puzzle: Puzzle[Any], best: Best, context: Context) -> bool:
     """Whether to build and search the tables although another method has a solution.
 
-    With no time limit the effort must stay small, so only a beam that strayed is worth bettering.
+    With no time limit the effort must stay small, so they run only for a solution far above the
+    lower bound. A two-phase solution is short however low that bound is, so it is left alone.
     """
     if context.limits.time is not None:
         return context.seconds_left > _SECONDS_TO_TRY

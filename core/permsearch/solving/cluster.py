@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
-from permsearch.kernels.threads import Runner, run_in_threads
+from permsearch.kernels.threads import Between, Runner, run_in_threads
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, PermsearchError, needs
 from permsearch.model.limits import Limits, available_cores, available_memory
@@ -78,7 +78,7 @@ def _explained(client: Any) -> Iterator[None]:
         raise
 
 
-def _wait(futures: list[Any], *between: Callable[[], object]) -> None:
+def _wait(futures: list[Any], *between: Between) -> None:
     """Wait in short spells, so that progress and limits go on.
 
     Dask's own `result(timeout=...)` can fail if the result arrives just as the time runs out.
@@ -105,9 +105,7 @@ def runner(cluster: Any, context: Context) -> Iterator[Runner]:
         workers = Workers(client, context.notice)
 
         @_explained(client)
-        def run(
-            task: Callable[[int], R], items: Sequence[int], between: Callable[[], object]
-        ) -> list[R]:
+        def run(task: Callable[[int], R], items: Sequence[int], between: Between) -> list[R]:
             futures = client.map(task, list(items), pure=False, key=f"shard-{os.urandom(8).hex()}")
             try:
                 _wait(futures, between, workers.check)
