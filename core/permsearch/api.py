@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TextIO
 
 from attrs import evolve
 
-from permsearch import enumeration, heuristics, solving
 from permsearch.model.context import Context, Progress
 from permsearch.model.costs import require_unit_costs
 from permsearch.model.errors import InputError, writing
 from permsearch.model.limits import Limits, parse_size
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.relabelling import searchable, unmerged
 from permsearch.permutation.variants import with_wrong
 from permsearch.registry.loader import current
 from permsearch.tables.table import obtain
 
 if TYPE_CHECKING:
-    from permsearch.enumeration.levels import Census
-    from permsearch.heuristics.database import PatternDatabase
+    from permsearch.heuristics.patterns.database import PatternDatabase
     from permsearch.model.result import Result
-    from permsearch.solving.algorithms import Algorithm
+    from permsearch.solving.algorithms.algorithms import Algorithm
     from permsearch.solving.solver import Solver
+    from permsearch.tables.levels import Census
     from permsearch.tables.table import Table
 
 Listener = Callable[[Progress], None] | None
@@ -77,7 +77,9 @@ def _solver(
         name = strategy.name or type(strategy).__name__.lower()
     else:
         raise InputError(f"{strategy!r} is neither a strategy's name nor a Strategy instance")
-    solver = solving.solver.Solver(_checked(puzzle), strategy, name, *settings)
+    from permsearch.solving.solver import Solver
+
+    solver = Solver(_checked(puzzle), strategy, name, *settings)
     return solver if heuristic is None else evolve(solver, heuristic=current().heuristic(heuristic))
 
 
@@ -128,7 +130,9 @@ def solve_many(
         raise InputError(f"the queries must be a list or another iterable, not {queries!r}")
     if cluster is None:
         return map(solver.answer, queries)
-    return solving.cluster.answer_on(cluster, solver, queries)
+    from permsearch.solving import cluster as dask
+
+    return dask.answer_on(cluster, solver, queries)
 
 
 def solutions(
@@ -157,7 +161,9 @@ def solutions(
     solver = _solver(with_wrong(_checked(puzzle), wrong), "auto", engine, limits, progress)
     moves: list[Any] = [free_before, free_after, not_first, not_last]
     most = math.inf if slack == "any" else _whole(slack, 'slack, unless it is "any",')
-    return solver.solutions(start, goal, most, solving.listing_rules.Rules(canonical, *moves))
+    from permsearch.solving.listing import rules
+
+    return solver.solutions(start, goal, most, rules.ListingRules(canonical, *moves))
 
 
 def algorithms(
@@ -174,7 +180,9 @@ def algorithms(
     """
     if pieces is not None and (pieces := _whole(pieces, "pieces")) < 1:
         raise InputError("an algorithm disturbs at least 1 piece, not 0")
-    return solving.algorithms.find(_checked(puzzle), pieces, Context(limits, "auto", progress))
+    from permsearch.solving.algorithms import algorithms
+
+    return algorithms.find(_checked(puzzle), pieces, Context(limits, "auto", progress))
 
 
 def _whole_space(
@@ -184,7 +192,7 @@ def _whole_space(
     if cluster is not None and workdir is None:
         raise InputError("a cluster needs a work folder that all workers share: give --workdir")
     searched = searchable(puzzle)
-    asked, merged = puzzle.compiled_form, searched.compiled_form
+    asked, merged = as_data(puzzle), as_data(searched)
     if asked and merged and merged.pieces != asked.pieces:
         context.notice("the pieces that no goal tells apart count as identical")
     return searched
@@ -210,8 +218,12 @@ def table(
         return obtain(searched, context, puzzle)
 
     def build(context: Context) -> Any:
-        with solving.cluster.runner(cluster, context) as run:
-            return enumeration.sharded.table(searched, Path(workdir), run, context)
+        from permsearch.solving import cluster as dask
+
+        with dask.runner(cluster, context) as run:
+            from permsearch.tables.disk import sharded
+
+            return sharded.table(searched, Path(workdir), run, context)
 
     return obtain(searched, context, puzzle, build)
 
@@ -234,13 +246,21 @@ def census(
     context = Context(limits, engine, progress)
     if start is not None:
         require_unit_costs(_checked(puzzle), "a census")
-        puzzle = enumeration.forward.reversed_from(puzzle, start)
+        from permsearch.tables import forward
+
+        puzzle = forward.reversed_from(puzzle, start)
     searched = _whole_space(puzzle, context, workdir, cluster)
     if workdir is None:
-        found = enumeration.building.census(searched, context)
+        from permsearch.tables import building
+
+        found = building.census(searched, context)
     else:
-        with solving.cluster.runner(cluster, context) as run:
-            found = enumeration.sharded.census(searched, Path(workdir), run, context)
+        from permsearch.solving import cluster as dask
+
+        with dask.runner(cluster, context) as run:
+            from permsearch.tables.disk import sharded
+
+            found = sharded.census(searched, Path(workdir), run, context)
     return evolve(found, farthest=[unmerged(state, searched, puzzle) for state in found.farthest])
 
 
@@ -252,14 +272,16 @@ def patterns(
     Each one returned has `counts`, `total`, `complete`, `path` and `size`, as a `Table` has.
     """
     searched, context = (
-        searchable(_checked(puzzle)).compiled_form,
+        as_data(searchable(_checked(puzzle))),
         Context(limits, "auto", progress),
     )
     if searched is None:
         raise InputError(f"{puzzle.name} is written by hand: pattern databases need it as data")
     budget = _whole(parse_size(size), "the size of the patterns")
     context.require(budget, "a set of patterns this large")
-    return heuristics.database_sets.database_sets(searched).build(budget, context)
+    from permsearch.heuristics.patterns import database_sets
+
+    return database_sets.database_sets(searched).build(budget, context)
 
 
 def random_states(
@@ -276,7 +298,9 @@ def random_states(
     if distance is not None:
         distance = _whole(distance, "the distance")
         require_unit_costs(_checked(puzzle), "drawing states at a distance")
-    return solving.sampling.sample(
+    from permsearch.solving import sampling
+
+    return sampling.sample(
         _checked(puzzle), count, seed, distance, Context(limits, "auto", progress)
     )
 
@@ -290,7 +314,9 @@ def scrambles(
 ) -> Iterator[tuple[str, ...]]:
     """For each state, moves that lead to it from home. The strategy `quick` finds them."""
     solver = _solver(puzzle, "quick", "auto", limits, progress)
-    return (solving.scrambles.scramble(solver, puzzle.state(state)) for state in states)
+    from permsearch.solving.quick import scrambles
+
+    return (scrambles.scramble(solver, puzzle.state(state)) for state in states)
 
 
 def quick_tables(
@@ -317,4 +343,6 @@ def write_edges(
     """
     context = Context(limits, "python", progress)
     with writing(file if isinstance(file, str | os.PathLike) else None):
-        return enumeration.edges.write(_checked(puzzle), file, context, start)
+        from permsearch.tables import edges
+
+        return edges.write(_checked(puzzle), file, context, start)

@@ -15,7 +15,7 @@ from permsearch.model.text import Line, split_labels, uncommented
 from permsearch.registry.loader import current
 
 if TYPE_CHECKING:
-    from permsearch.formats.boards import Entry
+    from permsearch.formats.states.boards import Entry
     from permsearch.model.context import Progress
     from permsearch.model.limits import Limits
     from permsearch.model.puzzle import Puzzle
@@ -230,8 +230,8 @@ class JudgeInput:
         first = next(lines, None)
         if first is None:  # the usual END, for which the readers are not worth importing
             return
-        from permsearch.formats.batch import read_plain
-        from permsearch.formats.boards import Notation
+        from permsearch.formats.states.batch import read_plain
+        from permsearch.formats.states.boards import Notation
 
         entries, block = [], self._block
         for number, entry in enumerate(read_plain(chain([first], lines), Notation(puzzle)), 1):

@@ -13,7 +13,7 @@ from random import Random
 from timing import PERMSEARCH, SHARED, agree, measure, median, scratch, twsearch
 
 import permsearch
-from permsearch.store import cache as store
+from permsearch.tables.store import cache as store
 
 KORF_GOAL = "--goal", " ".join(map(str, range(16)))
 KORF_RUNS = 21  # one is too short to outlast a neighbour's load

@@ -15,7 +15,7 @@ from time import perf_counter
 from timing import SHARED, agree, scratch
 
 import permsearch
-from permsearch.store import cache
+from permsearch.tables.store import cache
 
 ROOT = Path(__file__).parents[2]
 NAMED = ["bidirectional", "idastar", "table", "astar", "bfs", "dijkstra", "iddfs"]

@@ -15,7 +15,7 @@ from statistics import mean
 from timing import PERMSEARCH, SHARED, measure, scratch
 
 import permsearch
-from permsearch.store import cache
+from permsearch.tables.store import cache
 
 SAMPLES = SHARED / "samples"
 #: Each puzzle, its time limit, and the mean length to reach.

@@ -19,7 +19,7 @@ from informed import SAMPLES, instances, scramble
 from timing import SHARED, agree, measure, scratch
 
 import permsearch
-from permsearch.store import cache as store
+from permsearch.tables.store import cache as store
 
 ROOT, RELEASE = Path(__file__).parents[2], "df2f9ab"
 TWSEARCH_SAMPLES = SHARED / "samples" / "twsearch" / "main"

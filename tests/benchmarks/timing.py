@@ -82,6 +82,6 @@ def scratch():
     with tempfile.TemporaryDirectory() as name:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PERMSEARCH_CACHE"] = f"{name}/cache"
-        measure(sys.executable, "-c", "from permsearch import kernels; kernels.warm_up()")
+        measure(sys.executable, "-c", "from permsearch import jit; jit.warm_up()")
         measure(PERMSEARCH, "census", "pancake:10")
         yield Path(name)

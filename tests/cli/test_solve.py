@@ -1,7 +1,7 @@
 import pytest
 
 import permsearch
-from permsearch.formats.boards import Entry
+from permsearch.formats.states.boards import Entry
 
 FIELDS = {
     *("status", "length", "moves", "optimal", "lower_bound", "reason", "strategy"),

@@ -12,7 +12,7 @@ import pytest
 
 import permsearch
 from permsearch import PermutationPuzzle
-from permsearch.store import cache as store
+from permsearch.tables.store import cache as store
 from tests.oracles import Jugs, counts_of, ring, true_distances
 
 FIXTURES = Path(__file__).parent / "format_1"

@@ -14,8 +14,8 @@ import pytest
 
 import permsearch
 from permsearch import Limits
-from permsearch.store import cache as store
-from permsearch.store.fingerprints import table_key
+from permsearch.tables.store import cache as store
+from permsearch.tables.store.fingerprints import table_key
 
 FIXTURES = Path(__file__).parent / "format_1" / "reduced"
 #: A puzzle, its goals and a depth. The second holds depths mod 3, and its mirrors negate twists.

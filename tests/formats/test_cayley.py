@@ -12,7 +12,7 @@ from sympy.combinatorics import Permutation, PermutationGroup
 
 import permsearch
 from permsearch import InputError, Limits, load
-from permsearch.formats.batch import read_queries
+from permsearch.formats.states.batch import read_queries
 
 RINGS = "# two rings\nM_a:=(1,2,3);\nM_b:=(3,4,5);\nGen:=[\nM_a,M_b\n];\nip:=[[1],[2],[3],[4,5]];\n"
 INFO = {

@@ -8,9 +8,9 @@ import pytest
 
 import permsearch
 from permsearch import PermutationPuzzle, load
-from permsearch.formats.batch import read_queries
 from permsearch.formats.input import InputWarning
-from permsearch.formats.states import read_state
+from permsearch.formats.states.batch import read_queries
+from permsearch.formats.states.single import read_state
 from permsearch.model.bounds import MAX_SEQUENCE
 
 pytestmark = pytest.mark.filterwarnings("error::permsearch.formats.input.InputWarning")

@@ -7,8 +7,8 @@ import pytest
 
 import permsearch
 from permsearch import InputError
-from permsearch.formats.batch import read_queries
-from permsearch.formats.states import read_state
+from permsearch.formats.states.batch import read_queries
+from permsearch.formats.states.single import read_state
 from tests.formats.oracle import read
 
 MOST_STATES = 3_000_000  # tests/benchmarks/samples.py checks the larger counts

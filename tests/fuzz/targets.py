@@ -8,11 +8,11 @@ from pathlib import Path
 
 from permsearch import InputError, Move, Puzzle, Query
 from permsearch.formats import gap, kpuzzle, toml, tws
-from permsearch.formats.batch import read_queries
 from permsearch.formats.export import export
 from permsearch.formats.input import every_line, read_text
-from permsearch.formats.scrambles import Settings
-from permsearch.formats.states import read_state
+from permsearch.formats.states.batch import read_queries
+from permsearch.formats.states.scrambles import Settings
+from permsearch.formats.states.single import read_state
 from permsearch.model.sequences import read_sequence
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "puzzles"

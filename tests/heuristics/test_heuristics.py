@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 import permsearch
 from permsearch import Context, PermsearchError, PermutationPuzzle
-from permsearch.heuristics import database
-from permsearch.heuristics.database_sets import database_sets
+from permsearch.heuristics.patterns import database
+from permsearch.heuristics.patterns.database_sets import database_sets
 from permsearch.permutation import symmetries
-from permsearch.store import cache as store
+from permsearch.tables.store import cache as store
 from permsearch.testing import puzzles
 from tests.oracles import ring, sliding_puzzles, true_distances
 
@@ -98,7 +98,7 @@ def test_the_inverse_is_not_used_with_two_goals():
 
 def test_too_few_bits_round_depths_down():
     puzzle = ring(7)
-    with patch("permsearch.heuristics.choose_abstractions._width", lambda *_: 3):
+    with patch("permsearch.heuristics.patterns.choose_abstractions._width", lambda *_: 3):
         check_databases(puzzle, 400, true_distances(puzzle))
         assert len(permsearch.patterns(puzzle, 400)[0].counts) > 8
 

@@ -8,8 +8,8 @@ from permsearch import PermutationPuzzle
 from permsearch.permutation.moves import action
 from permsearch.permutation.relabelling import searchable
 from permsearch.permutation.symmetries import inverted, symmetry_count, symmetry_group
-from tests.indexing.test_reductions import crossed_puzzles
 from tests.oracles import ring, true_distances
+from tests.tables.reduced.test_reductions import crossed_puzzles
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import permsearch
 import permsearch_puzzles
 from permsearch import Context, InputError, Limits, PermutationPuzzle, Query, Strategy, Verdict
-from permsearch.heuristics.terms import Terms
+from permsearch.heuristics.terms.terms import Terms
 from permsearch.testing import puzzles
 from tests.oracles import Jugs, true_costs
 

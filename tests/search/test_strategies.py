@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import permsearch
 from permsearch import InputError, LimitError, Limits, PermutationPuzzle, Query, Verdict
-from permsearch.store import cache as store
+from permsearch.tables.store import cache as store
 from permsearch.testing import puzzles
 from tests.oracles import Jugs, legal_states, ring, true_distances
 

@@ -8,7 +8,7 @@ import pytest
 import permsearch
 from permsearch import Limits, PermsearchError, PermutationPuzzle, Query, Strategy, Verdict
 from permsearch.solving import planner
-from permsearch.store import cache as store
+from permsearch.tables.store import cache as store
 from tests.oracles import Jugs, ring, true_distances
 
 TWO_RINGS = PermutationPuzzle.from_cycles(

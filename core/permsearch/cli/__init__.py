@@ -1,4 +1,7 @@
-"""The command line: arguments in, text out."""
+"""The command line: arguments in, text out.
+
+Read `app.py` first, then `solve.py`.
+"""
 
 import gc
 import os

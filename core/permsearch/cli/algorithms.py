@@ -11,7 +11,7 @@ from permsearch.cli.options import json_option, limit_options, puzzle_argument
 from permsearch.cli.output import emit, emit_json
 from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
-from permsearch.solving.algorithms import Algorithm, find
+from permsearch.solving.algorithms.algorithms import Algorithm, find
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle

@@ -9,10 +9,10 @@ from attrs import evolve
 
 from permsearch.cli.answers import Answers
 from permsearch.cli.output import say
-from permsearch.formats.batch import read_queries
-from permsearch.formats.boards import Entry, Notation
 from permsearch.formats.input import source_name
-from permsearch.formats.scrambles import Settings
+from permsearch.formats.states.batch import read_queries
+from permsearch.formats.states.boards import Entry, Notation
+from permsearch.formats.states.scrambles import Settings
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status

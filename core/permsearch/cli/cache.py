@@ -6,7 +6,7 @@ from permsearch.cli.options import json_option
 from permsearch.cli.output import Exit, emit, emit_json, say
 from permsearch.drawing.wording import counted
 from permsearch.model.limits import format_size
-from permsearch.store import cache
+from permsearch.tables.store import cache
 
 
 @click.group("cache")

@@ -127,8 +127,8 @@ def _read(puzzle: Puzzle[Any], file: str | None) -> Iterator[Any]:
     if file is None:
         return
     from permsearch.comparing.instances import instance
-    from permsearch.formats.batch import read_queries
     from permsearch.formats.input import source_name
+    from permsearch.formats.states.batch import read_queries
 
     name = source_name(file)
     for line, query in read_queries(file, puzzle):

@@ -14,6 +14,7 @@ from permsearch.cli.output import draw, emit, emit_json, flush, write
 from permsearch.drawing.wording import counted
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import searchable
 
@@ -60,7 +61,7 @@ def info(puzzle: Puzzle[Any], count: bool, as_json: bool, **search: Any) -> None
 
 def _symmetries(puzzle: Puzzle[Any]) -> tuple[int | None, bool]:
     """How many were found in a puzzle given as data, and whether there can be no others."""
-    if (data := searchable(puzzle).compiled_form) is None:
+    if (data := as_data(searchable(puzzle))) is None:
         return None, False
     from permsearch.permutation.symmetries import symmetry_count
 

@@ -114,7 +114,7 @@ def _load(
     puzzle = load(spec, wrong=wrong)
     if not goals and not definitions and generators is None and metric is None:
         return puzzle
-    from permsearch.formats.states import read_state
+    from permsearch.formats.states.single import read_state
     from permsearch.model.puzzle import listed_moves
 
     define: dict[str, str] = {}
@@ -215,6 +215,6 @@ class OutputFile(click.Path):
 
 def state_of(puzzle: Puzzle[Any], argument: str) -> Any:
     """The state that an argument gives, or that the file which it names holds."""
-    from permsearch.formats.states import read_state
+    from permsearch.formats.states.single import read_state
 
     return puzzle.state(read_state(puzzle, argument))

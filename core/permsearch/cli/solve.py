@@ -23,8 +23,7 @@ from permsearch.cli.options import (
 )
 from permsearch.cli.output import save, say
 from permsearch.cli.solutions import Listing, listing_options, with_slack
-from permsearch.model.result import Result
-from permsearch.search.quick import Interrupted
+from permsearch.model.result import Interrupted, Result
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle

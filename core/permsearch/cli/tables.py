@@ -21,11 +21,12 @@ from permsearch.cli.output import emit, emit_json, flush, has_unicode, say, writ
 from permsearch.drawing.terminal import histogram
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.limits import format_size
+from permsearch.permutation.as_data import as_data
 
 if TYPE_CHECKING:
-    from permsearch.enumeration.levels import Census
-    from permsearch.heuristics.database import PatternDatabase
+    from permsearch.heuristics.patterns.database import PatternDatabase
     from permsearch.model.puzzle import Puzzle
+    from permsearch.tables.levels import Census
     from permsearch.tables.table import Table
 
 
@@ -100,7 +101,7 @@ def census(
     puzzle: Puzzle[Any], edges: Path | None, plot: Path | None, as_json: bool, **search: Any
 ) -> None:
     """Count the states at each distance, storing nothing."""
-    if search["start"] is not None and (data := puzzle.compiled_form) and data.wrong:
+    if search["start"] is not None and (data := as_data(puzzle)) and data.wrong:
         say("wrong slots play no part in a count from a state")
     found = api.census(puzzle, **search)
     farthest = [puzzle.format(state) for state in found.farthest]

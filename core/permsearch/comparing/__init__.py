@@ -1,1 +1,4 @@
-"""Running strategies side by side, and judging what they claim."""
+"""Running strategies side by side, and checking what they claim.
+
+Read `comparison.py` first.
+"""

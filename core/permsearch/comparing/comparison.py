@@ -22,6 +22,7 @@ from permsearch.model.errors import InputError
 from permsearch.model.limits import Limits, available_memory
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
+from permsearch.permutation.as_data import compilable
 from permsearch.permutation.relabelling import searchable
 
 QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30  # the default limits
@@ -53,7 +54,7 @@ def compare(
     """
     if not isinstance(puzzle, Puzzle):
         puzzle = api.load(puzzle)
-    Context(limits, engine).compilable(puzzle)  # refuses an engine that cannot serve the puzzle
+    compilable(puzzle, Context(limits, engine))  # refuses an engine that cannot serve the puzzle
     asked = limits or Limits()
     limits = evolve(
         asked,

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.heuristic import ChosenHeuristic
 from permsearch.model.puzzle import Puzzle
-from permsearch.model.strategy import Strategy, why_unsuited
+from permsearch.model.strategy import Strategy
 from permsearch.registry.loader import current
-from permsearch.search.quick import Quick
+from permsearch.search.base import why_unsuited
+from permsearch.solving.quick.strategy import Quick
 
 Strategies = str | Strategy | Iterable[str | Strategy] | Mapping[str, str | Strategy]
 _Heuristic = str | Callable[..., Any]

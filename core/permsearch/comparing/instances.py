@@ -11,6 +11,7 @@ from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
 from permsearch.model.text import is_text_list
+from permsearch.permutation.as_data import as_data
 from permsearch.solving.normalise import normalise
 
 
@@ -47,7 +48,7 @@ def instance(puzzle: Puzzle[Any], given: Any) -> Instance:
 def _written(puzzle: Puzzle[Any], goal: Any) -> str:
     if isinstance(goal, str):
         return goal
-    return " ".join(goal) if puzzle.compiled_form and is_text_list(goal) else puzzle.format(goal)
+    return " ".join(goal) if as_data(puzzle) and is_text_list(goal) else puzzle.format(goal)
 
 
 def drawn(job: Draw, progress: Callable[[Progress], None] | None) -> list[str]:

@@ -81,7 +81,7 @@ class LoadingMeter:
         try:
             execute(module)
             if module.__name__ == "numba":
-                from permsearch.kernels.clock import watch_compiler
+                from permsearch.jit.clock import watch_compiler
 
                 watch_compiler(self.start, self.end)
         finally:

@@ -1,1 +1,4 @@
-"""Boards, plots and pages."""
+"""Boards, plots and pages.
+
+Read `scene.py` first.
+"""

@@ -14,6 +14,7 @@ from permsearch.model.drawing import Cell, Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.text import split_labels
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import label_order
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -53,7 +54,7 @@ class Painter:
         self._blank: str | None = None
         self._captions: list[tuple[float, str]] = []
         self._words: Mapping[tuple[int, str, int], str] = {}
-        if data := puzzle.compiled_form:
+        if data := as_data(puzzle):
             pieces = data.pieces
             self._blank = layout.blank_label(data)
             self._orbit_of: Sequence[int] = pieces.orbit_of

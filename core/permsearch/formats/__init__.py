@@ -1,4 +1,7 @@
-"""Puzzle files and files of states. One reader a file, imported when a file needs it."""
+"""Puzzle files, with one reader a file, imported when needed. `states/` reads files of states.
+
+Read `toml.py` first.
+"""
 
 #: By suffix, the reader `(path) -> Puzzle` of each kind of definition.
 READERS = {

@@ -10,7 +10,7 @@ from permsearch.model.bounds import MAX_SEQUENCE_CELLS, at_most
 from permsearch.model.errors import InputError
 from permsearch.model.sequences import Steps, read_sequence
 from permsearch.permutation.cases import Case, Cases, compose, power
-from permsearch.permutation.definition import about, check_size
+from permsearch.permutation.notation.definition import about, check_size
 from permsearch.permutation.pieces import Pieces
 
 _ROTATION = re.compile(r"[xyz][2']?|[A-Z_]+v")

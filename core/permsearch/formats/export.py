@@ -6,7 +6,7 @@ from typing import Any
 from permsearch.formats import toml, toml_writer, tws, tws_writer
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.definition import about
+from permsearch.permutation.notation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _FORMATS = {"toml": (toml_writer.write, toml.parse), "tws": (tws_writer.write, tws.parse)}

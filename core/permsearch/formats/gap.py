@@ -15,7 +15,7 @@ from permsearch.formats.input import read_text
 from permsearch.model.bounds import MAX_SLOTS, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import Line, clean
-from permsearch.permutation.definition import about
+from permsearch.permutation.notation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _NUMBERS = r"[0-9]{1,9}(?:,[0-9]{1,9})*+"

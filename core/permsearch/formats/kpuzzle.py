@@ -19,8 +19,8 @@ from permsearch.formats.values import expect, list_of, notice_other_keys, requir
 from permsearch.model.bounds import MAX_POWERS, MAX_SLOTS, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.permutation.cases import Case, Cases, inverse, power
-from permsearch.permutation.definition import about, check_size
 from permsearch.permutation.metrics import order
+from permsearch.permutation.notation.definition import about, check_size
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from permsearch.formats.values import decode, list_of, required, table
 from permsearch.model.errors import InputError, excerpt
-from permsearch.permutation.definition import about
+from permsearch.permutation.notation.definition import about
 from permsearch.permutation.pieces import Orbit
 from permsearch.permutation.tokens import Token
 

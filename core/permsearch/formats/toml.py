@@ -12,14 +12,19 @@ from permsearch.model.bounds import MAX_CELLS, MAX_SLOTS, at_most
 from permsearch.model.drawing import Cell, Drawing
 from permsearch.model.errors import InputError, excerpt
 from permsearch.model.text import are_labels, clean, split_labels
-from permsearch.permutation import definition
 from permsearch.permutation.cases import Cases, check_move
-from permsearch.permutation.cycles import slot_in
-from permsearch.permutation.definition import Options, about, check_size
+from permsearch.permutation.notation import definition
+from permsearch.permutation.notation.cycles import slot_in
+from permsearch.permutation.notation.definition import Options, about, check_size
+from permsearch.permutation.notation.variables import (
+    Values,
+    joined_values,
+    with_variables,
+    written_labels,
+)
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.tokens import read_tokens
-from permsearch.permutation.variables import Values, joined_values, with_variables, written_labels
 
 _KEYS = (
     "name", "description", "base", "metric", "goal", "home", "orbits", "moves", "edges", "blank",

@@ -11,11 +11,11 @@ from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle, listed_goals
 from permsearch.permutation.cases import Cases
-from permsearch.permutation.cycles import write_case, write_conditions
 from permsearch.permutation.metrics import without_inverse
+from permsearch.permutation.notation.cycles import write_case, write_conditions
+from permsearch.permutation.notation.variables import written_labels
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.permutation.variables import written_labels
 
 
 def write(puzzle: PermutationPuzzle) -> str:

@@ -12,8 +12,8 @@ from permsearch.model.bounds import MAX_POWERS, MAX_SLOTS, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import text_lines
 from permsearch.permutation.cases import Case, Cases, power
-from permsearch.permutation.definition import about, check_size
 from permsearch.permutation.metrics import order
+from permsearch.permutation.notation.definition import about, check_size
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.tokens import Token

@@ -1,1 +1,4 @@
-"""Schreier-Sims over plain permutations."""
+"""Permutation groups: stabiliser chains, orbits and automorphisms. Nothing here knows a puzzle.
+
+Read `permutations.py` first, then `chain.py`.
+"""

@@ -1,24 +1,16 @@
-"""Lower bounds derived from a puzzle's data: sums of terms, and pattern databases."""
+"""Lower bounds on the distance to a goal: sums of terms, and pattern databases.
+
+Read `named.py` first.
+"""
 
 from typing import TYPE_CHECKING, Any
 
-from permsearch.lazy import on_first_use
 from permsearch.model.errors import InputError
+from permsearch.permutation.as_data import as_data
 
 if TYPE_CHECKING:
-    from permsearch.heuristics import abstractions as abstractions
-    from permsearch.heuristics import additive as additive
-    from permsearch.heuristics import choose_abstractions as choose_abstractions
-    from permsearch.heuristics import database as database
-    from permsearch.heuristics import database_sets as database_sets
-    from permsearch.heuristics import derived_terms as derived_terms
-    from permsearch.heuristics import lookup as lookup
-    from permsearch.heuristics import samples as samples
-    from permsearch.heuristics import terms as terms
     from permsearch.model.puzzle import Puzzle
     from permsearch.permutation.puzzle import PermutationPuzzle
-else:
-    __getattr__ = on_first_use(__name__)
 
 #: Where the registry finds each.
 HEURISTICS = {
@@ -27,8 +19,8 @@ HEURISTICS = {
 }
 
 
-def as_data(puzzle: "Puzzle[Any]") -> "PermutationPuzzle":
+def require_data(puzzle: "Puzzle[Any]") -> "PermutationPuzzle":
     """The puzzle's compiled form, from which a heuristic is derived."""
-    if puzzle.compiled_form is None:
+    if (data := as_data(puzzle)) is None:
         raise InputError("it needs a puzzle given as data, and this one is written by hand")
-    return puzzle.compiled_form
+    return data

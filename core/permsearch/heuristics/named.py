@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from permsearch import heuristics
-from permsearch.heuristics import as_data
-from permsearch.heuristics.database_sets import database_sets
+from permsearch.heuristics import require_data
+from permsearch.heuristics.patterns.database_sets import database_sets
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.errors import InputError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
@@ -27,22 +26,28 @@ def own(puzzle: Puzzle[Any], context: Context) -> Heuristic:
 
 def misplaced(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The pieces that are not at home, over the most that one move brings home."""
-    return heuristics.derived_terms.derive("misplaced", puzzle, context)
+    from permsearch.heuristics.terms import derived
+
+    return derived.derive("misplaced", puzzle, context)
 
 
 def manhattan(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The sum of each piece's own distance from home, over the most that one move takes off."""
-    return heuristics.derived_terms.derive("manhattan", puzzle, context)
+    from permsearch.heuristics.terms import derived
+
+    return derived.derive("manhattan", puzzle, context)
 
 
 def gap(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The neighbours that are not neighbours in the goal, over the most that one move joins."""
-    return heuristics.derived_terms.derive("gap", puzzle, context)
+    from permsearch.heuristics.terms import derived
+
+    return derived.derive("gap", puzzle, context)
 
 
 def patterns(puzzle: Puzzle[Any], context: Context, size: str | None = None) -> Heuristic:
     """Pattern databases of at most SIZE bytes, or else of a size that grows with the search."""
-    sets = database_sets(as_data(puzzle))
+    sets = database_sets(require_data(puzzle))
     if size is None:
         return priced(sets.heuristic(context), puzzle)
     if (budget := parse_size(size)) < 1:

@@ -5,11 +5,11 @@ from itertools import islice
 
 import numpy as np
 
-from permsearch.indexing.compiling import backward_steps, step_batch
-from permsearch.kernels.arrays import Array
+from permsearch.jit.arrays import Array
 from permsearch.permutation.goals import completions
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables.numbering.compiling import backward_steps, step_batch
 
 _WALKS, _STEPS = 4, 100
 _TRIES = 1_000

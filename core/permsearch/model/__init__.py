@@ -1,1 +1,4 @@
-"""The interfaces and values that every other layer speaks in."""
+"""The interfaces and values that every other package uses: puzzles, results, limits and errors.
+
+Read `puzzle.py` first, then `strategy.py` and `context.py`.
+"""

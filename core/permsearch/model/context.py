@@ -18,7 +18,6 @@ from permsearch.model.result import Result
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
-    from permsearch.permutation.puzzle import PermutationPuzzle
 
 ENGINES = ("auto", "python", "compiled")
 _REPORT_EVERY = 0.1  # seconds
@@ -178,15 +177,6 @@ class Context:
     def chosen_heuristic(self) -> ChosenHeuristic | None:
         """The heuristic that the user asked for, or None if the choice is the planner's."""
         return self._heuristic if isinstance(self._heuristic, ChosenHeuristic) else None
-
-    def compilable(self, puzzle: Puzzle[Any]) -> PermutationPuzzle | None:
-        """The puzzle's compiled form, unless it has none or the python engine was asked for."""
-        if self.engine == "compiled" and puzzle.compiled_form is None:
-            raise InputError(
-                f"{puzzle.name} is written by hand, and the compiled engine serves only puzzles "
-                "given as data: use the python engine"
-            )
-        return None if self.engine == "python" else puzzle.compiled_form
 
     def expand(
         self, children: int, memory: int = 0, report: Callable[[], None] | None = None

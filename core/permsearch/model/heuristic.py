@@ -14,7 +14,7 @@ from attrs import frozen
 from permsearch.model.errors import InputError, PermsearchError
 
 if TYPE_CHECKING:
-    from permsearch.kernels.arrays import Array, CompiledDatabases
+    from permsearch.jit.arrays import Array, CompiledDatabases
     from permsearch.model.context import Context
     from permsearch.model.puzzle import Puzzle
 
@@ -42,7 +42,7 @@ class Heuristic(ABC):
         return False
 
     @property
-    def compiled_form(self) -> CompiledDatabases | None:
+    def compiled_databases(self) -> CompiledDatabases | None:
         """The same as arrays that a kernel takes, or None if it runs only in Python."""
         return None
 

@@ -9,7 +9,7 @@ from permsearch.model.heuristic import Heuristic
 from permsearch.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
-    from permsearch.kernels.arrays import Array, CompiledDatabases
+    from permsearch.jit.arrays import Array, CompiledDatabases
 
 
 class _Priced(Heuristic):
@@ -27,9 +27,9 @@ class _Priced(Heuristic):
         return self._moves.rules_out(start)
 
     @property
-    def compiled_form(self) -> CompiledDatabases | None:
+    def compiled_databases(self) -> CompiledDatabases | None:
         """It still counts moves."""
-        return self._moves.compiled_form
+        return self._moves.compiled_databases
 
 
 def priced(databases: Heuristic, puzzle: Puzzle[Any]) -> Heuristic:

@@ -20,8 +20,6 @@ from permsearch.model.text import split_labels
 if TYPE_CHECKING:
     from random import Random
 
-    from permsearch.permutation.puzzle import PermutationPuzzle
-
 #: For each name, a goal as text, or several of which any will do.
 NamedGoals = Mapping[str, str | Sequence[str]]
 _RANDOM_TRIES = 10_000
@@ -67,6 +65,8 @@ class Puzzle(ABC, Generic[S]):
     drawing: Drawing | None = None
     #: Declaring one lets tables be stored. Change it whenever the rules change.
     version: str | None = None
+    #: Whether its moves and goals are permutation data, which kernels can run, and not code.
+    given_as_data = False
 
     @abstractmethod
     def parse(self, text: str) -> S:
@@ -118,11 +118,6 @@ class Puzzle(ABC, Generic[S]):
     def has_heuristic(self) -> bool:
         """Whether the puzzle brings a heuristic of its own."""
         return type(self).heuristic is not Puzzle.heuristic
-
-    @property
-    def compiled_form(self) -> PermutationPuzzle | None:
-        """The puzzle as data, which kernels can run, or None if it is written by hand."""
-        return None
 
     @property
     def count_is_quick(self) -> bool:

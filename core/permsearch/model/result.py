@@ -85,3 +85,11 @@ class Result:
             "heuristic": self.heuristic,
             **({"free": list(self.free)} if any(self.free) else {}),
         }
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the best solution so far as `result`."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result

@@ -1,1 +1,4 @@
-"""A puzzle as data, and its notation."""
+"""Puzzles given as data: pieces, moves, goals, metrics and symmetries.
+
+Read `puzzle.py` first, then `cases.py`.
+"""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from permsearch.groups.automorphisms import Structure, automorphisms
 from permsearch.groups.permutations import inverted
-from permsearch.kernels.arrays import Array
-from permsearch.permutation.automorphisms import Structure, automorphisms
+from permsearch.jit.arrays import Array
 from permsearch.permutation.cases import Case
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle

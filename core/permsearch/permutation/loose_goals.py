@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from permsearch.model.result import Verdict
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.goals import Goals, completion_count
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.relabelling import searchable
@@ -36,7 +37,7 @@ class _MergedAnalysis(Analysis):
 
     def __init__(self, puzzle: PermutationPuzzle) -> None:
         super().__init__(puzzle)
-        plain = searchable(puzzle).compiled_form
+        plain = as_data(searchable(puzzle))
         assert plain and plain.merged_from
         self._plain, self._merge = plain._analysis, plain.merged_from
 

@@ -22,15 +22,21 @@ from permsearch.model.puzzle import (
     require_move_name,
 )
 from permsearch.model.text import clean, is_text_list
-from permsearch.permutation import definition, metrics, sympy_moves, variants
+from permsearch.permutation import metrics, variants
 from permsearch.permutation.cases import Case, Cases, Guard, check_move, guard_fault, power
-from permsearch.permutation.definition import Edges, GoalText, Options, about
 from permsearch.permutation.goals import Goals
 from permsearch.permutation.moves import PermutationMove, lawful
+from permsearch.permutation.notation import definition, sympy_moves
+from permsearch.permutation.notation.definition import Edges, GoalText, Options, about
+from permsearch.permutation.notation.sympy_moves import Moves
+from permsearch.permutation.notation.variables import (
+    Values,
+    joined_values,
+    reusable,
+    with_variables,
+)
 from permsearch.permutation.pieces import ANY, Board, Pieces
-from permsearch.permutation.sympy_moves import Moves
 from permsearch.permutation.tokens import Token, read_tokens
-from permsearch.permutation.variables import Values, joined_values, reusable, with_variables
 
 if TYPE_CHECKING:
     from random import Random
@@ -226,9 +232,7 @@ class PermutationPuzzle(Puzzle[Board]):
 
         return SolvableRanker(self)
 
-    @property
-    def compiled_form(self) -> Self:
-        return self
+    given_as_data = True
 
     @property
     def has_heuristic(self) -> bool:

@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from permsearch.model.derived import derived
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.cases import Cases, Guard, roles_under
 from permsearch.permutation.conditions import (
     all_values,
@@ -162,7 +163,7 @@ def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:
     If its goals have conditions such as `?:0`, or match very many states, the labels and twists
     that they ignore are merged: see plain_goals.py. Otherwise it is `puzzle` itself.
     """
-    data = puzzle.compiled_form
+    data = as_data(puzzle)
     if data is None:
         return puzzle
     all_open = all(ANY in pattern for pattern in data.goal_patterns)
@@ -218,7 +219,7 @@ def canonical(puzzle: PermutationPuzzle, goal: Board) -> Board:
 
 def unmerged(state: Any, searched: Puzzle[Any], asked: Puzzle[Any]) -> Any:
     """One of the states of `asked` that become `state` in `searched`, a puzzle made from it."""
-    merged, original = searched.compiled_form, asked.compiled_form
+    merged, original = as_data(searched), as_data(asked)
     if not merged or not original or merged.pieces == original.pieces:
         return state
     assert merged.merged_from

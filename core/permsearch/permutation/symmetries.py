@@ -12,7 +12,7 @@ import numpy as np
 
 from permsearch.groups.chain import Chain
 from permsearch.groups.permutations import gather, identity
-from permsearch.kernels.arrays import Array
+from permsearch.jit.arrays import Array
 from permsearch.model.costs import has_costs
 from permsearch.model.derived import derived
 from permsearch.permutation.cases import Case, Guard, conjunction, inverse, then

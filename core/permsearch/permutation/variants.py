@@ -16,8 +16,9 @@ from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.sequences import read_sequence
 from permsearch.model.text import is_text_list
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.cases import Case, Cases, compose, power
-from permsearch.permutation.definition import about
+from permsearch.permutation.notation.definition import about
 from permsearch.permutation.pieces import Pieces
 from permsearch.permutation.relabelling import Relabelling, roles, searchable
 from permsearch.permutation.tokens import Token
@@ -77,7 +78,7 @@ def with_wrong(puzzle: AnyPuzzle, wrong: int | None) -> AnyPuzzle:
         return puzzle
     if isinstance(wrong, bool) or not isinstance(wrong, SupportsIndex) or index(wrong) < 0:
         raise InputError(f"wrong must be a whole number of at least 0, not {wrong!r}")
-    if (data := puzzle.compiled_form) is None:
+    if (data := as_data(puzzle)) is None:
         changed = Puzzle.variant(puzzle, wrong=wrong) if wrong else puzzle  # which refuses
     else:
         changed = puzzle if wrong == data.wrong else _with_wrong(data, index(wrong))

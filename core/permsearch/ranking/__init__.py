@@ -1,4 +1,7 @@
-"""Bijections between states and integers. docs/rankers.md describes each."""
+"""Bijections between states and integers.
+
+Read `base.py` first, then `permutations.py`.
+"""
 
 from permsearch.ranking.groups import GroupRanker
 from permsearch.ranking.multisets import MultisetRanker

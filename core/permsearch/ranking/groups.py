@@ -81,7 +81,7 @@ class GroupRanker(RowRanker):
     def _tables(self) -> Any:
         import numpy as np
 
-        from permsearch.kernels.stabilisers import Transversals
+        from permsearch.ranking.groups_kernel import Transversals
 
         levels = self._chain.levels
         rows = [list(row[: self.width]) for lv in levels for row in lv.representatives.values()]
@@ -93,11 +93,11 @@ class GroupRanker(RowRanker):
         )
 
     def _rank_rows(self, rows: Array, ranks: Array) -> int:
-        from permsearch.kernels.stabilisers import rank_elements
+        from permsearch.ranking.groups_kernel import rank_elements
 
         return rank_elements(rows, self._tables, ranks)
 
     def _unrank_rows(self, ranks: Array, rows: Array) -> None:
-        from permsearch.kernels.stabilisers import unrank_elements
+        from permsearch.ranking.groups_kernel import unrank_elements
 
         unrank_elements(ranks, self._tables, rows)

@@ -68,12 +68,12 @@ class ArrangementRanker(RowRanker):
         return counts, moduli, self._stride, np.uint64(self.size)
 
     def _rank_rows(self, rows: Array, ranks: Array) -> int:
-        from permsearch.kernels.ranks import rank_arrangements
+        from permsearch.ranking.ranks_kernel import rank_arrangements
 
         return rank_arrangements(rows, *self._arguments(), ranks)
 
     def _unrank_rows(self, ranks: Array, rows: Array) -> None:
-        from permsearch.kernels.ranks import unrank_arrangements
+        from permsearch.ranking.ranks_kernel import unrank_arrangements
 
         unrank_arrangements(ranks, *self._arguments(), rows)
 

@@ -50,12 +50,12 @@ class KOfNRanker(RowRanker):
         return digits
 
     def _rank_rows(self, rows: Array, ranks: Array) -> int:
-        from permsearch.kernels.ranks import rank_choices
+        from permsearch.ranking.ranks_kernel import rank_choices
 
         return rank_choices(rows, len(self.items), ranks)
 
     def _unrank_rows(self, ranks: Array, rows: Array) -> None:
-        from permsearch.kernels.ranks import unrank_choices
+        from permsearch.ranking.ranks_kernel import unrank_choices
 
         unrank_choices(ranks, len(self.items), rows)
 
@@ -91,7 +91,7 @@ class EvenRanker(RowRanker):
         return numbers
 
     def _rank_rows(self, rows: Array, ranks: Array) -> int:
-        from permsearch.kernels.ranks import odd_rows
+        from permsearch.ranking.ranks_kernel import odd_rows
 
         foreign = self._all._rank_rows(rows, ranks)
         odd = odd_rows(rows if foreign < 0 else rows[:foreign])
@@ -99,7 +99,7 @@ class EvenRanker(RowRanker):
         return int(odd.argmax()) if odd.any() else foreign
 
     def _unrank_rows(self, ranks: Array, rows: Array) -> None:
-        from permsearch.kernels.ranks import odd_rows
+        from permsearch.ranking.ranks_kernel import odd_rows
 
         self._all._unrank_rows(2 * ranks, rows)
         odd = odd_rows(rows)
@@ -137,11 +137,11 @@ class MyrvoldRuskeyRanker(RowRanker):
         return numbers
 
     def _rank_rows(self, rows: Array, ranks: Array) -> int:
-        from permsearch.kernels.ranks import rank_swaps
+        from permsearch.ranking.ranks_kernel import rank_swaps
 
         return rank_swaps(rows, ranks)
 
     def _unrank_rows(self, ranks: Array, rows: Array) -> None:
-        from permsearch.kernels.ranks import unrank_swaps
+        from permsearch.ranking.ranks_kernel import unrank_swaps
 
         unrank_swaps(ranks, rows)

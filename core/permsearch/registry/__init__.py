@@ -1,1 +1,4 @@
-"""Plugins: the hooks they implement, and how they are found, named and given parameters."""
+"""Plugins: the hooks they implement, and how they are found, named and given parameters.
+
+Read `hooks.py` first, then `loader.py`.
+"""

@@ -1,4 +1,7 @@
-"""The strategies, one a file."""
+"""The textbook's search algorithms, one a file. `compiled/` has their fast engines.
+
+Read `astar.py` first.
+"""
 
 #: Where the registry finds each.
 STRATEGIES = {

@@ -5,21 +5,20 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import footprint, moves_to_root
 from permsearch.model.context import Context
 from permsearch.model.costs import move_cost
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 250  # bytes, with the state's cost
 _MAX_WEIGHT = 1_000_000
 
 
-class AStar(CompiledAlgorithm):
+class AStar(CompiledStrategy):
     """Best-first search on the cost so far plus WEIGHT times a heuristic. It remembers every state.
 
     A solution costs at most `weight` times the least possible.
@@ -71,4 +70,6 @@ class AStar(CompiledAlgorithm):
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
         heuristic = context.heuristic(puzzle)
-        return engines.best_first.search(puzzle, start, heuristic, context, self.weight)
+        from permsearch.search.compiled import best_first
+
+        return best_first.search(puzzle, start, heuristic, context, self.weight)

@@ -3,18 +3,18 @@
 from operator import itemgetter
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import footprint, moves_to_root
 from permsearch.model.context import Context
 from permsearch.model.costs import move_cost
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.search.exhaustion import no_solution
+from permsearch.tables.tree import footprint, moves_to_root
 
 
-class Beam(CompiledAlgorithm):
+class Beam(CompiledStrategy):
     """Breadth-first, but keeping only the WIDTH states of a level that look best. It may fail."""
 
     informed = True
@@ -54,8 +54,10 @@ class Beam(CompiledAlgorithm):
                 if len(level) == self.width:
                     filled = True
                     break
-        return engines.no_solution(context, cut, filled)
+        return no_solution(context, cut, filled)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
         heuristic = context.heuristic(puzzle)
-        return engines.beam.search(puzzle, start, heuristic, context, self.width)
+        from permsearch.search.compiled import beam
+
+        return beam.search(puzzle, start, heuristic, context, self.width)

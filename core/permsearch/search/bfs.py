@@ -3,16 +3,15 @@
 from collections import deque
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import footprint, moves_to_root
 from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.tables.tree import footprint, moves_to_root
 
 
-class Bfs(CompiledAlgorithm):
+class Bfs(CompiledStrategy):
     """Breadth-first search: needs only the moves and a goal test."""
 
     in_move_order = True
@@ -36,4 +35,6 @@ class Bfs(CompiledAlgorithm):
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
-        return engines.packed.bfs(puzzle, start, context)
+        from permsearch.search.compiled import packed
+
+        return packed.bfs(puzzle, start, context)

@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import Tree, moves_to_root
 from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.tables.tree import Tree, moves_to_root
 
 
-class Bidirectional(CompiledAlgorithm):
+class Bidirectional(CompiledStrategy):
     """Search from the start and from the goals until the two meet."""
 
     def unsuited(self, puzzle: Puzzle[Any]) -> str | None:
@@ -36,4 +35,6 @@ class Bidirectional(CompiledAlgorithm):
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
-        return engines.packed.bidirectional(puzzle, start, context)
+        from permsearch.search.compiled import packed
+
+        return packed.bidirectional(puzzle, start, context)

@@ -5,20 +5,19 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import footprint, moves_to_root
 from permsearch.model.context import Context
 from permsearch.model.costs import move_cost
 from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 200  # bytes, with the state's cost
 
 
-class Dijkstra(CompiledAlgorithm):
+class Dijkstra(CompiledStrategy):
     """Expand the cheapest state first: breadth-first search for moves that have costs."""
 
     honours_costs = True
@@ -44,4 +43,6 @@ class Dijkstra(CompiledAlgorithm):
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
-        return engines.best_first.search(puzzle, start, NO_HEURISTIC, context)
+        from permsearch.search.compiled import best_first
+
+        return best_first.search(puzzle, start, NO_HEURISTIC, context)

@@ -4,19 +4,19 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import footprint, moves_to_root
 from permsearch.model.context import Context
 from permsearch.model.costs import move_cost
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.search.exhaustion import no_solution
+from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 200  # bytes
 
 
-class Greedy(CompiledAlgorithm):
+class Greedy(CompiledStrategy):
     """Expand the state that looks nearest to a goal. Often quick, and seldom shortest."""
 
     informed = True
@@ -45,8 +45,10 @@ class Greedy(CompiledAlgorithm):
                         cut = True
                     else:
                         heappush(queue, (h, cost, next(order), child))
-        return engines.no_solution(context, cut)
+        return no_solution(context, cut)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
         heuristic = context.heuristic(puzzle)
-        return engines.best_first.search(puzzle, start, heuristic, context, greedy=True)
+        from permsearch.search.compiled import best_first
+
+        return best_first.search(puzzle, start, heuristic, context, greedy=True)

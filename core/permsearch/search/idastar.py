@@ -3,17 +3,16 @@
 import math
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import DepthFirst
 from permsearch.model.context import Context
 from permsearch.model.costs import has_costs
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.search.depth_first import DepthFirst
 
 
-class IdaStar(CompiledAlgorithm):
+class IdaStar(CompiledStrategy):
     """Depth-first search under a rising bound. It needs memory only for its heuristic."""
 
     informed = True
@@ -40,8 +39,14 @@ class IdaStar(CompiledAlgorithm):
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
         """Pattern databases have one kernel, and sums of terms have another."""
         heuristic = context.heuristic(puzzle)
-        if not heuristic.compiled_form:
-            return engines.term_deepening.idastar(puzzle, start, heuristic, context)
+        if not heuristic.compiled_databases:
+            from permsearch.search.compiled import term_deepening
+
+            return term_deepening.idastar(puzzle, start, heuristic, context)
         if has_costs(puzzle):
-            return engines.priced_deepening.idastar(puzzle, start, heuristic, context)
-        return engines.deepening.idastar(puzzle, start, context)
+            from permsearch.search.compiled import priced_deepening
+
+            return priced_deepening.idastar(puzzle, start, heuristic, context)
+        from permsearch.search.compiled import deepening
+
+        return deepening.idastar(puzzle, start, context)

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from permsearch import engines
-from permsearch.enumeration.tree import DepthFirst
 from permsearch.model.context import Context
 from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import CompiledAlgorithm
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy
+from permsearch.search.depth_first import DepthFirst
 
 
-class Iddfs(CompiledAlgorithm):
+class Iddfs(CompiledStrategy):
     """Depth-first search to ever greater depths. It needs no heuristic, and almost no memory."""
 
     forgetful = True
@@ -34,4 +33,6 @@ class Iddfs(CompiledAlgorithm):
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
-        return engines.term_deepening.idastar(puzzle, start, NO_HEURISTIC, context)
+        from permsearch.search.compiled import term_deepening
+
+        return term_deepening.idastar(puzzle, start, NO_HEURISTIC, context)

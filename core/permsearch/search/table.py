@@ -6,6 +6,7 @@ from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.model.strategy import Strategy
+from permsearch.permutation.as_data import compilable
 from permsearch.tables.table import Table, obtain
 
 _KEPT = 64  # open tables
@@ -36,7 +37,7 @@ class TableLookup(Strategy):
     def table(self, puzzle: Puzzle[Any], context: Context) -> Table:
         """The puzzle's complete table: a depth limit bounds solutions, not this."""
         if not self.holds(puzzle):
-            context.compilable(puzzle)
+            compilable(puzzle, context)
             if len(self._tables) == _KEPT:
                 self._tables.clear()
             with context.building() as builder:

@@ -11,8 +11,7 @@ import math
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from permsearch import heuristics
-from permsearch.heuristics.database_sets import FIRST_BUDGET, database_sets
+from permsearch.heuristics.patterns.database_sets import FIRST_BUDGET, database_sets
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.costs import least_cost
 from permsearch.model.derived import derived
@@ -20,10 +19,11 @@ from permsearch.model.errors import InputError, MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.priced import priced
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 if TYPE_CHECKING:
-    from permsearch.kernels.arrays import Array
+    from permsearch.jit.arrays import Array
 
 # The mean of a sum of terms, over that of a database of the size in question.
 _WORTH_TRYING, _UNBEATABLE = 1.25, 2
@@ -43,7 +43,9 @@ class HeuristicChoice:
 
     @cached_property
     def _sample(self) -> Array:
-        states = heuristics.samples.scrambled(self._puzzle)
+        from permsearch.heuristics import samples
+
+        states = samples.scrambled(self._puzzle)
         wanted = max(_LEAST_SAMPLE, _SAMPLE_CELLS // self._puzzle.pieces.slots)
         return states[:: 1 + len(states) // wanted]
 
@@ -53,7 +55,9 @@ class HeuristicChoice:
     @cached_property
     def _additive(self) -> bool:
         """Databases that add are never below `manhattan`, if they cover the pieces."""
-        return heuristics.additive.blank_of(self._puzzle) is not None
+        from permsearch.heuristics.patterns import additive
+
+        return additive.blank_of(self._puzzle) is not None
 
     @cached_property
     def _branching(self) -> float:
@@ -75,7 +79,9 @@ class HeuristicChoice:
             if best[0] < _UNBEATABLE * self._depth_of(2 * FIRST_BUDGET):
                 context.check()
                 try:
-                    terms = heuristics.derived_terms.derive(name, self._puzzle, context)
+                    from permsearch.heuristics.terms import derived
+
+                    terms = derived.derive(name, self._puzzle, context)
                 except InputError:  # its tables would be too large for any memory
                     continue
                 except MemoryLimitError:
@@ -140,6 +146,6 @@ def heuristic_choice(puzzle: PermutationPuzzle) -> HeuristicChoice:
 
 def default_heuristic(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The puzzle's own heuristic if it has one, or else the best that is derived from its data."""
-    if puzzle.has_heuristic or not (data := puzzle.compiled_form):
+    if puzzle.has_heuristic or not (data := as_data(puzzle)):
         return own_heuristic(puzzle, context)
     return heuristic_choice(data).best(context)

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
-from permsearch.kernels.threads import Between, Runner, run_in_threads
+from permsearch.jit.threads import Between, Runner, run_in_threads
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, PermsearchError, needs
 from permsearch.model.limits import Limits, available_cores, available_memory

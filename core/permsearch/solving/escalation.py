@@ -10,16 +10,17 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from permsearch import kernels
+from permsearch import jit
 from permsearch.heuristics import named
-from permsearch.heuristics.database_sets import DatabaseSets, database_sets
+from permsearch.heuristics.patterns.database_sets import DatabaseSets, database_sets
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.errors import MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.model.strategy import Algorithm, CompiledAlgorithm
+from permsearch.permutation.as_data import as_data, compilable
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import CompiledStrategy, TextbookStrategy
 from permsearch.solving.choose_heuristic import HeuristicChoice, heuristic_choice
 from permsearch.solving.race import clock
 
@@ -32,12 +33,12 @@ Search = Callable[[Context], Result]
 Watcher = Callable[[Context], None]
 
 
-class Outgrown(Exception):
+class BudgetSpent(Exception):
     """A search has cost as much as something better would."""
 
 
 def escalate(
-    algorithm: Algorithm,
+    algorithm: TextbookStrategy,
     puzzle: Puzzle[Any],
     start: Any,
     context: Context,
@@ -54,16 +55,16 @@ class _Escalation:
     """The stages of one search."""
 
     def __init__(
-        self, algorithm: Algorithm, puzzle: Puzzle[Any], start: Any, context: Context
+        self, algorithm: TextbookStrategy, puzzle: Puzzle[Any], start: Any, context: Context
     ) -> None:
         self._algorithm, self._puzzle, self._start = algorithm, puzzle, start
-        self._context, has_kernel = context, isinstance(algorithm, CompiledAlgorithm)
-        self._compiles = context.compilable(puzzle) is not None and has_kernel
+        self._context, has_kernel = context, isinstance(algorithm, CompiledStrategy)
+        self._compiles = compilable(puzzle, context) is not None and has_kernel
         self._insists = self._compiles and context.engine == "compiled"
 
     def run(self, heuristic: Heuristic | None) -> Result:
         """The first answer of any stage."""
-        algorithm, context, data = self._algorithm, self._context, self._puzzle.compiled_form
+        algorithm, context, data = self._algorithm, self._context, as_data(self._puzzle)
         if heuristic or not algorithm.informed:
             return self._guided_by(heuristic or NO_HEURISTIC)
         if data is None:
@@ -80,14 +81,14 @@ class _Escalation:
 
     def _guided_by(self, heuristic: Heuristic) -> Result:
         """In Python while the job is small, and then compiled if kernels can use `heuristic`."""
-        data, in_kernels = self._puzzle.compiled_form, runs_compiled(heuristic)
+        data, in_kernels = as_data(self._puzzle), runs_compiled(heuristic)
         if self._insists and not in_kernels and self._algorithm.forgetful:
             self._say_once(
                 f"the heuristic {heuristic.name} runs only in Python, so the search does"
             )
             return self._stage(heuristic, False)
         if data and self._compiles and in_kernels and not self._insists:
-            with suppress(Outgrown, MemoryLimitError):
+            with suppress(BudgetSpent, MemoryLimitError):
                 return self._stage(
                     heuristic, False, _small_job(data, 1 if heuristic is NO_HEURISTIC else 4)
                 )
@@ -111,13 +112,13 @@ class _Escalation:
         def watch(stage: Context) -> None:
             try:
                 small(stage)
-            except Outgrown:
+            except BudgetSpent:
                 if not choice.own_is_best(context):
                     raise
 
         try:
             return self._stage(own, False, watch)
-        except (Outgrown, MemoryLimitError):
+        except (BudgetSpent, MemoryLimitError):
             if choice.own_is_best(context):
                 raise
         return None
@@ -125,7 +126,7 @@ class _Escalation:
     def _by_none(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result | None:
         """The answer, if it lies so near that no heuristic is worth deriving."""
         if self._algorithm.optimal and not self._insists and not choice.ready(self._context):
-            with suppress(Outgrown, MemoryLimitError):
+            with suppress(BudgetSpent, MemoryLimitError):
                 return self._stage(NO_HEURISTIC, False, _small_job(data, 4))
         return None
 
@@ -146,7 +147,7 @@ class _Escalation:
             heuristic = best(context)
             try:
                 return self._stage(heuristic, self._compiles, _until_paid_for(sets))
-            except (Outgrown, MemoryLimitError) as error:
+            except (BudgetSpent, MemoryLimitError) as error:
                 if isinstance(error, MemoryLimitError) and sets.next_budget(context) is None:
                     raise
             del heuristic  # here, where no traceback keeps the old tables alive
@@ -159,7 +160,7 @@ class _Escalation:
         if heuristic.rules_out(start):
             return self._context.unsolvable(
                 "the pieces that a pattern database follows cannot reach their goal"
-                if heuristic.compiled_form
+                if heuristic.compiled_databases
                 else f"the heuristic {heuristic.name} shows that no goal can be reached"
             )
 
@@ -167,9 +168,10 @@ class _Escalation:
             stage.check()  # setting up a search of a huge puzzle takes seconds
             if not compiled:
                 return algorithm.search(puzzle, start, stage)
-            assert puzzle.compiled_form and isinstance(algorithm, CompiledAlgorithm)
-            with kernels.running(stage):
-                return algorithm.search_compiled(puzzle.compiled_form, start, stage)
+            data = as_data(puzzle)
+            assert data and isinstance(algorithm, CompiledStrategy)
+            with jit.running(stage):
+                return algorithm.search_compiled(data, start, stage)
 
         return run_stage(search, self._context, heuristic, watcher)
 
@@ -179,7 +181,7 @@ class _Escalation:
 
 def runs_compiled(heuristic: Heuristic) -> bool:
     """Whether kernels can evaluate it."""
-    return bool(heuristic is NO_HEURISTIC or heuristic.terms_of or heuristic.compiled_form)
+    return bool(heuristic is NO_HEURISTIC or heuristic.terms_of or heuristic.compiled_databases)
 
 
 def run_stage(
@@ -208,13 +210,13 @@ def _small_job(puzzle: PermutationPuzzle, slowness: int) -> Watcher:
     `slowness` is what a state costs it, over what one costs a breadth-first search.
     Python seldom hands memory back, so it gets only a share.
     """
-    states = _ONCE_LOADED if kernels.loaded() else _WHILE_NUMBA_LOADS
+    states = _ONCE_LOADED if jit.loaded() else _WHILE_NUMBA_LOADS
     states = states * _USUAL_SLOTS // max(puzzle.pieces.slots, _USUAL_SLOTS)
     states //= slowness
 
     def watch(stage: Context) -> None:
         if stage.generated >= states or stage.claimed > stage.memory // 4:
-            raise Outgrown
+            raise BudgetSpent
 
     return watch
 
@@ -229,7 +231,7 @@ def _until_paid_for(sets: DatabaseSets) -> Watcher:
         nonlocal last
         sets.searched, last = sets.searched + clock() - last, clock()
         if sets.searched >= growing_seconds(sets, stage):
-            raise Outgrown
+            raise BudgetSpent
 
     return watch
 

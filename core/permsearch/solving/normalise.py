@@ -12,6 +12,7 @@ from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Verdict
 from permsearch.permutation import relabelling
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.goals import misses
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -38,7 +39,7 @@ class Normalised(NamedTuple):
         if self.goal is None:
             solved = self.original.is_goal(end)
         else:  # only a puzzle given as data has a goal apart
-            data = self.original.compiled_form
+            data = as_data(self.original)
             solved = data is not None and misses(self.goal, end) <= data.goals.wrong
             solved = solved or _variant(self.original, self.goal).is_goal(end)
         return None if solved else f"it ends at {self.original.format(end)}, which is no goal"
@@ -58,7 +59,7 @@ def normalise(
 ) -> Normalised:
     """Read a query, and restate it."""
     puzzle = with_wrong(puzzle, wrong)
-    if (data := puzzle.compiled_form) is None:
+    if (data := as_data(puzzle)) is None:
         state = _hashable(puzzle.state(start))
         puzzle = puzzle if goal is None else _variant(puzzle, goal)
     elif goal is None:
@@ -73,7 +74,7 @@ def normalise(
     searched = relabelling.searchable(puzzle)
     if searched is puzzle:
         return Normalised(puzzle, state, puzzle, state)
-    merged = searched.compiled_form
+    merged = as_data(searched)
     assert merged and merged.merged_from
     return Normalised(merged, merged.merged_from(state), puzzle, state)
 

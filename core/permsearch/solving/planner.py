@@ -10,24 +10,26 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from permsearch import kernels
-from permsearch.enumeration.choose_builder import table_seconds
+from permsearch import jit
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.costs import has_costs
 from permsearch.model.errors import MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
-from permsearch.model.strategy import Algorithm, Strategy
+from permsearch.model.strategy import Strategy
+from permsearch.permutation.as_data import compilable
 from permsearch.search.astar import AStar
+from permsearch.search.base import TextbookStrategy
 from permsearch.search.bfs import Bfs
 from permsearch.search.bidirectional import Bidirectional
 from permsearch.search.dijkstra import Dijkstra
 from permsearch.search.idastar import IdaStar
 from permsearch.search.table import TableLookup
 from permsearch.solving.choose_heuristic import heuristic_choice
-from permsearch.solving.escalation import Outgrown, escalate, run_stage, runs_compiled
+from permsearch.solving.escalation import BudgetSpent, escalate, run_stage, runs_compiled
 from permsearch.solving.race import Entrant, clock, race
+from permsearch.tables.choose_builder import table_seconds
 from permsearch.tables.table import at_hand
 
 # In seconds.
@@ -43,7 +45,7 @@ class Planner(Strategy):
     name = "auto"
     honours_costs = True
 
-    def __init__(self, algorithms: Mapping[str, Algorithm]) -> None:
+    def __init__(self, algorithms: Mapping[str, TextbookStrategy]) -> None:
         """`algorithms` are the candidates, by the names that their results carry."""
         self._algorithms, self._table = algorithms, TableLookup()
         self._spent = 0.0  # seconds, in searches that a table would have spared
@@ -77,7 +79,7 @@ class Planner(Strategy):
 
     def _pays(self, puzzle: Puzzle[Any], context: Context, seconds: float) -> bool:
         """Whether the searches so far, and `seconds` more, cost as much as the table."""
-        if (data := context.compilable(puzzle)) is None:
+        if (data := compilable(puzzle, context)) is None:
             # The size is unknown, so a batch tries the table each time that its work has doubled.
             return not (seconds or puzzle.why_not_backward) and self._spent > 2 * self._last_try
         context.check()  # the estimate can take a second on a large puzzle
@@ -87,17 +89,17 @@ class Planner(Strategy):
     def _look_up(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result | None:
         """The table's answer, or None if the table proves too large."""
         deadline = math.inf
-        if context.compilable(puzzle):
+        if compilable(puzzle, context):
             self._spent = 0  # whatever comes of it, another table must be paid for anew
         elif not at_hand(puzzle, context.limits.symmetry):
             deadline, self._last_try = clock() + self._spent, self._spent
 
         def watch(_: Context) -> None:
             if clock() > deadline:
-                raise Outgrown
+                raise BudgetSpent
 
         context.strategy = "table"
-        with suppress(Outgrown, MemoryLimitError):
+        with suppress(BudgetSpent, MemoryLimitError):
             return run_stage(partial(self._table.search, puzzle, start), context, watcher=watch)
         return None
 
@@ -128,7 +130,7 @@ class Planner(Strategy):
         """The searches worth running, the likeliest first."""
         names = "bfs" if puzzle.why_not_backward else "bidirectional", "astar", "idastar"
         blind, astar, idastar = (self._entrant(name, puzzle, start) for name in names)
-        data = context.compilable(puzzle)
+        data = compilable(puzzle, context)
         if data is None and puzzle.has_heuristic:
             yield from (astar, blind, idastar._replace(reserve=True))
         elif data is None:
@@ -150,7 +152,7 @@ class Planner(Strategy):
         blind = heuristic is NO_HEURISTIC and not context.chosen_heuristic
         astar = self._entrant("dijkstra" if blind else "astar", puzzle, start, heuristic)
         idastar = self._entrant("idastar", puzzle, start)
-        if not context.compilable(puzzle):  # in Python, IDA* saves memory but hardly time
+        if not compilable(puzzle, context):  # in Python, IDA* saves memory but hardly time
             yield from [astar] if blind else [astar, idastar._replace(reserve=True)]
         elif has_costs(puzzle) or heuristic is NO_HEURISTIC or not runs_compiled(heuristic):
             yield from (astar, idastar)  # IDA* needs many passes here, or has no kernel
@@ -162,14 +164,14 @@ def _without_building(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     """The heuristic of an A* that races with IDA*. Only one of the two may build databases."""
     if context.chosen_heuristic:
         return context.heuristic(puzzle)
-    data = context.compilable(puzzle)
+    data = compilable(puzzle, context)
     if data and not heuristic_choice(data).own_is_best(context):
         return heuristic_choice(data).terms(context)
     return own_heuristic(puzzle, context) if puzzle.has_heuristic else NO_HEURISTIC
 
 
 def _head_start() -> float:
-    return _HEAD_START + _BEFORE_KERNELS * (not kernels.loaded())
+    return _HEAD_START + _BEFORE_KERNELS * (not jit.loaded())
 
 
 def auto() -> Planner:
@@ -184,7 +186,7 @@ def run(strategy: Strategy, puzzle: Puzzle[Any], start: Any, context: Context) -
     A forgetful one would go on for ever from an unsolvable start. So where that is in doubt, a
     search that remembers runs beside it, and may prove that there is no solution.
     """
-    if not isinstance(strategy, Algorithm):
+    if not isinstance(strategy, TextbookStrategy):
         return strategy.search(puzzle, start, context)
     search = partial(escalate, strategy, puzzle, start)
     if not strategy.forgetful or puzzle.solvability(start).solvable:

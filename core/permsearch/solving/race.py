@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from greenlet import greenlet
 
-from permsearch import kernels
+from permsearch import jit
 from permsearch.model.context import Context
 from permsearch.model.errors import DepthLimitError, MemoryLimitError
 from permsearch.model.result import Result
@@ -30,7 +30,7 @@ _paused: ContextVar[float] = ContextVar("paused", default=0.0)
 
 def clock() -> float:
     """Seconds that stand still while kernels are loaded, and while the calling search is paused."""
-    return monotonic() - sum(kernels.load_times) - _paused.get()
+    return monotonic() - sum(jit.load_times) - _paused.get()
 
 
 class Entrant(NamedTuple):

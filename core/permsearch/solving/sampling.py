@@ -7,17 +7,18 @@ from typing import Any
 
 from attrs import evolve
 
-from permsearch.enumeration.choose_builder import dense
-from permsearch.enumeration.tree import footprint
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Status
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.goals import completions
 from permsearch.permutation.relabelling import searchable
 from permsearch.solving.planner import auto
 from permsearch.solving.solver import Solver
+from permsearch.tables.choose_builder import dense
 from permsearch.tables.table import Table, obtain
+from permsearch.tables.tree import footprint
 
 _LISTABLE = 20_000_000  # entries
 _REJECTIONS = 200  # the most draws that one state should take
@@ -59,7 +60,7 @@ def _has_table(puzzle: Puzzle[Any]) -> bool:
 def _has_small_table(puzzle: Puzzle[Any]) -> bool:
     if not _has_table(puzzle):
         return False
-    if data := puzzle.compiled_form:
+    if data := as_data(puzzle):
         form = dense(data)
         return form is not None and form.layout.size <= _LISTABLE
     return puzzle.ranker is not None and puzzle.ranker.size <= _LISTABLE // 100
@@ -85,7 +86,7 @@ def _drawn(table: Table, count: int, distance: int | None, random: Random) -> It
 def _origins(puzzle: Puzzle[Any]) -> list[Any]:
     """Some goals to walk from, or the home state where none is listed."""
     goals: Iterable[Any] = puzzle.goals
-    if data := puzzle.compiled_form:
+    if data := as_data(puzzle):
         filled = (islice(completions(goal, data.pieces), _ORIGINS) for goal in data.goal_patterns)
         goals = chain.from_iterable(filled)
     return list(filter(puzzle.is_goal, islice(goals, _ORIGINS))) or [puzzle.home]
@@ -100,7 +101,7 @@ def _walked(
     """
     limits = evolve(context.limits, depth=None)
     solver = Solver(puzzle, auto(), "auto", "auto", limits, context.progress)
-    backward = puzzle.compiled_form or not puzzle.why_not_backward
+    backward = as_data(puzzle) or not puzzle.why_not_backward
     neighbours = puzzle.predecessors if backward else puzzle.successors
     origins = _origins(puzzle)
     size = footprint(origins[0])

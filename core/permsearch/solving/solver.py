@@ -13,15 +13,16 @@ from permsearch.model.errors import OUT_OF_MEMORY, InputError, LimitError, Perms
 from permsearch.model.heuristic import ChosenHeuristic
 from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
-from permsearch.model.result import Query, Result, Status
-from permsearch.model.strategy import Algorithm, Strategy, why_unsuited
+from permsearch.model.result import Interrupted, Query, Result, Status
+from permsearch.model.strategy import Strategy
+from permsearch.permutation.as_data import compilable
 from permsearch.permutation.relabelling import searchable
-from permsearch.search.quick import Interrupted
+from permsearch.search.base import TextbookStrategy, why_unsuited
 from permsearch.solving import planner
 from permsearch.solving.choose_heuristic import default_heuristic
 from permsearch.solving.escalation import Watcher
-from permsearch.solving.listing import Lister
-from permsearch.solving.listing_rules import Rules
+from permsearch.solving.listing.listing import Lister
+from permsearch.solving.listing.rules import ListingRules
 from permsearch.solving.long_search import LongSearchNotice
 from permsearch.solving.normalise import Normalised, normalise
 
@@ -50,7 +51,7 @@ class Solver:
 
     def check(self) -> None:
         """Refuse settings that would make every query of a batch invalid."""
-        self.context().compilable(self.puzzle)
+        compilable(self.puzzle, self.context())
         self._require_suited(searchable(self.puzzle))
         if self.heuristic and self.strategy.informed:
             with suppress(LimitError):  # which each query will report
@@ -73,7 +74,9 @@ class Solver:
 
     def solve(self, start: Any, goal: Any = None, wrong: int | None = None) -> Result:
         """Search from `start`, to the puzzle's goals or to `goal`."""
-        exact = isinstance(self.strategy, planner.Planner | Algorithm) and self.strategy.optimal
+        exact = (
+            isinstance(self.strategy, planner.Planner | TextbookStrategy) and self.strategy.optimal
+        )
         notice = LongSearchNotice(has_costs(self.puzzle)) if exact and self.progress else None
         context, query = self.context(watcher=notice), self._read(start, goal, wrong)
         try:
@@ -87,13 +90,13 @@ class Solver:
         return _as_asked(query, result if result.strategy else evolve(result, strategy=self.name))
 
     def solutions(
-        self, start: Any, goal: Any, slack: float, rules: Rules | None = None
+        self, start: Any, goal: Any, slack: float, rules: ListingRules | None = None
     ) -> Iterator[Result]:
         """Every solution within `slack` of the shortest, by length and then in move order."""
         require_unit_costs(self.puzzle, "listing solutions")
         context, query = self.context(), self._read(start, goal)
         search = partial(self._search, query, context)
-        results = self._lister.results(query, rules or Rules(), slack, context, search)
+        results = self._lister.results(query, rules or ListingRules(), slack, context, search)
         return (_as_asked(query, result) for result in results)
 
     def _in_order(self, result: Result) -> bool:

@@ -1,10 +1,4 @@
-"""The distance of every state, looked up one at a time or in batches."""
+"""Every state's distance: censuses, tables, and the builders that visit the states level by level.
 
-from typing import TYPE_CHECKING
-
-from permsearch.lazy import on_first_use
-
-if TYPE_CHECKING:
-    from permsearch.tables import batches as batches
-else:
-    __getattr__ = on_first_use(__name__)
+Read `levels.py` first, then `choose_builder.py`. `table.py` has the look-ups.
+"""

@@ -8,23 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from permsearch import enumeration, kernels
-from permsearch.enumeration import choose_builder, levels
-from permsearch.enumeration.choose_builder import Dense
-from permsearch.indexing import compiling, fields
-from permsearch.indexing.choose_layout import plan
-from permsearch.indexing.layout import Layout
-from permsearch.indexing.reduced_layout import ReducedLayout, symmetry_bits
-from permsearch.indexing.sorted_classes import SortedClasses
-from permsearch.kernels.arrays import Array
-from permsearch.kernels.threads import slices
+from permsearch import jit
+from permsearch.jit.arrays import Array
+from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.model.derived import derived
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables import choose_builder, levels
+from permsearch.tables.choose_builder import Dense
+from permsearch.tables.keys.sorted_classes import SortedClasses
+from permsearch.tables.numbering import compiling, fields
+from permsearch.tables.numbering.choose_layout import plan
+from permsearch.tables.numbering.layout import Layout
+from permsearch.tables.reduced.reduced_layout import ReducedLayout, symmetry_bits
 
 if TYPE_CHECKING:
-    from permsearch.indexing.choose_reduction import Reduction
+    from permsearch.tables.reduced.choose_reduction import Reduction
     from permsearch.tables.table import Table
 
 _SLICE = 1 << 14  # states: the temporaries stay in the cache
@@ -39,7 +40,7 @@ def _fields(puzzle: PermutationPuzzle, layout: Layout) -> list[fields.Field]:
 
 def distances(table: Table, given: Sequence[Any] | Array) -> Array:
     """As `Table.distances`. Rows that the vectorised path cannot vouch for go one at a time."""
-    puzzle, numbering = table._puzzle.compiled_form, table._numbering
+    puzzle, numbering = as_data(table._puzzle), table._numbering
     layout = numbering.layout if isinstance(numbering, ReducedLayout) else numbering
     if not isinstance(given, list):  # a data frame's index is not its rows' numbers
         given = np.asarray(given)
@@ -172,7 +173,7 @@ def _searched_again(table: Table, depth: int) -> Iterator[Board]:
 
     Sweeping the space is quicker than walking from each state. It is reduced only if it must be.
     """
-    puzzle, context = table._puzzle.compiled_form, Context()
+    puzzle, context = as_data(table._puzzle), Context()
     assert puzzle
 
     def fits(option: Dense | Reduction) -> bool:
@@ -182,6 +183,10 @@ def _searched_again(table: Table, depth: int) -> Iterator[Board]:
     whole = Dense.numbered(puzzle, numbering)
     form = whole if fits(whole) else choose_builder.reduced(whole, fits, context)
     context.require(form.memory(table=False), "listing a depth of this table")
-    with kernels.running(context):
-        levels.deepen(sweep := enumeration.sweep.Sweep(form, context, "listing states"), depth)
-    yield from enumeration.reducing.states_of(sweep.numbering, sweep.deepest())
+    with jit.running(context):
+        from permsearch.tables.bitmaps.sweep import Sweep
+
+        levels.deepen(sweep := Sweep(form, context, "listing states"), depth)
+    from permsearch.tables.reduced import reducing
+
+    yield from reducing.states_of(sweep.numbering, sweep.deepest())

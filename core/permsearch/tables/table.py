@@ -6,20 +6,20 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
-from permsearch import enumeration, tables
-from permsearch.indexing import numberings
-from permsearch.indexing.numberings import Numbering
-from permsearch.indexing.reduced_layout import ReducedLayout
-from permsearch.indexing.sorted_classes import SortedClasses
 from permsearch.model.context import Context
 from permsearch.model.derived import Kept, derived
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.relabelling import unmerged
-from permsearch.store import table_places
-from permsearch.store.cache import Contents
-from permsearch.store.encodings import Encoding, read_entry
-from permsearch.store.files import DamagedFileError, Payload, StoredFile
+from permsearch.tables.keys.sorted_classes import SortedClasses
+from permsearch.tables.numbering import numberings
+from permsearch.tables.numbering.numberings import Numbering
+from permsearch.tables.reduced.reduced_layout import ReducedLayout
+from permsearch.tables.store import table_places
+from permsearch.tables.store.cache import Contents
+from permsearch.tables.store.encodings import Encoding, read_entry
+from permsearch.tables.store.files import DamagedFileError, Payload, StoredFile
 
 if TYPE_CHECKING:
     import numpy as np
@@ -101,7 +101,9 @@ class Table:
         if not is_array and len(given) < self._vector_batch:
             return [-1 if (found := self.distance(state)) is None else found for state in given]
         self._vector_batch = _WARM_BATCH
-        distances = self._repairing(lambda rows: tables.batches.distances(self, rows), given)
+        from permsearch.tables import batches
+
+        distances = self._repairing(lambda rows: batches.distances(self, rows), given)
         return distances if is_array else distances.tolist()
 
     def states(self, depth: int) -> Iterator[Any]:
@@ -111,14 +113,16 @@ class Table:
         if not 0 <= depth < len(self.counts):
             return iter(())
         self._repairing(lambda _: self._payload.whole(), None)
-        states = tables.batches.states_at(self, depth)
+        from permsearch.tables import batches
+
+        states = batches.states_at(self, depth)
         return (unmerged(state, self._puzzle, self._original) for state in states)
 
     def _state(self, given: Any) -> Any:
         state = self._original.state(given)
         if self._original is self._puzzle:
             return state
-        merged = self._puzzle.compiled_form
+        merged = as_data(self._puzzle)
         assert merged and merged.merged_from
         return merged.merged_from(state)
 
@@ -179,8 +183,9 @@ def _described(data: dict[str, Any], puzzle: Puzzle[Any], payload: Payload) -> N
     if data["type"] == "reduced layout":
         return ReducedLayout.described(data, payload)
     if data["type"] == "key classes":
-        assert puzzle.compiled_form
-        return SortedClasses(puzzle.compiled_form.pieces, data["views"], data["size"], payload)
+        form = as_data(puzzle)
+        assert form
+        return SortedClasses(form.pieces, data["views"], data["size"], payload)
     return numberings.described(data, puzzle, payload)
 
 
@@ -208,7 +213,9 @@ def obtain(
     kept = _in_memory(puzzle, limits.depth, limits.symmetry)
 
     def make(context: Context) -> Contents:
-        return build(context) if build else enumeration.building.table(puzzle, context)
+        from permsearch.tables import building
+
+        return build(context) if build else building.table(puzzle, context)
 
     def contents(context: Context, suspect: bool) -> Contents:
         found = table_places.obtain(puzzle, make, context, suspect)

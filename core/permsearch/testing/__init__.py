@@ -1,4 +1,7 @@
-"""The laws that a puzzle must obey, and Hypothesis strategies. Needs the `testing` extra."""
+"""The laws that a puzzle must obey, and Hypothesis strategies. Needs the `testing` extra.
+
+Read `laws.py` first.
+"""
 
 from permsearch.model.errors import needs
 

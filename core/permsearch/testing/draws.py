@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.interfaces import Move, S
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -29,7 +30,7 @@ def states(puzzle: Puzzle[S], *, max_moves: int = 30) -> st.SearchStrategy[S]:
     Some are walks of up to `max_moves` from a goal, the home state or an example. The others
     are any arrangement of the pieces or, for a hand-written puzzle, any state of its ranker.
     """
-    if data := puzzle.compiled_form:
+    if data := as_data(puzzle):
         anywhere: st.SearchStrategy[Any] = _arrangements(data)
     elif (ranker := puzzle.ranker) is not None and ranker.size > 0:
         anywhere = ranks(ranker.size).map(ranker.unrank).filter(partial(is_legal, puzzle))

@@ -5,6 +5,7 @@ from typing import Any
 
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.distances import explore, parents
 from permsearch.testing.numpy_laws import batches_agree, numpy_integers_agree
@@ -30,7 +31,7 @@ def ranks_are_inverse(trial: Trial) -> None:
 
     def with_numpy() -> None:
         numpy_integers_agree(trial, int(size))
-        ranker_is_ours = isinstance(trial.subject, Puzzle) and trial.subject.compiled_form
+        ranker_is_ours = isinstance(trial.subject, Puzzle) and as_data(trial.subject)
         if not ranker_is_ours:
             batches_agree(trial, int(size))
 

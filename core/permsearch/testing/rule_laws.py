@@ -9,6 +9,7 @@ from typing import Any
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.interfaces import Move
 from permsearch.model.puzzle import Puzzle, require_move_name
+from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.ranker_laws import ranks_are_inverse
 from permsearch.testing.trial import Broken, Skip, Trial, require, shown
@@ -20,7 +21,7 @@ def on_states(trial: Trial, test: Callable[[Any], None]) -> None:
     """Try the states near the known ones, all of a small ranker's, and random ones from afar."""
     puzzle = trial.puzzle
     trial.each(trial.nearby, test)
-    if puzzle.compiled_form:
+    if as_data(puzzle):
         trial.some(draws.states(puzzle) | trial.drawn, test)
     elif ranks_are_inverse in trial.passed:
         if trial.ranker.size * len(puzzle.moves) <= trial.max_states:

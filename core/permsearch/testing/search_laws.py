@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs, move_cost
 from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.distances import children
 from permsearch.testing.rule_laws import on_states
@@ -105,7 +106,7 @@ def solvability_is_true(trial: Trial) -> None:
                 )
 
     # A verdict derived from the data is slow, and is not the plugin's own code: try fewer.
-    derived = puzzle.compiled_form is not None
+    derived = as_data(puzzle) is not None
     _on_solvable(trial, has_solution, trial.examples if derived else trial.max_states)
     on_states(trial, consistent)
     if not trial.distances.complete:

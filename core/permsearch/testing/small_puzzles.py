@@ -10,7 +10,7 @@ from hypothesis import currently_in_test_context, note
 from hypothesis import strategies as st
 
 from permsearch.model.errors import InputError
-from permsearch.permutation.definition import Options
+from permsearch.permutation.notation.definition import Options
 from permsearch.permutation.pieces import Orbit
 from permsearch.permutation.puzzle import PermutationPuzzle
 

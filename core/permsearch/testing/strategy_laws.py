@@ -12,16 +12,18 @@ from unittest.mock import patch
 
 from hypothesis import strategies as st
 
-from permsearch import kernels
+from permsearch import jit
 from permsearch.api import census, solve
 from permsearch.model.costs import has_costs
 from permsearch.model.errors import InputError, LimitError, PermsearchError, raised
 from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
-from permsearch.model.strategy import Algorithm, CompiledAlgorithm, Strategy, why_unsuited
+from permsearch.model.strategy import Strategy
+from permsearch.permutation.as_data import as_data
 from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
+from permsearch.search.base import CompiledStrategy, TextbookStrategy, why_unsuited
 from permsearch.testing import draws
 from permsearch.testing.search_laws import solution_size
 from permsearch.testing.trial import Broken, Skip, Trial, shown
@@ -48,11 +50,12 @@ class _Solvers:
     def __init__(self, trial: Trial) -> None:
         self._trial, self._strategies = trial, dict(_strategies(trial))
         self.running = [_Solver(name, "python") for name in self._strategies]
-        if trial.puzzle.compiled_form:
+        if as_data(trial.puzzle):
             self.running += [
                 _Solver(name, "compiled")
                 for name, strategy in self._strategies.items()
-                if isinstance(strategy, CompiledAlgorithm) or not isinstance(strategy, Algorithm)
+                if isinstance(strategy, CompiledStrategy)
+                or not isinstance(strategy, TextbookStrategy)
             ]
         # Each may run into its limit once, and there is still time left. The compiled engine
         # gets few starts, and needs longer to set up.
@@ -99,10 +102,10 @@ class _Solvers:
 def _retried_after_loading(trial: Trial, run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
     """The outcome of `run`. It is run again if it `stopped` at a limit and had to load a kernel."""
     while True:
-        loaded = len(kernels.load_times)
+        loaded = len(jit.load_times)
         with trial.off_the_clock():
             outcome = run()
-        if not stopped(outcome) or loaded == len(kernels.load_times):
+        if not stopped(outcome) or loaded == len(jit.load_times):
             return outcome
 
 
@@ -119,16 +122,16 @@ def strategies_agree(trial: Trial) -> None:
     shallow, deepest = layers[:_SHALLOW], layers[_SHALLOW:][-1:]
     unsolvable = list(islice(filter(distances.unsolvable, trial.known), 3))
     starts = st.sampled_from(near or trial.known) if near or trial.known else st.nothing()
-    if distances.complete and puzzle.compiled_form:
+    if distances.complete and as_data(puzzle):
         starts |= draws.states(puzzle)
     # Tables of a puzzle that may be faulty must not reach the user's store.
     with (
         TemporaryDirectory(ignore_cleanup_errors=True) as store,
         patch.dict(os.environ, PERMSEARCH_CACHE=store),
     ):
-        if puzzle.compiled_form:
+        if as_data(puzzle):
             started = monotonic()
-            kernels.load()
+            jit.load()
             trial.deadline += monotonic() - started
             _levels_agree(trial)
             trial.each([*shallow[-1:], *unsolvable[:1]], solvers.check_compiled)

@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable
 
-from permsearch import kernels
+from permsearch import jit
 from permsearch.drawing.wording import counted
 from permsearch.model.errors import InputError, LimitError, raised
 from permsearch.model.interfaces import Ranker
@@ -128,11 +128,11 @@ class Trial:
     @contextmanager
     def off_the_clock(self) -> Iterator[None]:
         """Give the law back the time that loading and compiling kernels takes inside."""
-        earlier = len(kernels.load_times)
+        earlier = len(jit.load_times)
         try:
             yield
         finally:
-            self.deadline += sum(kernels.load_times[earlier:])
+            self.deadline += sum(jit.load_times[earlier:])
 
     def finish(self) -> None:
         """Spend the rest of the law's time on the listed cases that had to wait."""

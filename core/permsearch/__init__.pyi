@@ -1,0 +1,46 @@
+# The public API. `lazy_loader` reads this list, and imports each name on first use.
+from .api import algorithms as algorithms
+from .api import census as census
+from .api import load as load
+from .api import patterns as patterns
+from .api import quick_tables as quick_tables
+from .api import random_states as random_states
+from .api import scrambles as scrambles
+from .api import solutions as solutions
+from .api import solve as solve
+from .api import solve_many as solve_many
+from .api import table as table
+from .api import write_edges as write_edges
+from .comparing.comparison import compare as compare
+from .heuristics.terms.terms import Terms as Terms
+from .judges import JudgeInput as JudgeInput
+from .judges import judge as judge
+from .model.context import Context as Context
+from .model.context import Progress as Progress
+from .model.drawing import Cell as Cell
+from .model.drawing import Drawing as Drawing
+from .model.errors import InputError as InputError
+from .model.errors import LimitError as LimitError
+from .model.errors import PermsearchError as PermsearchError
+from .model.heuristic import Heuristic as Heuristic
+from .model.interfaces import Move as Move
+from .model.interfaces import Ranker as Ranker
+from .model.interfaces import State as State
+from .model.limits import Limits as Limits
+from .model.puzzle import Puzzle as Puzzle
+from .model.result import Interrupted as Interrupted
+from .model.result import Query as Query
+from .model.result import Result as Result
+from .model.result import Status as Status
+from .model.result import Verdict as Verdict
+from .model.sequences import read_sequence as read_sequence
+from .model.strategy import Strategy as Strategy
+from .model.text import split_labels as split_labels
+from .notebook import show as show
+from .permutation.pieces import Orbit as Orbit
+from .permutation.puzzle import PermutationPuzzle as PermutationPuzzle
+from .registry.hooks import hookimpl as hookimpl
+from .tables.levels import Census as Census
+from .tables.table import Table as Table
+
+__version__: str

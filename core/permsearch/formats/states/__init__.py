@@ -1,0 +1,4 @@
+"""Reading states: one from the command line, or a batch from a file.
+
+Read `batch.py` first.
+"""

@@ -1,0 +1,4 @@
+"""Pattern databases: choosing abstractions, building their tables, and looking states up.
+
+Read `database.py` first, then `choose_abstractions.py`.
+"""

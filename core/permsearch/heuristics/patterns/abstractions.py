@@ -1,0 +1,181 @@
+"""An abstraction: the same puzzle with labels merged and twists ignored.
+
+Every solution of the puzzle solves its abstraction too, so an abstract distance is a lower bound.
+Labels that a guard tells apart are never merged. A guard on an ignored twist is dropped.
+"""
+
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import Any, NamedTuple, Self
+
+from attrs import evolve
+
+from permsearch.model.context import Context
+from permsearch.permutation.pieces import Board
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.relabelling import Relabelling, roles
+from permsearch.permutation.relaxing import relaxed
+from permsearch.tables.choose_builder import Dense
+from permsearch.tables.numbering import fields
+from permsearch.tables.numbering.choose_layout import MAX_SIZE, index_size, plan, shapes
+from permsearch.tables.numbering.layout import Group, Layout
+from permsearch.tables.reduced.choose_reduction import Reduction, reductions
+from permsearch.tables.store.encodings import PADDING, entry_bytes
+
+#: For an orbit and a label: its class (0 is "the rest"), and the modulus that it keeps.
+Classes = Mapping[tuple[int, int], tuple[int, int]]
+LEAST_RECORDED = 4  # bits an entry, until the depths are known
+_MOST_GOALS = 200_000
+_QUICK_SECONDS = 0.5  # a sweep this short is not worth a search for larger blocks
+_MOST_BLOCKS = 1 << 21  # so that their codes stay in the processor's cache
+_NEARLY_LEAST, _MOST_DESIGNS = 1.03, 8
+
+
+class Abstraction(NamedTuple):
+    """`merge[orbit][label]` is the new label and modulus. An entry takes `width` bits.
+
+    An additive one has a `blank`: it counts only the moves that shift a piece outside label "0".
+    A `reduced` one stores one block of each class under its symmetries.
+    """
+
+    merge: tuple[tuple[tuple[str, int], ...], ...]
+    width: int
+    blank: str | None = None
+    reduced: bool = False
+
+    @classmethod
+    def of(cls, puzzle: PermutationPuzzle, classes: Classes, width: int) -> Self:
+        """Merge by `classes`, split further wherever guards or moduli require."""
+        merge = []
+        for orbit, role_of in enumerate(roles(puzzle)):
+            usual = max(role_of, key=role_of.count)
+            names = {(0, 1, usual): "0"}
+            keys = [(*classes.get((orbit, n), (0, 1)), role) for n, role in enumerate(role_of)]
+            merge.append(tuple((names.setdefault(key, str(len(names))), key[1]) for key in keys))
+        return cls(tuple(merge), width)
+
+    def describe(self) -> dict[str, Any]:
+        """As JSON."""
+        return self._asdict()
+
+    @classmethod
+    def described(cls, data: dict[str, Any]) -> Self:
+        """What `describe` wrote."""
+        merge = tuple(tuple((name, modulus) for name, modulus in row) for row in data["merge"])
+        return cls(merge, data["width"], data["blank"], data.get("reduced", False))
+
+
+class Design(NamedTuple):
+    """How a database is swept, the layout in which it is looked up, and the bits of an entry."""
+
+    form: Dense | Reduction
+    layout: Layout
+    width: int
+
+    @property
+    def reduction(self) -> Reduction | None:
+        """The form, if it keeps only some of the blocks."""
+        form = self.form
+        return form if isinstance(form, Reduction) and len(form.views) > 1 else None
+
+    @property
+    def entries(self) -> int:
+        """How many it stores: an estimate, and a little high, if it is reduced."""
+        return (self.reduction or self.layout).size
+
+    @property
+    def size(self) -> int:
+        """The bytes that it takes."""
+        classes = self.reduction.look_up_bytes + PADDING if self.reduction else 0
+        return entry_bytes(self.entries, self.width) + PADDING + classes
+
+    @property
+    def building_memory(self) -> int:
+        """The most bytes that building it takes at once."""
+        recorded = entry_bytes(self.entries, max(self.width, LEAST_RECORDED))
+        return recorded + max(self.form.memory(table=False), self.size)
+
+    def fits(self, context: Context) -> bool:
+        """Whether building it leaves some of the memory for the rest of its set."""
+        return self.building_memory <= 0.75 * context.memory
+
+
+class Projection:
+    """An abstraction applied: the smaller puzzle, and the ways to make a database of it."""
+
+    def __init__(self, puzzle: PermutationPuzzle, abstraction: Abstraction) -> None:
+        self.abstraction = abstraction
+        self.relabelling = Relabelling.merging(puzzle.pieces, abstraction.merge)
+        self.puzzle = self.relabelling.puzzle(
+            relaxed(evolve(puzzle, drawing=None, symmetries=(), extras={}), self.relabelling)
+        )
+        numbers = self.puzzle.pieces.numbers[0]
+        last = (abstraction.blank, "0") if abstraction.blank else ()
+        self._last = [numbers[name] for name in last]
+
+    def design(self, context: Context, most: int = MAX_SIZE) -> Design | None:
+        """The best design that `fits` in memory, or else the one that needs the least to build.
+
+        None if the abstraction has far more than `most` states, or the engines cannot serve it.
+        """
+        most = min(MAX_SIZE, most * self.puzzle.pieces.slots)
+        if self.puzzle.goals.bound > _MOST_GOALS or index_size(shapes(self.puzzle)) > most:
+            return None
+        designs = self._reduced_designs() if self.abstraction.reduced else self._unreduced_designs()
+        fitting = (each for each in designs if each.fits(context))
+        best = next(fitting, None) or min(designs, key=attrgetter("building_memory"), default=None)
+        return best if best and fields.feasible(best.layout) else None
+
+    def _unreduced_designs(self) -> list[Design]:
+        layout, width = plan(self.puzzle, self._last), self.abstraction.width
+        dense = Dense.numbered(self.puzzle, layout)
+        if self._last:
+            additive = layout.bits.size > 1 and len(layout.parts) == 1 and not layout.fixed
+            return [Design(dense, _without_blank(layout), width)] if additive else []
+        others = reductions(self.puzzle, False)[:1] if dense.seconds > _QUICK_SECONDS else []
+        faster = [each for each in others if 2 * each.seconds < dense.seconds]
+        return [
+            *(Design(each, each.layout, width) for each in faster),
+            Design(dense, layout, width),
+        ]
+
+    def _reduced_designs(self) -> list[Design]:
+        """Designs with nearly the fewest entries and small tables of classes, quickest first."""
+        usable = [
+            each
+            for each in reductions(self.puzzle, True)
+            if len(each.views) > 1
+            and each.all_blocks <= _MOST_BLOCKS
+            and each.blocks << (each.routes - 1).bit_length() < 1 << 32
+        ]
+        least = min((each.size for each in usable), default=0)
+        near = [each for each in usable if each.size <= _NEARLY_LEAST * least][:_MOST_DESIGNS]
+        # An axis that varies with the block slows every look-up, so it counts as twice the time.
+        near.sort(key=lambda each: each.seconds * 2 ** len(each.varying))
+        return [Design(each, each.layout, self.abstraction.width) for each in near]
+
+    def looked_up(self, state: Board) -> Board:
+        """A state of the smaller puzzle as its table knows it: with no blank, if it is additive."""
+        blank, rest = self._last or (-1, -1)
+        return tuple(rest if value == blank else value for value in state)
+
+    def values(self) -> list[list[int]]:
+        """For each orbit and value of the puzzle, the value in the layout that is looked up."""
+        return [list(self.looked_up(row)) for row in self.relabelling.values]
+
+
+def _without_blank(layout: Layout) -> Layout:
+    """An additive database's layout, in which the blank is one of the merged pieces.
+
+    The blank's placement is the lowest digit of a block's number, so the digits above it move down.
+    """
+    (part,) = layout.parts
+    *tracked, blank, rest = part.groups
+
+    def lowered(stride: int) -> int:
+        return stride // blank.places if stride > blank.place else stride
+
+    groups = [g._replace(place=lowered(g.place), order=lowered(g.order)) for g in tracked]
+    groups.append(Group(rest.labels, rest.copies + 1, 1, 1))
+    parts = (part._replace(groups=tuple(groups)),)
+    return evolve(layout, parts=parts, size=layout.size // blank.places)

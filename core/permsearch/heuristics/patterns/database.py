@@ -1,0 +1,204 @@
+"""A pattern database: the distances of an abstraction, in a few bits each."""
+
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from permsearch.heuristics import samples
+from permsearch.heuristics.patterns.abstractions import LEAST_RECORDED, Abstraction, Projection
+from permsearch.jit.arrays import Array
+from permsearch.model.context import Context
+from permsearch.model.errors import PermsearchError
+from permsearch.model.limits import format_size
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables import levels
+from permsearch.tables.bitmaps.sweep import Recorder, Sweep, recode
+from permsearch.tables.numbering.fields import read_entries
+from permsearch.tables.numbering.layout import Layout
+from permsearch.tables.reduced.block_classes import BlockClasses, spread
+from permsearch.tables.reduced.reduced_space import ReducedSpace
+from permsearch.tables.store import cache, files
+from permsearch.tables.store.cache import Contents
+from permsearch.tables.store.encodings import Encoding, entry_bytes
+from permsearch.tables.store.files import DamagedFileError, Payload, StoredFile
+from permsearch.tables.store.fingerprints import fingerprint
+
+IMPOSSIBLE = 1 << 16  # the bound of a state that the abstraction cannot solve
+_TAIL = 0.03  # of the states: fewer than this are not worth a code, or a look
+# With only three depths to tell apart, the shares of the states that may lie above and below them.
+_FEW, _LUMPED = 0.005, 0.12
+
+
+def _top(counts: list[int]) -> int:
+    """The greatest depth that a fair share of the states reach."""
+    tails = np.cumsum(counts[::-1])[::-1]
+    return int(np.flatnonzero(tails >= _TAIL * tails[0])[-1])
+
+
+def window(counts: list[int], width: int) -> list[int]:
+    """The depths that get a code of their own when there are too few codes for all.
+
+    Most states lie just under the top, so that is where to tell depths apart. Any other depth is
+    rounded down to one of these.
+    """
+    top, codes = min(_top(counts), IMPOSSIBLE // 2), 1 << width
+    step = -(-top // (2 * codes))
+    if width == 2:  # it is read through many views, so that even a rare high bound often cuts off
+        within, step = np.cumsum(counts) / sum(counts), 1
+        top = min(np.searchsorted(within, 1 - _FEW), np.searchsorted(within, _LUMPED) + 2).item()
+    if top < codes:
+        return list(range(codes))
+    return sorted({0, *range(top, 0, -step)[: codes - 1]})
+
+
+class PatternDatabase:
+    """One database, wholly verified and in memory. `bounds[code]` is what an entry proves."""
+
+    def __init__(
+        self, puzzle: PermutationPuzzle, abstraction: Abstraction, context: Context
+    ) -> None:
+        self.projection, self.width = Projection(puzzle, abstraction), abstraction.width
+        self.additive = abstraction.blank is not None
+        self._kind = "reduced pattern" if abstraction.reduced else "pattern"
+        kind = f"{self._kind} of {self.width} bits, blank {abstraction.blank}"
+        self.key = fingerprint(self.projection.puzzle, kind)
+        build = partial(self._build, context)
+        try:
+            self._adopt(cache.obtain(self.key, build, context, check=check_header), context)
+        except DamagedFileError:
+            rebuilt = cache.obtain(self.key, build, context, suspect=True, check=check_header)
+            self._adopt(rebuilt, context)
+
+    def _adopt(self, contents: Contents, context: Context) -> None:
+        header, payload = contents.header, contents.payload
+        self.layout = _layout(header)
+        self.bounds: list[int] = header["bounds"]
+        self.counts: list[int] = header["counts"]
+        self.reach = _top(self.counts)
+        self.total, self.complete, self.size = sum(self.counts), True, len(payload.data)
+        self.path: Path | None = payload.path if isinstance(payload, StoredFile) else None
+        stored = isinstance(payload, StoredFile)
+        self.entries = (
+            _loaded(payload, context) if stored else np.frombuffer(payload.data, np.uint8)
+        )
+        self.classes: BlockClasses | None = None
+        if self.projection.abstraction.reduced:
+            self.classes = BlockClasses.described(header["numbering"], self.entries)
+        #: The layout whose indices `bounds_at` takes.
+        self.digits = spread(self.layout) if self.classes else self.layout
+
+    def bounds_at(self, indices: Array) -> Array:
+        """What it proves of the states with these indices in `digits`."""
+        entries = self.classes.entries(indices) if self.classes else indices
+        return np.take(self.bounds, read_entries(self.entries.data, self.width, entries))
+
+    def _build(self, context: Context) -> Contents:
+        design, task = self.projection.design(context), "building a pattern database"
+        assert design
+        context.require(design.building_memory, task)
+        entries = f"{'about ' * bool(design.reduction)}{design.entries:,} entries"
+        context.notice(f"{task} of {entries}, {format_size(design.size)}")
+        if not (design.form.layout.sound and design.layout.sound):
+            raise self._fault("its layout is not a bijection")
+        encoding = Encoding("exact", max(self.width, LEAST_RECORDED))
+        merged = design.form.layout.size // design.layout.size
+        sweep = Sweep(design.form, context, task, encoding, merged)
+        levels.deepen(sweep, None)
+        recorder, counts, classes = sweep.recorder, sweep.counts, None
+        if design.reduction and isinstance(sweep.space, ReducedSpace):
+            classes = sweep.space.block_classes(context)
+        del sweep  # its bitmaps make room for recoding
+        assert recorder
+        bounds, data = self._packed(recorder, counts, context)
+        del recorder
+        if classes:
+            data = np.concatenate([data, np.zeros(-len(data) % 8, np.uint8), *classes.appendix])
+        header = {
+            "kind": self._kind,
+            "name": self.projection.puzzle.name,
+            "counts": counts,
+            "width": self.width,
+            "bounds": bounds,
+            "numbering": (classes or design.layout).describe(),
+        }
+        contents = Contents(header, Payload(data.data))
+        self._adopt(contents, context)
+        self._check()
+        del self.entries, self.classes  # they are read back once they are stored
+        return contents
+
+    def _packed(
+        self, recorder: Recorder, counts: list[int], context: Context
+    ) -> tuple[list[int], Array]:
+        """The bound of each code, and the entries at their final width."""
+        bounds, width = [IMPOSSIBLE, *range((1 << self.width) - 1)], recorder.width
+        if width == self.width:
+            return bounds, recorder.entries
+        codes = np.arange(1 << width)
+        if len(counts) >= 1 << self.width:
+            bounds = window(counts, self.width)
+            codes = np.searchsorted(bounds, codes - 1, side="right") - 1
+            codes[0] = len(bounds) - 1
+            bounds += [0] * ((1 << self.width) - len(bounds))
+        return bounds, recode(recorder.entries, recorder.count, width, self.width, codes, context)
+
+    def _check(self) -> None:
+        """Hold a new database to what is known without it: a fault here would be a wrong answer."""
+        puzzle = self.projection.puzzle
+        if (count := puzzle._analysis.cheap_count()) not in (None, self.total):
+            raise self._fault(f"it holds {self.total:,} states, and the group gives {count:,}")
+        # A code stands for the depths from its own bound to just below the next.
+        ceilings = dict(pairwise([*sorted(set(self.bounds) - {IMPOSSIBLE}), IMPOSSIBLE]))
+        for walk in samples.walks(puzzle):
+            indices = [self.digits.index(self.projection.looked_up(state)) for state in walk]
+            bounds = self.bounds_at(np.array([index or 0 for index in indices])).tolist()
+            most, last = 0, None
+            for state, index, bound in zip(walk, indices, bounds, strict=True):
+                most += last not in (None, index)
+                if index is None or bound > most or bound == IMPOSSIBLE:
+                    raise self._fault(f"it puts {puzzle.pieces.write(state)} too far from the goal")
+                # An additive entry is the least over all places of the blank, so it can jump.
+                most, last = most if self.additive else min(most, ceilings[bound] - 1), index
+
+    def _fault(self, cause: str) -> PermsearchError:
+        return PermsearchError(
+            f"a pattern database of {self.projection.puzzle.name} failed its check, which is a "
+            f"fault in permsearch and says nothing of your position: {cause}"
+        )
+
+
+def _layout(header: dict[str, Any]) -> Layout:
+    return Layout.described(header["numbering"].get("layout", header["numbering"]))
+
+
+def check_header(contents: Contents) -> None:
+    """Refuse a stored database that cannot be right. Release 1.0 wrote some unsound layouts."""
+    header = contents.header
+    layout = _layout(header)
+    if not layout.sound:
+        raise DamagedFileError("its layout is not a bijection")
+    entries = header["numbering"].get("kept", 0) * layout.block_size or layout.size
+    too_short = len(contents.payload.data) <= entry_bytes(entries, header["width"])
+    if too_short or len(header["bounds"]) != 1 << header["width"]:
+        raise DamagedFileError("its header does not describe its entries")
+
+
+def _loaded(file: Payload, context: Context) -> Array:
+    """A copy rather than the mapping: NumPy asks for huge pages, which random reads need."""
+    assert isinstance(file, StoredFile)
+    entries = np.empty(len(file.data), np.uint8)
+    try:
+        source = file.path.open("rb", buffering=0)
+    except OSError as error:  # the cache was cleared just now
+        raise DamagedFileError(f"it cannot be read: {error.strerror}") from None
+    with source:
+        source.seek(file.offset)
+        for chunk, first in enumerate(range(0, len(entries), files.CHUNK)):
+            piece = entries.data[first : first + files.CHUNK]
+            source.readinto(piece)
+            file.verify(chunk, piece)
+            context.report("loading a pattern database", None, first, len(entries))
+    return entries

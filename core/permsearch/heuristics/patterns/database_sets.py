@@ -1,0 +1,155 @@
+"""The sets of pattern databases of one puzzle: those that are stored, and the one in memory."""
+
+from __future__ import annotations
+
+import threading
+from contextlib import suppress
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from permsearch import jit
+from permsearch.model.context import Context
+from permsearch.model.costs import has_costs
+from permsearch.model.derived import Kept, derived
+from permsearch.model.errors import MemoryLimitError
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables.store import cache
+from permsearch.tables.store.fingerprints import fingerprint
+
+if TYPE_CHECKING:
+    from permsearch.heuristics.patterns.abstractions import Abstraction
+    from permsearch.heuristics.patterns.database import PatternDatabase
+    from permsearch.heuristics.patterns.lookup import DatabaseHeuristic
+
+FIRST_BUDGET = 4 << 20  # bytes
+# Sets with a reduced database are listed apart, where a release that knows none does not look.
+_KINDS = {False: "pattern sets", True: "reduced pattern sets"}
+_REDUCED_WORTH = 4  # in bytes of a set that is not reduced
+_GROWTH = 16
+_BYTES_A_CELL = 128  # for each slot and value: the look-ups' weights
+
+
+class DatabaseSets:
+    """Starts with the largest stored set or else a small one, and builds larger ones on request."""
+
+    def __init__(self, puzzle: PermutationPuzzle) -> None:
+        self._puzzle, self._lock = puzzle, threading.RLock()
+        self._reduced = False  # whether any database of the current set is
+        self._current = Kept["DatabaseHeuristic"]()
+        self._budget = 0
+        self._exhausted_at = 0  # the memory limit under which nothing larger could be built
+        #: The seconds that searches have spent with the current set.
+        self.searched = 0.0
+
+    def ready(self, context: Context) -> bool:
+        """Whether a set is in memory, or a set beyond the first small one is stored."""
+        stored = () if self._current.value else self._fitting(context)
+        return bool(self._current.value) or any(each["budget"] > FIRST_BUDGET for each in stored)
+
+    def heuristic(self, context: Context) -> DatabaseHeuristic:
+        """The set in use: the one in memory, a stored one, or a small one built now."""
+        with self._lock:
+            if self._current.size > context.memory or self._reduced > context.limits.symmetry:
+                self._current.drop()
+            if current := self._current.use(context):
+                return current
+            jit.load()
+            for stored in self._fitting(context):
+                from permsearch.heuristics.patterns import database
+
+                files = (cache.find(key, database.check_header) for key in stored["files"])
+                with suppress(MemoryLimitError):  # from rebuilding a damaged table
+                    if stored["files"] and all(files):
+                        from permsearch.heuristics.patterns import abstractions
+
+                        read = abstractions.Abstraction.described
+                        chosen = list(map(read, stored["abstractions"]))
+                        return self._install(chosen, stored["budget"], context)[0]
+            self.build(min(FIRST_BUDGET, context.memory // 4), context)
+            assert self._current.value
+            return self._current.value
+
+    def of_size(self, budget: int, context: Context) -> DatabaseHeuristic:
+        """The best set that takes at most `budget` bytes, which then is the one in use."""
+        with self._lock:
+            if self._budget != budget or not self._current.value:
+                self.build(budget, context)
+            return self.heuristic(context)
+
+    def next_budget(self, context: Context) -> int | None:
+        """The size of the next larger set, if one fits: building takes up to four times as much."""
+        budget = min(max(self._budget * _GROWTH, FIRST_BUDGET), context.memory // 4)
+        exact = self._current.value is not None and self._current.value.exact
+        stuck = exact or context.memory <= self._exhausted_at or budget < max(1, 2 * self._budget)
+        return None if stuck else budget
+
+    def grow(self, context: Context) -> None:
+        """Move to the next larger set, if it can be built."""
+        with self._lock:
+            try:
+                if budget := self.next_budget(context):
+                    self.build(budget, context)
+            except MemoryLimitError:
+                self._exhausted_at = context.memory
+
+    def build(self, budget: int, context: Context) -> list[PatternDatabase]:
+        """Build, store and use the best set that takes at most `budget` bytes."""
+        pieces = self._puzzle.pieces
+        with self._lock, context.building() as builder:
+            self._current.drop()  # the old tables make room for the new
+            if (weights := _BYTES_A_CELL * pieces.slots * pieces.value_count) > FIRST_BUDGET:
+                builder.require(weights, "looking up pattern databases for this many slots")
+            jit.load()
+            from permsearch.heuristics.patterns import choose_abstractions
+
+            chosen = choose_abstractions.choose(self._puzzle, budget, builder)
+            _, databases = self._install(chosen, budget, builder)
+            entry = {
+                "budget": budget,
+                "size": sum(database.size for database in databases),
+                "files": [database.key for database in databases],
+                "abstractions": [each.describe() for each in chosen],
+            }
+            others = [e for e in self._stored(self._reduced) if e["files"] != entry["files"]]
+            kind, name = _KINDS[self._reduced], self._puzzle.name
+            header = {"kind": kind, "name": name, "sets": [*others, entry]}
+            with suppress(OSError):
+                cache.save(fingerprint(self._puzzle, kind) or "", header, 0, [])
+            return databases
+
+    def _stored(self, reduced: bool) -> list[dict[str, Any]]:
+        found = cache.find(fingerprint(self._puzzle, _KINDS[reduced]))
+        return found.header["sets"] if found else []
+
+    def _fitting(self, context: Context) -> list[dict[str, Any]]:
+        """The stored sets that leave a search some memory, the strongest first."""
+        worth = {False: 1, True: _REDUCED_WORTH} if context.limits.symmetry else {False: 1}
+        stored = [
+            (each["size"] * n, each) for kind, n in worth.items() for each in self._stored(kind)
+        ]
+        return [
+            each
+            for _, each in sorted(stored, key=itemgetter(0), reverse=True)
+            if each["size"] <= context.memory * 0.98 and all(map(cache.find, each["files"]))
+        ]
+
+    def _install(
+        self, chosen: list[Abstraction], budget: int, context: Context
+    ) -> tuple[DatabaseHeuristic, list[PatternDatabase]]:
+        from permsearch.heuristics.patterns.database import PatternDatabase
+
+        puzzle, database = self._puzzle, PatternDatabase
+        with context.building() as builder, jit.running(builder):
+            databases = [database(puzzle, each, builder) for each in chosen]
+            from permsearch.heuristics.patterns import lookup
+
+            heuristic = lookup.DatabaseHeuristic(puzzle, databases, builder)
+        self._budget, self.searched = budget, 0
+        self._reduced = any(each.reduced for each in chosen)
+        return self._current.keep(heuristic, heuristic.size, context), databases
+
+
+@derived
+def database_sets(puzzle: PermutationPuzzle) -> DatabaseSets:
+    """The puzzle's own, which every search of it shares. They count moves, whatever those cost."""
+    return database_sets(puzzle.with_costs({})) if has_costs(puzzle) else DatabaseSets(puzzle)

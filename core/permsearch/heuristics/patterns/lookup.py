@@ -1,0 +1,248 @@
+"""A set of pattern databases as one heuristic, for the python engine and for the kernel."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from permsearch.heuristics import samples
+from permsearch.heuristics.patterns.database import IMPOSSIBLE, PatternDatabase
+from permsearch.jit.arrays import LOOK_UP, STAGE, Array, CompiledDatabases, LookUps
+from permsearch.jit.intrinsics import LANES
+from permsearch.model.context import Context
+from permsearch.model.heuristic import Heuristic
+from permsearch.permutation import symmetries
+from permsearch.permutation.cases import inverse
+from permsearch.permutation.moves import action
+from permsearch.permutation.pieces import ANY, Board
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.symmetries import View
+from permsearch.tables.numbering import compiling, fields
+from permsearch.tables.numbering.choose_layout import plan
+from permsearch.tables.numbering.fields import Field
+
+_MOST_LANES = 64
+_MOST_STAGES = 30  # each has a bit in a 32-bit mask
+_MOST_DELTAS = 32 << 20  # bytes
+
+
+class _LookUp(NamedTuple):
+    """One database through one view. Its fields take the puzzle's own states."""
+
+    database: PatternDatabase
+    view: View
+    fields: list[Field]
+
+    def bounds(self, states: Array) -> Array:
+        return self.database.bounds_at(fields.indices(self.fields, states))
+
+
+class _Stage(NamedTuple):
+    """Look-ups that add. Stages combine by maximum."""
+
+    reads: list[_LookUp]
+    unchanged: frozenset[int] = frozenset()  # the cases that cannot change their sum
+    family: int = (
+        0  # the length of the run of stages, ending here, that is a family: see _idle_cases
+    )
+
+
+class DatabaseHeuristic(Heuristic):
+    """The bound is the largest of the stages' sums."""
+
+    name = "patterns"
+    admissible = True
+
+    def __init__(
+        self, puzzle: PermutationPuzzle, databases: Sequence[PatternDatabase], context: Context
+    ) -> None:
+        self._puzzle, self._whole = puzzle, plan(puzzle, blocks=False)
+        self._values = {database: self._value_table(database) for database in databases}
+        self._stages = list(islice(self._choose_stages(databases, context), _MOST_STAGES))
+        self._reads = [read for stage in self._stages for read in stage.reads]
+        self.size = sum(database.size for database in databases)
+        self.exact = any(database.layout.size == self._whole.size for database in databases)
+        # With one full goal, an abstraction keeps apart no more than the puzzle's own layout does.
+        self._split = len(puzzle.goals.enclosing) > 1 or ANY in puzzle.goals.enclosing[0]
+        terms = [field for read in self._reads for field in read.fields]
+        self._lanes = -(-len(terms) // LANES) * LANES
+        shape = puzzle.pieces.slots, puzzle.pieces.value_count, self._lanes
+        self._weights = np.zeros(shape, np.uint16)
+        for lane, field in enumerate(terms):
+            self._weights[:, :, lane] = field.weights
+        self._compiled = CompiledDatabases(self._compile(terms, databases), self._weights)
+
+    @property
+    def compiled_databases(self) -> CompiledDatabases:
+        return self._compiled
+
+    def _value_table(self, database: PatternDatabase) -> Array:
+        """[slot, value]: the value as the database's layout knows it."""
+        pieces, rows = self._puzzle.pieces, database.projection.values()
+        table = np.zeros((len(rows), pieces.value_count), int)
+        for orbit, row in enumerate(rows):
+            table[orbit, : len(row)] = row
+        return table[list(pieces.orbit_of)]
+
+    def _choose_stages(
+        self, databases: Sequence[PatternDatabase], context: Context
+    ) -> Iterator[_Stage]:
+        """The views that tell something new on a sample, inverse ones first."""
+        puzzle, sample = self._puzzle, samples.scrambled(self._puzzle)
+        values = puzzle.pieces.value_count
+        report = partial(context.report, "preparing the look-ups", None, 0)
+        own = {database: fields.fields(database.digits, values, report) for database in databases}
+        symmetric, inverted = symmetries.symmetric(puzzle), symmetries.inverted(puzzle)
+        families = [inverted, None] if inverted else [None]
+        added = [database for database in databases if database.additive]
+        sums = [added] * bool(added) + [[each] for each in databases if not each.additive]
+        changes = sum(len(case.moved) for case in puzzle.cases)
+        lanes = min(_MOST_LANES, _MOST_DELTAS // (2 * values * max(1, changes)))
+        known: set[bytes] = set()
+        for number, summed in enumerate(sums):
+            cost = max(1, sum(len(own[database]) for database in summed))
+            # Later tables see only survivors, and more views of them cost more than they cut off.
+            room = 1 if number else max(1, lanes // cost // len(families))
+            for first in families:
+                stages: list[_Stage] = []
+                idle: list[frozenset[int]] = []
+                for view in symmetric:
+                    if len(stages) == room:
+                        break
+                    through = first.then(view) if first else view
+                    reads = [self._read(database, through, own[database]) for database in summed]
+                    told = np.sum([read.bounds(sample) for read in reads], axis=0).tobytes()
+                    if told not in known:
+                        known.add(told)
+                        idle.append(self._idle_cases(summed[0], view))
+                        stages.append(_Stage(reads, idle[-1] if first else frozenset()))
+                    report()
+                if stages and len(frozenset[int]().union(*idle)) == len(puzzle.cases) > 0:
+                    stages[-1] = stages[-1]._replace(family=len(stages))
+                yield from stages
+
+    def _read(self, database: PatternDatabase, view: View, own: list[Field]) -> _LookUp:
+        seen = view.slots, self._values[database][view.slots, view.values]
+        return _LookUp(database, view, [Field(field.weights[seen], field.table) for field in own])
+
+    def _seen(self, database: PatternDatabase, view: View, state: Board) -> Board:
+        return tuple(self._values[database][np.arange(len(state)), view.of(state)].tolist())
+
+    def _idle_cases(self, database: PatternDatabase, view: View) -> frozenset[int]:
+        """The cases that, as a solution's last move, find the abstraction already solved.
+
+        If every case is idle in one of some views, then one of those is solved a move early. And
+        an inverse position gains its moves at the goal's end, so an idle case keeps its entry.
+        """
+        pieces, (goal, *others) = self._puzzle.pieces, self._puzzle.goals.enclosing
+        if others or ANY in goal or database.additive:
+            return frozenset()
+        solved = self._seen(database, view, goal)
+        before = (action(inverse(case, pieces), pieces)(goal) for case in self._puzzle.cases)
+        return frozenset(
+            n for n, near in enumerate(before) if self._seen(database, view, near) == solved
+        )
+
+    def _compile(self, terms: list[Field], databases: Sequence[PatternDatabase]) -> LookUps:
+        tables = {id(field.table): field.table for field in terms}
+        starts = dict(zip(tables, np.cumsum([0, *map(len, tables.values())]), strict=False))
+        firsts = np.cumsum([0, *(len(database.bounds) for database in databases)])
+        reads, stages, lane = [], [], 0
+        reduced, *classes = _class_tables(databases)
+        unchanged = np.zeros(len(self._puzzle.cases), np.int32)
+        for number, stage in enumerate(self._stages):
+            unchanged[list(stage.unchanged)] |= 1 << number
+            family = (1 << stage.family) - 1 << number + 1 - stage.family
+            for database, _, own in stage.reads:
+                place, size = databases.index(database), (database.classes or database.layout).size
+                table = database.entries.ctypes.data, database.width, size - 1, firsts[place]
+                reads.append((lane, lane + len(own), *table, *reduced[place]))
+                lane += len(own)
+            leading = databases[0] in (read.database for read in stage.reads)
+            reach = IMPOSSIBLE if leading else stage.reads[0].database.reach - 1
+            span = len(reads) - len(stage.reads), len(reads)
+            stages.append((*span, -(-lane // LANES), reach, family))
+        return LookUps(
+            *self._deltas(),
+            self._weights.shape[1],
+            np.array([field.step for field in terms], np.int64),
+            np.array([starts[id(field.table)] for field in terms], np.int64),
+            np.concatenate([np.zeros(0, np.int64), *tables.values()]),
+            np.array(reads, LOOK_UP),
+            np.array([bound for database in databases for bound in database.bounds], np.int32),
+            np.array(stages, STAGE),
+            unchanged,
+            *classes,
+        )
+
+    def _deltas(self) -> tuple[Array, Array, Array]:
+        """What moving each piece adds to the sums, modulo 2**16, for the pieces that matter."""
+        steps, weights = compiling.forward_steps(self._puzzle), self._weights
+        sources, deltas, first = [], [], [0]
+        for case in range(len(steps.move_of)):
+            for slot, source, twist in steps.changes_of(case).tolist():
+                if (delta := weights[slot, steps.turned[twist]] - weights[source]).any():
+                    sources.append(source)
+                    deltas.append(delta)
+            first.append(len(sources))
+        rows = np.concatenate([np.zeros((0, self._lanes), np.uint16), *deltas])
+        vectors = rows.reshape(len(rows), self._lanes // LANES, LANES).transpose(1, 0, 2)
+        flat = np.ascontiguousarray(vectors).reshape(len(vectors), len(rows) * LANES)
+        return np.array(first, np.int32), np.array(sources, np.int32), flat
+
+    def _admits(self, state: Board) -> bool:
+        """Whether all tables hold `state` and its descendants. If not, it is unsolvable."""
+        return self._whole.index(state) is not None and all(
+            read.database.layout.index(self._seen(read.database, read.view, state)) is not None
+            for read in self._reads
+            if self._split
+        )
+
+    def rules_out(self, start: Board) -> bool:
+        return not self._admits(start) or self(start) >= IMPOSSIBLE
+
+    def of_all(self, states: Array) -> Array:
+        totals, best = [], np.zeros(len(states), np.int64)
+        for stage in self._stages:
+            totals.append(np.sum([read.bounds(states) for read in stage.reads], axis=0))
+            least = np.min(totals[-stage.family :], axis=0) if stage.family else 0
+            best = np.maximum(best, np.maximum(totals[-1], least + (least > 0)))
+        return best
+
+    def __call__(self, state: Board) -> int:
+        """The reference for the kernel."""
+        arrays = self._compiled.tables
+        keys = arrays.field_starts + self._compiled.sums(state)[: len(arrays.field_starts)]
+        terms, totals, best = iter(arrays.field_tables[keys].tolist()), [], 0
+        for stage in self._stages:
+            total = 0
+            for database, _, own in stage.reads:
+                index = sum(islice(terms, len(own)))
+                if database.classes:
+                    index = database.classes.entries(np.array(index)).item()
+                byte, bit = divmod(index * database.width, 8)
+                code = int.from_bytes(database.entries.data[byte : byte + 2], "little") >> bit
+                total += database.bounds[code & (1 << database.width) - 1]
+            totals.append(total)
+            least = min(totals[-stage.family :]) if stage.family else 0
+            best = max(best, total, least and least + 1)
+        return best
+
+
+def _class_tables(
+    databases: Sequence[PatternDatabase],
+) -> tuple[list[tuple[int, ...]], Array, Array, Array]:
+    """The last fields of each database's `LOOK_UP`, and the codes, routes and maps of them all."""
+    codes, routes, maps = np.zeros(0, np.uint32), np.zeros((0, 4), np.int32), np.zeros(0, np.uint16)
+    described: list[tuple[int, ...]] = []
+    for own in (database.classes for database in databases):
+        if own is None:
+            described.append((0, 0, 0, 0, 0))
+            continue
+        axes = own.layout.bits.size, own.layout.words.size
+        described.append((*axes, len(codes), len(routes), own.shift))
+        codes, routes = np.append(codes, own.codes), np.vstack([routes, own.routes + len(maps)])
+        maps = np.append(maps, own.maps)
+    return described, codes, routes, maps

@@ -1,0 +1,4 @@
+"""Heuristics that are sums of small tables, such as Manhattan distance and the gap heuristic.
+
+Read `terms.py` first.
+"""

@@ -1,1 +1,0 @@
-"""Numbering the states of a puzzle: layouts, and the other ways to find an entry."""

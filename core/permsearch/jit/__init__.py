@@ -1,0 +1,75 @@
+"""How Numba is run: compiler options, the cache of machine code, intrinsics and threads.
+
+Read `options.py` first. Each kernel lies beside its driver, as `NAME_kernel.py`. Numba is slow to
+load, so a driver is imported where it is first needed, and calls its kernels inside `running`.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from importlib import import_module
+from pathlib import Path
+from threading import Event
+
+from permsearch.model.context import Context
+from permsearch.model.errors import MemoryLimitError
+from permsearch.model.limits import format_size, free_address_space
+
+# Bytes of address space. Short of it, NumPy's BLAS and LLVM end the process instead of raising.
+ROOM_TO_IMPORT, ROOM_TO_LOAD, ROOM_TO_COMPILE = 290 << 20, 40 << 20, 120 << 20
+
+#: Called just before a kernel is compiled rather than read from the disk cache.
+on_compile: ContextVar[Callable[[], None] | None] = ContextVar("on_compile", default=None)
+#: The seconds that each kernel took to load or compile.
+load_times: list[float] = []
+_announced = Event()  # that this process is compiling
+
+
+def loaded() -> bool:
+    """Whether the cost of importing Numba has been paid."""
+    return "permsearch.jit.options" in sys.modules
+
+
+def require_address_space(size: int, what: str) -> None:
+    """Refuse `what` if `ulimit -v` leaves less than `size` bytes."""
+    if (free := free_address_space()) is not None and free < size:
+        raise MemoryLimitError(
+            f"{what} needs {format_size(size)} of address space, and `ulimit -v` leaves "
+            f"{format_size(max(free, 0))}"
+        )
+
+
+def load() -> None:
+    """Import Numba, or say why the compiled engine cannot run."""
+    if "numba" not in sys.modules:
+        require_address_space(ROOM_TO_IMPORT, "the compiled engine")
+    import_module(f"{__name__}.options")
+
+
+@contextmanager
+def running(context: Context) -> Iterator[None]:
+    """Mark the work inside as the compiled engine's, and say so once if it has to compile."""
+
+    def announce() -> None:
+        if context.progress and not _announced.is_set():
+            _announced.set()
+            context.notice("compiling for this machine: it takes some seconds, the first time only")
+
+    load()
+    context.engine_used = "compiled"
+    outer = on_compile.set(announce)
+    try:
+        yield
+    finally:
+        on_compile.reset(outer)
+
+
+def warm_up() -> None:
+    """Load or compile every search kernel now, so that no later timing includes it."""
+    load()
+    root = Path(__file__).parents[1]
+    for file in root.rglob("*_kernel.py"):
+        import_module(".".join(file.relative_to(root.parent).with_suffix("").parts))
+    for kernel in sys.modules[f"{__name__}.options"].Typed.instances:
+        kernel.load()

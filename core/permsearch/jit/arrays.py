@@ -1,0 +1,204 @@
+"""The arrays that kernels take, and the bundles in which they travel. Needs no Numba.
+
+An alias names an element type and a number of dimensions, and gives a kernel its signature.
+"""
+
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Bytes1 = Annotated[NDArray[np.uint8], "uint8", 1]
+Bytes2 = Annotated[NDArray[np.uint8], "uint8", 2]
+Shorts1 = Annotated[NDArray[np.uint16], "uint16", 1]
+Shorts2 = Annotated[NDArray[np.uint16], "uint16", 2]
+Ints1 = Annotated[NDArray[np.int32], "int32", 1]
+Ints2 = Annotated[NDArray[np.int32], "int32", 2]
+Ints3 = Annotated[NDArray[np.int32], "int32", 3]
+Unsigned1 = Annotated[NDArray[np.uint32], "uint32", 1]
+Longs1 = Annotated[NDArray[np.int64], "int64", 1]
+Longs2 = Annotated[NDArray[np.int64], "int64", 2]
+Longs3 = Annotated[NDArray[np.int64], "int64", 3]
+ReadInts1 = Annotated[NDArray[np.int32], "int32", 1, "readonly"]
+ReadLongs2 = Annotated[NDArray[np.int64], "int64", 2, "readonly"]
+
+
+class Steps(NamedTuple):
+    """The cases of all moves, in move order. Case `c` owns the rows `first[c]:first[c + 1]`."""
+
+    move_of: Ints1  # [case]
+    first_change: Ints1  # [case + 1]
+    changes: Ints2  # [row, (slot, source slot, row of `turned`)]
+    turned: Shorts2  # [twist, value] -> value
+    first_test: Ints1  # [case + 1]
+    tests: Ints2  # [row, (slot, row of `allowed`)]
+    allowed: Bytes2  # [set of labels, value] -> 0 or 1
+
+    def changes_of(self, case: int) -> Array:
+        """One case's rows of `changes`. Not for use in a kernel."""
+        return self.changes[self.first_change[case] : self.first_change[case + 1]]
+
+    def tests_of(self, case: int) -> Array:
+        """One case's rows of `tests`. Not for use in a kernel."""
+        return self.tests[self.first_test[case] : self.first_test[case + 1]]
+
+
+class Digits(NamedTuple):
+    """A layout, as `tables.numbering.layout` describes it."""
+
+    template: Shorts1  # [slot]: the values of the slots that never change
+    slots: Ints1  # part after part
+    parts: Longs2  # [part, PART column]
+    groups: Longs2  # [group, GROUP column], part after part
+    labels: Ints1  # group after group
+    kinds: Ints3  # [part, value, (group, member, twist)]
+    binomials: Longs2  # [n, k]
+
+
+FIRST_SLOT, END_SLOT, FIRST_GROUP, END_GROUP, RADIX, PART_MODULUS, PART_TWIST, TWIST_SUM = range(8)
+COUNT, MEMBERS, MODULUS, PLACE, PLACES, ORDER, TWIST, FIRST_LABEL = range(8)
+
+
+class Shuffles(NamedTuple):
+    """How a move rearranges the inside of a block."""
+
+    words: Ints2  # [row, word] -> source word
+    controls: Bytes2  # [row, (target lane, source lane, 128 byte numbers and 128 bit masks)]
+    lanes: int  # of 128 bits, in one word
+    capacity: int  # the states in one block
+
+
+class AxisMaps(NamedTuple):
+    """Permutations of one axis of a block: value v goes to `second[row][first[another row][v]]`."""
+
+    first: Shorts2  # [row, value] -> value
+    second: Shorts2
+
+
+class BlockMaps(NamedTuple):
+    """How a move and then a symmetry rearrange the inside of a block, and how to undo that."""
+
+    bits: AxisMaps
+    words: AxisMaps
+    bits_undone: AxisMaps  # the same rows, each inverted
+    words_undone: AxisMaps
+
+
+class Packing(NamedTuple):
+    """Where each slot's value lies in a key of 64-bit words, and what the cases do to a key."""
+
+    word: Ints1  # [slot]
+    shift: Ints1  # [slot]
+    mask: Longs1  # [slot]
+    kept: Longs2  # [case, word]: the bits that it leaves alone
+    ends: Ints2  # [case, word]: the end of its changes to that word
+    rows: Ints1  # [change]: where its run begins in `placed`
+    placed: Longs1  # runs of: value -> that value twisted, and shifted into place
+
+
+def record(**fields: type) -> np.dtype[np.void]:
+    """The element type of an array whose rows have named fields."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+#: A reduced database's index gives so many bits each to a state's bit and word, below its block.
+AXIS_BITS = 16
+#: One database through one view. Its index is the sum of the terms of lanes `first_lane:end_lane`,
+#: its entries of `width` bits lie at `address`, and its run of `bounds` begins at `first_bound`.
+#: If it is reduced, its blocks have `words` words of `bits` entries, and the last three fields
+#: lead to its tables: see `tables.reduced.block_classes`. Otherwise `bits` is 0.
+LOOK_UP = record(
+    first_lane=np.int64,
+    end_lane=np.int64,
+    address=np.int64,
+    width=np.int64,
+    last_index=np.int64,
+    first_bound=np.int64,
+    bits=np.int64,
+    words=np.int64,
+    first_code=np.int64,
+    first_route=np.int64,
+    shift=np.int64,
+)
+#: The look-ups `first:end`, whose bounds add up. They need the first `vectors` vectors of sums, and
+#: are skipped while more than `reach` moves are left. `family` holds, as bits, the stages that this
+#: one completes, of which one must always have a move to spare; 0 if it completes none.
+STAGE = record(first=np.int32, end=np.int32, vectors=np.int32, reach=np.int32, family=np.int32)
+#: A node of the search tree. `history` is a state of the `Automaton`, and `tight` holds, as bits,
+#: the stages whose bound leaves no move to spare.
+NODE = record(parent=np.int32, case=np.int32, history=np.int32, tight=np.int32)
+#: The nodes of one depth that are still to be expanded are `next:end`.
+CURSOR = record(next=np.int32, end=np.int32)
+#: The settings and progress of one pass of IDA*.
+PASS = record(
+    bound=np.int64,  # the length of its solutions
+    batch=np.int64,  # how many nodes it expands at a time
+    split=np.int64,  # the depth at which the pass is divided among threads
+    shares=np.int64,
+    share=np.int64,  # at that depth it enters the nodes whose number is this, modulo `shares`
+    ordinal=np.int64,  # how many nodes it has met at that depth
+    depth=np.int64,  # below 0 once the pass is over
+    expanded=np.int64,
+    generated=np.int64,
+    found=np.int64,  # how many solutions the last call met
+    wanted=np.int64,  # a call returns early once it has found so many
+    simple=np.int64,  # if set, no path visits a state twice or goes on from a goal
+    deepest=np.int64,  # the greatest depth at which a node was expanded
+    wrong=np.int64,  # how many slots may differ from a goal
+)
+
+
+class LookUps(NamedTuple):
+    """Pattern databases, as the IDA* kernel reads them. A lane holds one field's sum."""
+
+    first_change: Ints1  # [case + 1]
+    sources: Ints1  # [change]: the slot whose piece it moves
+    deltas: Shorts2  # [vector of lanes, (change, value, lane)]: what that does to the sums
+    values: int  # how many a slot can hold
+    field_steps: Longs1  # [lane]: its term is its sum times this, or if this is 0, in a table
+    field_starts: Longs1  # [lane]: where its table begins in `field_tables`
+    field_tables: Longs1
+    look_ups: Annotated[Array, LOOK_UP, 1]
+    bounds: Ints1  # code -> lower bound, one run for each database
+    stages: Annotated[Array, STAGE, 1]
+    unchanged: Ints1  # [case]: the stages, as bits, whose sums it cannot change
+    codes: Unsigned1  # these three are those of the reduced databases, one after another
+    routes: Ints2
+    maps: Shorts1
+
+
+class CompiledDatabases(NamedTuple):
+    """The compiled form of a heuristic made of pattern databases."""
+
+    tables: LookUps
+    weights: Array  # [slot, value, lane]
+
+    def sums(self, states: tuple[int, ...] | Array) -> Array:
+        """[lane] for one state, or [state, lane] for an array of them: the sum of each field."""
+        slots = np.arange(len(self.weights))
+        sums: Array = self.weights[slots, states].sum(axis=-2, dtype=np.uint16)
+        return sums
+
+
+class Automaton(NamedTuple):
+    """The cases worth trying after a given history. State 0 is the empty one."""
+
+    first: Ints1  # [state + 1]
+    arcs: Ints2  # [row, (case, next state)]
+
+
+class Stack(NamedTuple):
+    """A depth-first search in progress: for each depth, a batch of nodes."""
+
+    progress: Annotated[Array, PASS, 1]  # one element
+    cursors: Annotated[Array, CURSOR, 1]  # [depth]
+    nodes: Annotated[Array, NODE, 1]  # [depth * room + node]
+    states: Shorts2  # [depth * room + node, slot]
+    sums: Shorts2  # [depth * room + node, lane]
+    children: Annotated[Array, NODE, 1]  # of the batch that is being expanded
+    child_sums: Shorts2  # room for [child, lane], used as [vector of lanes, child, lane]
+    child_bounds: Ints1  # [child]: what the current stage has added up
+    live: Ints1  # the children that no stage has cut off yet
+    positions: Longs2  # [look-up of a stage, live child]: the bit at which its entry begins
+    solutions: Ints2  # [solution, (root, case, case, ...)]: those of the last call

@@ -1,0 +1,275 @@
+"""From the text and lists that people write to the fields of a `PermutationPuzzle`."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, SupportsIndex, TypedDict
+
+from permsearch.groups.permutations import gather, identity, zeros
+from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, at_most
+from permsearch.model.drawing import Drawing
+from permsearch.model.errors import InputError
+from permsearch.model.puzzle import NamedGoals
+from permsearch.model.text import are_labels
+from permsearch.permutation.cases import Case, Cases, conjunction
+from permsearch.permutation.metrics import METRICS, without_inverse
+from permsearch.permutation.notation.cycles import read_case, read_condition, read_move, slot_in
+from permsearch.permutation.pieces import Board, Orbit, Pieces
+from permsearch.permutation.tokens import Token, read_tokens
+
+#: One state as text or as a list of labels, or several states.
+GoalText = str | Sequence[int] | Sequence[str | Sequence[int] | Sequence[str]]
+Edges = Iterable[Sequence[int]]
+
+
+class Options(TypedDict, total=False):
+    """The keywords that all constructors share. docs/puzzles.md describes each."""
+
+    metric: str | None
+    costs: Mapping[str, int]
+    base: int
+    orbits: Sequence[Orbit]
+    home: str | Sequence[int]
+    forbidden: Sequence[str]
+    aliases: Mapping[str, str]
+    symmetries: Sequence[str]
+    abstractions: Sequence[str]
+    subgroups: Sequence[str]
+    heuristic: Callable[[Board, Board], int]
+    read: Callable[[str], str]
+    write: Callable[[str], str]
+    name: str
+    description: str
+    examples: Sequence[str]
+    named_goals: NamedGoals
+    drawing: Drawing | None
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say what an error inside concerns."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
+
+
+def _text(state: str | Sequence[int] | Sequence[str]) -> str:
+    return state if isinstance(state, str) else " ".join(map(str, state))
+
+
+def goal_texts(goal: GoalText, may_be_labels: bool) -> list[str]:
+    """One goal or several, each as text. A list of words is one goal only if `may_be_labels`."""
+    if isinstance(goal, str):
+        return [goal]
+    parts: list[Any] = list(goal) if isinstance(goal, Iterable) else [None]
+    if not parts:
+        raise InputError("there must be at least one goal")
+    numbers = all(isinstance(p, SupportsIndex) and not isinstance(p, Iterable) for p in parts)
+    if numbers or (may_be_labels and are_labels(parts)):
+        return [_text(parts)]
+    if not all(isinstance(part, Iterable) for part in parts):
+        raise InputError(
+            "a goal is text or a list of labels, and several goals are a list of those"
+        )
+    return list(map(_text, parts))
+
+
+def _whole(number: Any) -> int:
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise InputError(f"{number!r} is not a whole number") from None
+
+
+def _listed(numbers: Iterable[Any]) -> list[Any]:
+    if not isinstance(numbers, Iterable):
+        raise InputError(f"give a list with a number for each slot, not {numbers!r}")
+    return list(numbers)
+
+
+def _require_mapping(moves: object) -> None:
+    if not isinstance(moves, Mapping):
+        raise InputError(f"the moves must be a mapping from names, not a {type(moves).__name__}")
+
+
+def _named_goals(given: object, pieces: Pieces) -> NamedGoals:
+    """Each named goal as text. It may be written in any form that the puzzle's own goal may."""
+    if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
+        raise InputError('named_goals must be a mapping from names, like {"first": "a ? ?"}')
+    named = {}
+    for name, goal in given.items():
+        one_for_each_slot = isinstance(goal, Sequence) and len(goal) == pieces.slots > 1
+        with about(f"named goal {name}"):
+            texts = goal_texts(goal, may_be_labels=one_for_each_slot and not pieces.variables)
+        named[name] = goal if isinstance(goal, str) else texts
+    return named
+
+
+def _home_tokens(goals: list[str], options: Options) -> tuple[Sequence[Orbit], list[Token]]:
+    full = [goal for goal in goals if "?" not in goal.replace(":?", "")]
+    if "home" not in options and not full:
+        raise InputError("a goal with ? does not name every piece: give a home state as well")
+    text = _text(options["home"]) if "home" in options else full[0]
+    if orbits := options.get("orbits"):
+        return orbits, read_tokens(text, sum(orbit.size for orbit in orbits))
+    tokens = read_tokens(text, None)
+    if len(tokens) == 1:
+        tokens = read_tokens(text, len(tokens[0].label))
+    if not tokens:
+        raise InputError("the goal is empty: give a label for each slot")
+    return [Orbit("PIECES", len(tokens))], tokens
+
+
+def define(
+    generators: Callable[[Pieces, int], dict[str, Cases]], goal: GoalText, options: Options
+) -> dict[str, Any]:
+    """The fields of a puzzle. `generators` makes its moves, given its pieces and first slot."""
+    if unknown := sorted(set(options) - set(Options.__annotations__)):
+        raise InputError(f"unknown option {unknown[0]!r}: see {', '.join(Options.__annotations__)}")
+    given: Mapping[str, Any] = options
+    for key in ("forbidden", "symmetries", "abstractions", "subgroups", "examples"):
+        if isinstance(given.get(key), str):
+            raise InputError(f"{key} must be a list of texts: write [{given[key]!r}]")
+    base = options.get("base", 0)
+    if base not in (0, 1):
+        raise InputError(f"base must be 0 or 1, not {base!r}")
+    one_slot = [orbit.size for orbit in options.get("orbits", ())] == [1]
+    goals = goal_texts(goal, may_be_labels=not one_slot)
+    orbits, tokens = _home_tokens(goals, options)
+    pieces = Pieces.of(orbits, tokens)
+    with about("goal"):
+        patterns = [pieces.encode(read_tokens(text, pieces.slots), pattern=True) for text in goals]
+    with about("forbidden"):
+        forbidden = [read_condition(text, pieces, base) for text in options.get("forbidden", ())]
+    with about("symmetry"):
+        symmetries = [read_case(text, pieces, base) for text in options.get("symmetries", ())]
+    passed_on = ("metric", "read", "write", "name", "description", "examples", "drawing")
+    return {
+        "pieces": pieces,
+        "generators": generators(pieces, base),
+        "goal_patterns": tuple(patterns),
+        "home": pieces.encode(tokens),
+        "forbidden": tuple(forbidden),
+        "extras": cycle_moves(options.get("aliases", {}), pieces, base),
+        "symmetries": tuple(symmetries),
+        "abstractions": tuple(options.get("abstractions", ())),
+        "subgroups": tuple(options.get("subgroups", ())),
+        "named_goals": _named_goals(options.get("named_goals", {}), pieces),
+        "estimate": options.get("heuristic"),
+        **{key: given[key] for key in passed_on if key in given},
+    }
+
+
+def require_metric(generators: Mapping[str, Cases], metric: str | None, pieces: Pieces) -> None:
+    """Never guess whether a move may be undone."""
+    if metric is None and (name := without_inverse(generators, pieces)):
+        raise InputError(
+            f"move {name} has no inverse among the moves, so say what costs 1: "
+            f"give a metric ({', '.join(METRICS)})"
+        )
+
+
+def check_size(cases: int, pieces: Pieces) -> None:
+    """Refuse more moves than could be held, before any is built. Each case counts as a move."""
+    at_most(cases, MAX_MOVES, "moves")
+    at_most(cases * pieces.slots, MAX_CELLS, "moves times slots")
+
+
+def cycle_moves(
+    moves: Mapping[str, str | Sequence[str]], pieces: Pieces, base: int
+) -> dict[str, Cases]:
+    """Moves from cycle notation: one text, or one for each case."""
+    _require_mapping(moves)
+    texts = {name: [text] if isinstance(text, str) else text for name, text in moves.items()}
+    for name, cases in texts.items():
+        if not isinstance(cases, Sequence) or not all(isinstance(case, str) for case in cases):
+            raise InputError(
+                f'move {name}: write cycles as text, like "(0 1 2)", or give a list of slots to '
+                "from_permutations"
+            )
+    check_size(sum(map(len, texts.values())), pieces)
+    generators, count = {}, 0
+    for name, cases in texts.items():
+        with about(f"move {name}"):
+            generators[name] = read_move(cases, pieces, base)
+        check_size(count := count + len(generators[name]), pieces)  # a setting makes several
+    return generators
+
+
+def _slots(numbers: Iterable[Any], pieces: Pieces, base: int) -> tuple[int, ...]:
+    """The slots that `numbers` name. There may be a million in all, so the usual case is quick."""
+    numbers, slots = _listed(numbers), identity(pieces.slots)
+    all_ints = set(map(type, numbers)) == {int}
+    if all_ints and base <= min(numbers) and max(numbers) < base + len(slots):
+        return gather(numbers, (0,) * base + slots)
+    return tuple(slot_in(range(pieces.slots), _whole(number), base) for number in numbers)
+
+
+def list_moves(
+    moves: Mapping[str, Sequence[int]],
+    twists: Mapping[str, Sequence[int]],
+    direction: str,
+    pieces: Pieces,
+    base: int,
+) -> dict[str, Cases]:
+    """Moves from lists that say where each slot's piece comes from, or where it goes to."""
+    if direction not in ("comes-from", "goes-to"):
+        raise InputError(f"direction must be 'comes-from' or 'goes-to', not {direction!r}")
+    _require_mapping(moves)
+    if stray := set(twists) - set(moves):
+        raise InputError(f"twists are given for {min(stray)}, which is not a move")
+    check_size(len(moves), pieces)
+    generators: dict[str, Cases] = {}
+    for name, numbers in moves.items():
+        with about(f"move {name}"):
+            slots = _slots(numbers, pieces, base)
+            if len(set(slots)) < len(slots):
+                raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
+            twist = zeros(pieces.slots)
+            if name in twists:
+                twist = tuple(map(_whole, _listed(twists[name])))
+            case = Case(slots, twist)
+        if direction == "goes-to":
+            case = case._replace(source=case.target)
+        generators[name] = (case,)
+    return generators
+
+
+def sliding_moves(
+    edges: Edges | Mapping[str, Edges], blank: str, pieces: Pieces, base: int
+) -> dict[str, Cases]:
+    """Moves that swap the blank with a neighbour, named for where the blank goes."""
+    if len(pieces.orbits) > 1 or blank not in pieces.numbers[0]:
+        raise InputError(f"the blank {blank!r} must be a label of the goal, in a single orbit")
+    label = pieces.numbers[0][blank]
+    several = pieces.counts[0][label] > 1
+    named: dict[str, list[tuple[int, int]]] = {}
+    if isinstance(edges, Mapping):
+        named = {name: [_edge(e, pieces, base) for e in pairs] for name, pairs in edges.items()}
+    else:
+        pairs = {_edge(edge, pieces, base) for edge in edges}
+        for end, start in sorted(pairs | {pair[::-1] for pair in pairs}):
+            name = f"{start + base}-{end + base}" if several else str(end + base)
+            named.setdefault(name, []).append((start, end))
+    check_size(sum(map(len, named.values())), pieces)
+    still = Case.identity(pieces.slots)
+    tiles = frozenset(range(len(pieces.labels[0]))) - {label}
+
+    def slide(start: int, end: int) -> Case:
+        source = list(still.source)
+        source[start], source[end] = end, start
+        guard = [(start, frozenset([label]))] + [(end, tiles)] * several
+        return Case(tuple(source), still.twist, conjunction(guard))
+
+    return {name: tuple(slide(*pair) for pair in pairs) for name, pairs in named.items() if tiles}
+
+
+def _edge(edge: Sequence[int], pieces: Pieces, base: int) -> tuple[int, int]:
+    if not isinstance(edge, Iterable):
+        raise InputError(f"an edge is a pair of two different slots, not {edge!r}")
+    with about(f"edge {list(edge)}"):
+        ends = [slot_in(range(pieces.slots), _whole(end), base) for end in edge]
+        if len(ends) != 2 or ends[0] == ends[1]:
+            raise InputError("an edge joins two different slots")
+        return ends[0], ends[1]

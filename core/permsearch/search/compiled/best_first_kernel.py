@@ -1,0 +1,110 @@
+"""Best-first search, with a binary heap. `search/astar.py` has the plain loop."""
+
+from permsearch.heuristics.terms.arrays import CompiledTerms, Frontier, Store, TermRules
+from permsearch.jit.options import Typed, inlined
+from permsearch.jit.stepping import solved
+from permsearch.search.compiled.nodes_kernel import find_or_add, unpack, write_child
+from permsearch.search.compiled.term_rules_kernel import change, estimate, next_legal
+
+
+@inlined
+def _before(frontier: Frontier, one: int, other: int) -> bool:
+    first, second = frontier.heap[one], frontier.heap[other]
+    if first.key != second.key:
+        return bool(first.key < second.key)
+    if first.cost != second.cost:
+        return bool((first.cost > second.cost) == (frontier.progress[0].cost_weight != 0))
+    return bool(first.age < second.age)
+
+
+@inlined
+def _sift_up(frontier: Frontier, hole: int, row: int) -> None:
+    """Put the entry that is in `row`, beyond the heap, in the `hole` or above it."""
+    while hole and _before(frontier, row, hole - 1 >> 1):
+        frontier.heap[hole] = frontier.heap[hole - 1 >> 1]
+        hole = hole - 1 >> 1
+    frontier.heap[hole] = frontier.heap[row]
+
+
+@inlined
+def _pop(frontier: Frontier) -> None:
+    progress, hole = frontier.progress[0], 0
+    progress.queued -= 1
+    while 2 * hole + 1 < progress.queued:
+        child = 2 * hole + 1
+        if child + 1 < progress.queued and _before(frontier, child + 1, child):
+            child += 1
+        frontier.heap[hole] = frontier.heap[child]
+        hole = child
+    _sift_up(frontier, hole, progress.queued)
+
+
+@inlined
+def _queue_fresh(terms: CompiledTerms, store: Store, frontier: Frontier) -> None:
+    progress = frontier.progress[0]
+    for row in range(progress.fresh):
+        fresh, entry = frontier.fresh[row], frontier.heap[progress.queued + 1]
+        h = estimate(terms, store.nodes[fresh.node].excess)
+        if fresh.cost + h > progress.limit:
+            progress.least_cut = min(progress.least_cut, fresh.cost + h)
+            continue
+        entry.key = fresh.cost * progress.cost_weight + h * progress.weight
+        entry.cost, entry.node, entry.age = fresh.cost, fresh.node, progress.age
+        _sift_up(frontier, progress.queued, progress.queued + 1)
+        progress.queued, progress.age = progress.queued + 1, progress.age + 1
+    progress.fresh = 0
+
+
+@inlined
+def _expand(
+    rules: TermRules, terms: CompiledTerms, store: Store, frontier: Frontier, node: int
+) -> None:
+    """List as fresh the children of `node`, which is unpacked, that are new or now cheaper."""
+    progress, parent, spare, children = frontier.progress[0], store.nodes[node], store.used[0], 0
+    case = next_legal(rules, 0, store.state)
+    while case < len(rules.costs):
+        write_child(rules.steps, store, node, case, spare + children)
+        frontier.cases[children] = case
+        children, case = children + 1, next_legal(rules, case + 1, store.state)
+    for row in range(children):
+        case, new = frontier.cases[row], store.used[0]
+        number = find_or_add(store, spare + row)
+        child, cost = store.nodes[number], parent.cost + rules.costs[case]
+        if number == new or (progress.cost_weight != 0 and cost < child.cost):
+            child.cost, child.parent, child.case = cost, node, case
+            child.excess = parent.excess + change(terms, case, store.state)
+            fresh = frontier.fresh[progress.fresh]
+            fresh.node, fresh.cost = number, cost
+            progress.fresh += 1
+    progress.expanded += 1
+    progress.generated += children
+
+
+@Typed
+def advance(
+    rules: TermRules, terms: CompiledTerms, store: Store, frontier: Frontier, quota: int
+) -> None:
+    """Expand up to `quota` nodes of the open list, or one batch, stopping at a goal.
+
+    There must be room for all their children. A goal counts only when no fresh node is waiting to
+    be queued, since that might come before it.
+    """
+    progress = frontier.progress[0]
+    progress.expanded = progress.generated = 0
+    for taken in range(progress.batch if progress.batch else quota):
+        if not (taken and progress.batch):
+            _queue_fresh(terms, store, frontier)
+        if not progress.queued:
+            return
+        first = frontier.heap[0]
+        node, current = first.node, first.cost == store.nodes[first.node].cost
+        if current:
+            if not progress.fresh:
+                progress.highest_key = max(progress.highest_key, first.key)
+            unpack(store, node)
+            if solved(rules.goals, rules.wrong, store.state):
+                progress.goal = -1 if progress.fresh else node
+                return
+        _pop(frontier)
+        if current:
+            _expand(rules, terms, store, frontier, node)

@@ -1,0 +1,265 @@
+"""One pass of IDA* over pattern databases. It is this loop:
+
+    def descend(state, moves_left):
+        if moves_left == 0:
+            return is_goal(state)
+        for move in moves_worth_trying(state):
+            child = move(state)
+            if all(stage(child) <= moves_left - 1 for stage in stages):
+                if descend(child, moves_left - 1):
+                    return True
+
+A look-up is a cache miss, and nearly every child fails one. So children are made in batches, and as
+nothing but the sums that their indices come from (see `tables.numbering.fields`). Each stage works
+out all their addresses and prefetches them before it reads any, so the misses overlap. Only its
+survivors go on to the next stage, and only the last survivors get a state.
+"""
+
+from permsearch.jit.arrays import AXIS_BITS, Automaton, Ints2, Longs1, LookUps, Stack, Steps
+from permsearch.jit.intrinsics import (
+    LANES,
+    add_lanes,
+    copy_lanes,
+    element,
+    prefetch,
+    prefetch_address,
+    read_address,
+)
+from permsearch.jit.options import Typed, inlined
+from permsearch.jit.stepping import legal, solved, step
+
+
+@inlined
+def _list_children(
+    steps: Steps, automaton: Automaton, tables: LookUps, stack: Stack, first: int, end: int
+) -> int:
+    """List the children of the nodes `first:end`, and return how many there are.
+
+    A stage with no move to spare must come down with the next move, so a case that cannot change
+    that stage is left out.
+    """
+    count = 0
+    for parent in range(first, end):
+        history, tight = stack.nodes[parent].history, stack.nodes[parent].tight
+        for arc in range(automaton.first[history], automaton.first[history + 1]):
+            case, child = automaton.arcs[arc, 0], stack.children[count]
+            child.parent, child.case = parent, case
+            child.history, child.tight = automaton.arcs[arc, 1], 0
+            stack.live[count] = count
+            count += legal(steps, case, stack.states[parent]) & (
+                tight & tables.unchanged[case] == 0
+            )
+    return count
+
+
+@inlined
+def _first_lane(stack: Stack, vector: int, child: int) -> int:
+    """Where one vector of a child's sums lies in `child_sums`, counting through all its rows.
+
+    Most children need only the first vector, so those of all the children lie together.
+    """
+    return (vector * len(stack.child_sums) + child) * LANES
+
+
+@inlined
+def _update_sums(tables: LookUps, stack: Stack, alive: int, vector: int) -> None:
+    """One vector of each live child's sums, from its parent's and the few slots that moved."""
+    deltas, sums, lanes = tables.deltas[vector], stack.child_sums, stack.child_sums.shape[1]
+    for place in range(alive):
+        child = stack.live[place]
+        parent, case = stack.children[child].parent, stack.children[child].case
+        to, state = _first_lane(stack, vector, child), stack.states[parent]
+        copy_lanes(sums, to, stack.sums, parent * lanes + vector * LANES)
+        for change in range(tables.first_change[case], tables.first_change[case + 1]):
+            delta = (change * tables.values + state[tables.sources[change]]) * LANES
+            add_lanes(sums, to, deltas, delta)
+
+
+@inlined
+def _add_terms(tables: LookUps, stack: Stack, alive: int, lane: int, indices: Longs1) -> None:
+    """Add one field's term to the index of each live child."""
+    sums, live, first = stack.child_sums, stack.live, _first_lane(stack, lane // LANES, 0)
+    first, step = first + lane % LANES, tables.field_steps[lane]
+    if step:
+        for place in range(alive):
+            indices[place] += step * element(sums, first + live[place] * LANES)
+    else:
+        terms = tables.field_tables[tables.field_starts[lane] :]
+        for place in range(alive):
+            indices[place] += terms[element(sums, first + live[place] * LANES)]
+
+
+@inlined
+def _locate(tables: LookUps, stack: Stack, alive: int, number: int, row: int) -> None:
+    """Work out where each live child's entry lies for one look-up, and start to fetch it."""
+    look_up, positions = tables.look_ups[number], stack.positions[row]
+    address, width, last = look_up.address, look_up.width, look_up.last_index
+    for place in range(alive):
+        positions[place] = 0
+    for lane in range(look_up.first_lane, look_up.end_lane):
+        _add_terms(tables, stack, alive, lane, positions)
+    if look_up.bits:
+        _locate_reduced(tables, number, positions, alive)
+        return
+    for place in range(alive):
+        positions[place] = position = min(positions[place], last) * width
+        prefetch_address(address + (position >> 3))
+
+
+@inlined
+def _locate_reduced(tables: LookUps, number: int, positions: Longs1, alive: int) -> None:
+    """The same, where `positions` come in as blocks, words and bits. See `block_classes.py`."""
+    look_up, mask = tables.look_ups[number], (1 << AXIS_BITS) - 1
+    codes, routes = tables.codes[look_up.first_code :], tables.routes[look_up.first_route :]
+    bits, words, shift, maps = look_up.bits, look_up.words, look_up.shift, tables.maps
+    address, width = look_up.address, look_up.width
+    for place in range(alive):
+        prefetch(codes, positions[place] >> 2 * AXIS_BITS)
+    for place in range(alive):
+        digits = positions[place]
+        code = codes[digits >> 2 * AXIS_BITS]
+        route = 4 * (code & (1 << shift) - 1)
+        bit = maps[element(routes, route) + (digits & mask)]
+        bit = maps[element(routes, route + 1) + bit]
+        word = maps[element(routes, route + 2) + (digits >> AXIS_BITS & mask)]
+        word = maps[element(routes, route + 3) + word]
+        positions[place] = (((code >> shift) * words + word) * bits + bit) * width
+    for place in range(alive):
+        prefetch_address(address + (positions[place] >> 3))
+
+
+@inlined
+def _add_bounds(tables: LookUps, stack: Stack, alive: int, number: int, row: int) -> None:
+    """Read the entries that `_locate` found. The first `row` of a stage starts the totals anew."""
+    look_up = tables.look_ups[number]
+    address, mask = look_up.address, (1 << look_up.width) - 1
+    bounds = tables.bounds[look_up.first_bound :]
+    for place in range(alive):
+        position, child = stack.positions[row, place], stack.live[place]
+        code = read_address(address + (position >> 3)) >> (position & 7) & mask
+        stack.child_bounds[child] = bounds[code] + (stack.child_bounds[child] if row else 0)
+
+
+@inlined
+def _keep_promising(tables: LookUps, stack: Stack, alive: int, moves_left: int) -> int:
+    """Keep the children that may reach a goal in `moves_left`, and return how many there are.
+
+    Suppose that every move leaves the goal alone in one of some abstractions. Then the last move
+    of a solution finds that abstraction solved already, so its bound has a move to spare. A child
+    with none to spare in any stage of such a family is cut off. The cube's three axes are a family.
+    """
+    vectors = 0
+    for number in range(len(tables.stages)):
+        stage = tables.stages[number]
+        if moves_left > stage.reach:
+            continue
+        while vectors < stage.vectors:
+            _update_sums(tables, stack, alive, vectors)
+            vectors += 1
+        first, end = stage.first, stage.end
+        for look_up in range(first, end):
+            _locate(tables, stack, alive, look_up, look_up - first)
+        for look_up in range(first, end):
+            _add_bounds(tables, stack, alive, look_up, look_up - first)
+        kept, family, least = 0, stage.family or -1, max(moves_left, 1)
+        for place in range(alive):
+            child = stack.live[place]
+            bound = stack.child_bounds[child]
+            tight = stack.children[child].tight | (bound >= least) << number
+            stack.children[child].tight = tight
+            stack.live[kept] = child
+            kept += (bound <= moves_left) & (tight & family != family)
+        alive = kept
+        if not alive:
+            return 0
+    for vector in range(vectors, len(tables.deltas)):
+        _update_sums(tables, stack, alive, vector)
+    return alive
+
+
+@inlined
+def _push(steps: Steps, stack: Stack, child: int, node: int) -> None:
+    """Make a child into the node of that number, with its state."""
+    old, new = stack.children[child], stack.nodes[node]
+    new.parent, new.case, new.history, new.tight = old.parent, old.case, old.history, old.tight
+    for vector in range(stack.sums.shape[1] // LANES):
+        lane = _first_lane(stack, vector, child)
+        copy_lanes(stack.sums[node], vector * LANES, stack.child_sums, lane)
+    step(steps, new.case, stack.states[new.parent], stack.states[node])
+
+
+@inlined
+def _revisits(stack: Stack, node: int, depth: int) -> bool:
+    """Whether the state of a node at that `depth` is also the state of one of its ancestors."""
+    state, ancestor = stack.states[node], node
+    for _ in range(depth):
+        ancestor = stack.nodes[ancestor].parent
+        for slot in range(len(state)):
+            if state[slot] != stack.states[ancestor, slot]:
+                break
+        else:
+            return True
+    return False
+
+
+@inlined
+def _record(stack: Stack, node: int, depth: int, row: int) -> None:
+    """Write the way to a node at that `depth` into a row of `stack.solutions`."""
+    for column in range(depth, 0, -1):
+        stack.solutions[row, column] = stack.nodes[node].case
+        node = stack.nodes[node].parent
+    stack.solutions[row, 0] = node
+
+
+@Typed
+def descend(
+    steps: Steps, automaton: Automaton, tables: LookUps, goals: Ints2, stack: Stack, quota: int
+) -> None:
+    """Go on with the pass in `stack` for about `quota` children, or until it has those `wanted`.
+
+    It meets the solutions of exactly `bound` moves in move order, and may be called again for more.
+
+    `goals` is [goal, slot], with -1 where a slot does not matter. Several stacks divide a pass
+    without talking to each other: each enters its own share of the nodes at one depth.
+    """
+    progress = stack.progress[0]
+    progress.found = 0
+    depth, bound, batch = progress.depth, progress.bound, progress.batch
+    room = len(stack.nodes) // len(stack.cursors)
+    while depth >= 0 and quota > 0 and progress.found < progress.wanted:
+        cursor = stack.cursors[depth]
+        if cursor.next == cursor.end:
+            depth -= 1
+            continue
+        first = end = (depth + 1) * room
+        while cursor.next < cursor.end and end - first < batch and quota > 0:
+            parents = min(batch, cursor.end - cursor.next)
+            count = _list_children(
+                steps, automaton, tables, stack, cursor.next, cursor.next + parents
+            )
+            cursor.next += parents
+            progress.expanded += parents
+            progress.generated += count
+            quota -= count + 1
+            progress.deepest = max(progress.deepest, depth)
+            for place in range(_keep_promising(tables, stack, count, bound - depth - 1)):
+                if depth + 1 == progress.split:
+                    progress.ordinal += 1
+                    if progress.ordinal % progress.shares != progress.share:
+                        continue
+                _push(steps, stack, stack.live[place], end)
+                if depth + 1 == bound:
+                    end += solved(goals, progress.wrong, stack.states[end])
+                elif not progress.simple or not (
+                    solved(goals, progress.wrong, stack.states[end])
+                    or _revisits(stack, end, depth + 1)
+                ):
+                    end += 1
+        if depth + 1 < bound:
+            depth += 1
+            stack.cursors[depth].next, stack.cursors[depth].end = first, end
+        else:
+            for node in range(first, end):
+                _record(stack, node, bound, progress.found)
+                progress.found += 1
+    progress.depth = depth

@@ -1,0 +1,160 @@
+"""What the moves alone rule out: sequences that need no trying, and depths of the wrong parity."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from permsearch.jit.arrays import Automaton
+from permsearch.model.context import Context
+from permsearch.permutation.cases import Case, conjunction, inverse, satisfiable, then
+from permsearch.permutation.pieces import ANY, Board
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables.numbering.choose_layout import slot_orbits
+from permsearch.tables.numbering.compiling import forward_steps
+
+_COMPOSITION_BUDGET = 5_000_000  # slots, over all sequences compared
+_MAX_PAIRS = 1_000_000
+_TASK = "comparing move sequences"
+
+History = tuple[int, ...]
+#: The cases that may come next, each with the history that it makes.
+Row = Sequence[tuple[int, Any]]
+
+
+class MovePruning:
+    """A puzzle's moves as the deepening kernel takes them."""
+
+    def __init__(self, puzzle: PermutationPuzzle, rows: Mapping[Any, Row]) -> None:
+        """`rows` are the states of an automaton over the cases, the first being where it starts."""
+        self._puzzle = puzzle
+        self.steps = forward_steps(puzzle)
+        self.goals = np.array(puzzle.goal_patterns, np.int32)
+        self.wrong = puzzle.goals.wrong
+        number = {history: n for n, history in enumerate(rows)}
+        arcs = [(case, number[after]) for row in rows.values() for case, after in row]
+        first = np.cumsum([0, *map(len, rows.values())]).astype(np.int32)
+        self.automaton = Automaton(first, np.array(arcs, np.int32).reshape(-1, 2))
+        self.widest = max(1, len(puzzle.moves))
+        later = list(map(len, rows.values()))[1:] or [self.widest]
+        self.branching = max(1.3, min(self.widest, sum(later) / len(later)))
+        self._odd_slots = _odd_slots(puzzle)
+
+    def parity(self, start: Board) -> int | None:
+        """The length of every solution mod 2, if the moves fix it."""
+        if self._odd_slots is None:
+            return None
+        parities = {
+            sum(_sign(start, slots) + _sign(goal, slots) for slots in self._odd_slots) % 2
+            for goal in self._puzzle.goal_patterns
+        }
+        return parities.pop() if len(parities) == 1 else None
+
+
+def move_pruning(puzzle: PermutationPuzzle, context: Context) -> MovePruning:
+    """Derived once for each puzzle."""
+    return puzzle._derived.get(
+        MovePruning, lambda: MovePruning(puzzle, successors(puzzle, context))
+    )
+
+
+def successors(
+    puzzle: PermutationPuzzle, context: Context
+) -> dict[History, list[tuple[int, History]]]:
+    """For each recent history of cases, the cases that may follow, and the history that makes.
+
+    Of the cheapest solutions, the shortest that is first in move order always survives.
+    """
+    cases = puzzle.cases
+    if len(cases) ** 2 > _MAX_PAIRS:
+        return {(): [(case, ()) for case in range(len(cases))]}
+    length = max(
+        n
+        for n in (1, 2, 3)
+        if n == 1 or len(cases) ** n * puzzle.pieces.slots <= _COMPOSITION_BUDGET
+    )
+    length = min(length, 3 if len(cases) <= 12 else 2)
+    free = length > 1 and not any(case.guard for case in cases)
+    kept = _first_spellings(puzzle, length, context) if free else _useful_pairs(puzzle, context)
+    memory = length - 1 if free else 1
+    rows: dict[History, list[tuple[int, History]]] = {}
+    for history in sorted((word for word in kept if len(word) <= memory), key=len):
+        words = ((*history, case) for case in range(len(cases)))
+        rows[history] = [
+            (word[-1], word[-memory:]) for word in words if {word, word[-memory:]} <= kept
+        ]
+    return rows
+
+
+def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -> set[History]:
+    """With no guards, sequences of equal effect are interchangeable. Keep the first of the
+    cheapest of each.
+    """
+    costs = [move.cost for move in puzzle.moves for _ in move.cases]
+    first: dict[Case, tuple[int, History]] = {Case.identity(puzzle.pieces.slots): (0, ())}
+    for size in range(length):
+        level = [
+            (word, cost, effect) for effect, (cost, word) in first.items() if len(word) == size
+        ]
+        for word, cost, effect in sorted(level):
+            context.report(_TASK, None, len(first))
+            for number, case in enumerate(puzzle.cases):
+                after, longer = (
+                    then(effect, case, puzzle.pieces),
+                    (cost + costs[number], (*word, number)),
+                )
+                if longer[0] < first.setdefault(after, longer)[0]:
+                    first[after] = longer
+    return {word for _, word in first.values()}
+
+
+def _useful_pairs(puzzle: PermutationPuzzle, context: Context) -> set[History]:
+    """Under guards another order may pass through an illegal position. So drop only a case that
+    undoes the last one, or whose guard cannot hold after it.
+    """
+    kept: set[History] = {()}
+    for number, case in enumerate(puzzle.cases):
+        context.report(_TASK, None, len(kept))
+        undo = inverse(case, puzzle.pieces)
+        kept.add((number,))
+        kept.update(
+            (number, following)
+            for following, other in enumerate(puzzle.cases)
+            if other[:2] != undo[:2]
+            and satisfiable(conjunction([*undo.guard, *other.guard]), puzzle.pieces)
+        )
+    return kept
+
+
+def _sign(values: Sequence[int], slots: Sequence[int]) -> int:
+    """The parity of the permutation that sorts distinct values."""
+    order, swaps = sorted(range(len(slots)), key=lambda place: values[slots[place]]), 0
+    for place in range(len(order)):
+        while (other := order[place]) != place:
+            order[place], order[other], swaps = order[other], other, swaps + 1
+    return swaps % 2
+
+
+def _odd_slots(puzzle: PermutationPuzzle) -> list[tuple[int, ...]] | None:
+    """Sets of slots with distinct pieces, on which together every move is an odd permutation."""
+    pieces = puzzle.pieces
+    basis: list[tuple[int, int]] = []  # rows over GF(2): a bit for each case, and the sets used
+    candidates = [
+        slots
+        for span, counts in zip(pieces.spans, pieces.counts, strict=True)
+        if max(counts) == 1
+        for slots in slot_orbits(puzzle, span)
+        if all(goal[slot] != ANY for goal in puzzle.goals.enclosing for slot in slots)
+    ]
+
+    def reduced(signs: int, used: int) -> tuple[int, int]:
+        for row, sets in basis:
+            if signs ^ row < signs:
+                signs, used = signs ^ row, used ^ sets
+        return signs, used
+
+    for number, slots in enumerate(candidates):
+        signs = sum(_sign(case.source, slots) << n for n, case in enumerate(puzzle.cases))
+        basis.append(reduced(signs, 1 << number))
+    left, used = reduced((1 << len(puzzle.cases)) - 1, 0)
+    return None if left else [slots for n, slots in enumerate(candidates) if used >> n & 1]

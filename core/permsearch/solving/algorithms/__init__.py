@@ -1,0 +1,4 @@
+"""Algorithms in the cuber's sense: short sequences that move few pieces.
+
+Read `algorithms.py` first.
+"""

@@ -1,0 +1,4 @@
+"""Kociemba's two-phase method, for any puzzle with a suitable subgroup.
+
+Read `two_phase.py` first.
+"""

@@ -1,0 +1,315 @@
+"""Subgroups that some of the moves' powers generate, and the halves that each makes of a puzzle.
+
+A *track* is an orbit of slots under the subgroup. A piece stays in its track, and its twist changes
+only by multiples of the track's *step*, when counted from each slot's *offset*. On the cube,
+<U, D, R2, L2, F2, B2> keeps four edges in the middle layer, and twists nothing. The halves are:
+
+- the first phase, whose states are the cosets. It gives the pieces of each track one label, and
+  keeps only the twists that the subgroup cannot change. Solving it with all the moves brings a
+  state into the subgroup.
+- the second phase: the puzzle itself, with only the subgroup's moves. Its twists are counted from
+  the offsets, so that one which never really changes is always 0, and takes no room in a table.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from attrs import evolve
+
+from permsearch.groups.tracks import Track, find_tracks
+from permsearch.model.context import Context
+from permsearch.permutation.cases import Case, power
+from permsearch.permutation.metrics import order
+from permsearch.permutation.pieces import Board, Pieces
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.relabelling import Relabelling
+
+#: The states in a half, beyond which pattern databases of some tens of MB no longer make it quick.
+LARGEST_HALF = 2e11
+_OVERCOUNT = 1e4  # how far parities and twist sums may put an estimate above a count
+_IMBALANCE = 30  # how much larger a half may be than in the most even split
+_LARGEST_SHARE = 0.75  # of the puzzle's size, in logarithms, that one half may have
+_MOST_LOOSENESS = 8
+_HIGHEST_POWER = 6
+_BEAM, _FINALISTS = 24, 16
+_MOST_WORK = 4_000_000  # slots of the powers looked at, in all candidates: a second or two
+
+
+class Power(NamedTuple):
+    """The move of that `name`, played `amount` times."""
+
+    name: str
+    amount: int
+    case: Case
+
+
+class Split(NamedTuple):
+    """The halves of a puzzle. Move number `n` of the second phase is `powers[n]`."""
+
+    first_phase: PermutationPuzzle
+    second_phase: PermutationPuzzle
+    merge: Relabelling  # from the puzzle's states to those of the first phase
+    powers: tuple[Power, ...]
+    second_phase_values: list[list[int]]  # [slot][value in the puzzle] -> value in the second phase
+
+
+def plain_puzzle(
+    pieces: Pieces, moves: dict[str, Case], goal: Board, name: str
+) -> PermutationPuzzle:
+    """A puzzle with one goal and exactly these moves, at a cost of 1 each."""
+    generators = {move: (case,) for move, case in moves.items()}
+    return PermutationPuzzle(
+        pieces=pieces,
+        generators=generators,
+        goal_patterns=(goal,),
+        home=goal,
+        metric="one-way",
+        name=name,
+    )
+
+
+def may_split(puzzle: PermutationPuzzle, fewest: float) -> bool:
+    """Whether a `plain_puzzle` may have from `fewest` states to what two halves can cover."""
+    size = _log_size(puzzle, _tracks(puzzle, puzzle.cases))
+    return math.log(fewest) <= size < math.log(_OVERCOUNT * LARGEST_HALF**2)
+
+
+def split(puzzle: PermutationPuzzle, generators: Iterable[Case]) -> Split:
+    """The halves of a `plain_puzzle`, by all the powers that keep the tracks of `generators`."""
+    tracks = _tracks(puzzle, generators)
+    kept = _keeping(_powers(puzzle), tracks)
+    # With R in the subgroup, `R R` need not be a move of its own. Nor need it if R2 is a move.
+    needed: dict[Case, Power] = {}
+    for each in sorted(kept, key=lambda each: each.amount):
+        lower = (other.amount for other in kept if other.name == each.name and other != each)
+        if all(each.amount % amount for amount in lower):
+            needed.setdefault(each.case, each)
+    merge, goal = _merging(puzzle, tracks), puzzle.home
+    moves = {move.name: move.cases[0] for move in puzzle.moves}
+    first = plain_puzzle(merge.target, moves, merge(goal), f"{puzzle.name}, first phase")
+    pieces, offsets = puzzle.pieces, _offsets(tracks)
+    inside = {str(number): _retwisted(case, offsets, pieces) for number, case in enumerate(needed)}
+    values = _retwisted_values(puzzle, offsets)
+    home = tuple(row[value] for row, value in zip(values, goal, strict=True))
+    second = plain_puzzle(pieces, inside, home, f"{puzzle.name}, second phase")
+    return Split(first, second, merge, tuple(needed.values()), values)
+
+
+def _retwisted(case: Case, offsets: dict[int, int], pieces: Pieces) -> Case:
+    """What `case` does when each slot counts twists from its offset."""
+    columns = enumerate(zip(case.source, case.twist, pieces.slot_moduli, strict=True))
+    twists = ((offsets[old] + twist - offsets[slot]) % m for slot, (old, twist, m) in columns)
+    return case._replace(twist=tuple(twists))
+
+
+def _retwisted_values(puzzle: PermutationPuzzle, offsets: dict[int, int]) -> list[list[int]]:
+    """[slot][value]: the value with its twist counted from the slot's offset, and 0 in the goal."""
+    pieces, zero = puzzle.pieces, {}
+    for slot, value in enumerate(puzzle.home):
+        label, twist = divmod(value, pieces.slot_moduli[slot])
+        zero[pieces.orbit_of[slot], label] = twist - offsets[slot]
+    return [
+        [
+            pieces.turned(slot, value, -offsets[slot] - zero[orbit, value // modulus])
+            for value in range(pieces.values(slot))
+        ]
+        for slot, (orbit, modulus) in enumerate(
+            zip(pieces.orbit_of, pieces.slot_moduli, strict=True)
+        )
+    ]
+
+
+class Measured(NamedTuple):
+    """A split with its exact sizes.
+
+    Merging labels can miss a parity. Then only one in `looseness` of the states that solve the
+    first phase lies in the subgroup.
+    """
+
+    split: Split
+    cosets: int
+    members: int
+    looseness: int
+
+    @property
+    def larger_half(self) -> int:
+        """The number of states in the larger phase."""
+        return max(self.cosets, self.members)
+
+    @property
+    def expected_length(self) -> float:
+        """Of a first solution, if each half grew by as many states a level as it has moves."""
+        moves = len(self.split.first_phase.moves), len(self.split.second_phase.moves)
+        return _depth(math.log(self.cosets), moves[0]) + _depth(math.log(self.members), moves[1])
+
+
+def measure(puzzle: PermutationPuzzle, halves: Split) -> Measured | None:
+    """None unless both halves are searchable, and both are far smaller than the puzzle."""
+    parts = puzzle, halves.first_phase, halves.second_phase
+    whole, merged, members = (part.count() if part.count_is_quick else None for part in parts)
+    if not (whole and merged and members) or min(merged, members) == 1:
+        return None
+    measured = Measured(halves, -(-whole // members), members, -(-whole // (merged * members)))
+    largest = min(LARGEST_HALF, whole**_LARGEST_SHARE)
+    searchable = measured.larger_half <= largest and measured.looseness <= _MOST_LOOSENESS
+    return measured if searchable else None
+
+
+def best_split(puzzle: PermutationPuzzle, context: Context) -> Measured | None:
+    """Of the fairly even splits of a `plain_puzzle`, the one that promises the fewest moves."""
+    whole = _log_size(puzzle, _tracks(puzzle, puzzle.cases))
+    estimates = dict(_subgroups(puzzle, whole, context))
+
+    def larger_half(generators: frozenset[Case]) -> float:
+        return max(estimates[generators], whole - estimates[generators])
+
+    def length(generators: frozenset[Case]) -> float:
+        return _estimated_length(puzzle, whole, generators, estimates[generators])
+
+    # Symmetric subgroups have the same figures, and one of them is enough.
+    distinct = {(round(size, 6), len(each)): each for each, size in reversed(estimates.items())}
+    limit = math.log(LARGEST_HALF * _IMBALANCE)
+    plausible = [each for each in distinct.values() if larger_half(each) < limit]
+    found = []
+    for generators in sorted(plausible, key=length)[:_FINALISTS]:
+        context.report("choosing a subgroup", None, 0)
+        if measured := measure(puzzle, split(puzzle, generators)):
+            found.append(measured)
+    most = _IMBALANCE * min((each.larger_half for each in found), default=0)
+    even = [each for each in found if each.larger_half <= most]
+    return min(even, key=lambda each: each.expected_length, default=None)
+
+
+def _subgroups(
+    puzzle: PermutationPuzzle, whole: float, context: Context
+) -> Iterator[tuple[frozenset[Case], float]]:
+    """Candidate subgroups, each as all the powers that keep its tracks, with its `_log_size`.
+
+    A beam search adds one power at a time, until the subgroups are too large to search, or until
+    `_MOST_WORK` is spent.
+    """
+    powers = _powers(puzzle)
+    cases = list(dict.fromkeys(each.case for each in powers))
+    seen: set[frozenset[Case]] = set()
+    beam: list[frozenset[Case]] = [frozenset()]
+    work = 0
+    while beam:
+        sizes = {}
+        for subgroup in beam:
+            context.report("choosing a subgroup", None, len(seen))
+            for case in (case for case in cases if case not in subgroup):
+                work += (len(subgroup) + len(powers)) * puzzle.pieces.slots
+                if work > _MOST_WORK:
+                    break
+                tracks = _tracks(puzzle, [*subgroup, case])
+                larger = frozenset(each.case for each in _keeping(powers, tracks))
+                if larger not in seen and len(larger) < len(cases):
+                    seen.add(larger)
+                    sizes[larger] = _log_size(puzzle, tracks)
+        yield from sizes.items()
+        small = [each for each, size in sizes.items() if size < math.log(LARGEST_HALF)]
+        small.sort(key=lambda each: _estimated_length(puzzle, whole, each, sizes[each]))
+        beam = small[:_BEAM]
+
+
+def _depth(log_states: float, moves: int) -> float:
+    """The depth at which a tree with `moves - 1` children a node holds so many states."""
+    return log_states / math.log(max(moves - 1, 1.5))
+
+
+def _estimated_length(
+    puzzle: PermutationPuzzle, whole: float, generators: frozenset[Case], size: float
+) -> float:
+    return _depth(whole - size, len(puzzle.moves)) + _depth(size, len(generators))
+
+
+def _powers(puzzle: PermutationPuzzle) -> list[Power]:
+    """The moves, and their low powers that generate smaller groups: R and R2, but not R3."""
+    found = []
+    for move in puzzle.moves:
+        repeats = order(move.cases[0], puzzle.pieces)
+        for amount in range(1, min(repeats, _HIGHEST_POWER + 1)):
+            if repeats % amount == 0:
+                found.append(Power(move.name, amount, *power(move.cases, amount, puzzle.pieces)))
+    return found
+
+
+def _tracks(puzzle: PermutationPuzzle, generators: Iterable[Case]) -> list[Track]:
+    return find_tracks([case.unguarded for case in generators], puzzle.pieces.slot_moduli)
+
+
+def _offsets(tracks: Sequence[Track]) -> dict[int, int]:
+    return {s: o for track in tracks for s, o in zip(track.slots, track.offsets, strict=True)}
+
+
+def _keeping(powers: Sequence[Power], tracks: Sequence[Track]) -> list[Power]:
+    """Those that keep each piece in its track, and its twist modulo the track's step."""
+    track_of = {slot: track for track in tracks for slot in track.slots}
+    offset = _offsets(tracks)
+    return [
+        each
+        for each in powers
+        if all(
+            track_of[source] is track_of[slot]
+            and (offset[source] + twist - offset[slot]) % track_of[slot].step == 0
+            for slot, (source, twist) in enumerate(zip(*each.case.unguarded, strict=True))
+        )
+    ]
+
+
+def _log_size(puzzle: PermutationPuzzle, tracks: Sequence[Track]) -> float:
+    """The logarithm of the states within `tracks`, were there no parities and no twist sums."""
+    pieces, total = puzzle.pieces, 0.0
+    for track in tracks:
+        moduli = pieces.moduli[pieces.orbit_of[track.slots[0]]]
+        labels = Counter(puzzle.home[slot] // pieces.slot_moduli[slot] for slot in track.slots)
+        total += math.lgamma(len(track.slots) + 1)
+        for label, copies in labels.items():
+            twists = moduli[label] // math.gcd(moduli[label], track.step)
+            total += copies * math.log(twists) - math.lgamma(copies + 1)
+    return total
+
+
+def _merging(puzzle: PermutationPuzzle, tracks: Sequence[Track]) -> Relabelling:
+    """The finest relabelling under which no move within `tracks` changes the goal.
+
+    Each label's twist is shifted, so that in the goal a slot shows its offset. Tracks that hold
+    identical pieces share one label, and a twist counts only as far as all of them agree.
+    """
+    pieces, merge, shifts = puzzle.pieces, [], []
+    for orbit, moduli in enumerate(pieces.moduli):
+        radix, classes = pieces.orbits[orbit].modulus, list(range(len(moduli)))
+        shift: dict[int, int] = {}
+        kept = list(moduli)
+        for track in (track for track in tracks if pieces.orbit_of[track.slots[0]] == orbit):
+            held = [divmod(puzzle.home[slot], radix) for slot in track.slots]
+            joined = {classes[label] for label, _ in held}
+            classes = [min(joined) if number in joined else number for number in classes]
+            for (label, twist), offset in zip(held, track.offsets, strict=True):
+                disagreement = shift.setdefault(label, offset - twist) - (offset - twist)
+                kept[label] = math.gcd(kept[label], track.step, disagreement)
+        common = dict.fromkeys(classes, 0)
+        for number, modulus in zip(classes, kept, strict=True):
+            common[number] = math.gcd(common[number], modulus)
+        merge.append([(str(number), common[number]) for number in classes])
+        shifts.append(shift)
+    plain = Relabelling.merging(pieces, merge)
+    values = tuple(
+        tuple(
+            plain.target.turned(span.start, image, shift[value // pieces.slot_moduli[span.start]])
+            for value, image in enumerate(images)
+        )
+        for span, images, shift in zip(pieces.spans, plain.values, shifts, strict=True)
+    )
+    return evolve(plain, values=values)
+
+
+class Plan(NamedTuple):
+    """How a puzzle is solved in two phases."""
+
+    whole: PermutationPuzzle  # the puzzle with one full goal, and no two moves alike
+    costs: list[int]  # of the moves of `whole`
+    split: Split
+    loose: bool  # whether the first phase may end outside the subgroup

@@ -1,0 +1,134 @@
+"""Kociemba's two-phase method, for any puzzle that a subgroup splits in two searchable halves.
+
+This file decides whether it applies, and with which subgroup and tables. `subgroups.py` finds the
+halves, and `phases_search.py` searches them.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from permsearch import jit
+from permsearch.heuristics.patterns.database_sets import database_sets
+from permsearch.model.context import Context
+from permsearch.model.derived import derived
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data, compilable
+from permsearch.permutation.cases import Case
+from permsearch.permutation.goals import completions
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.solving.quick.method import Best, Method
+from permsearch.solving.quick.phases import subgroups
+from permsearch.solving.quick.phases.subgroups import Measured, Plan, Split
+from permsearch.tables.store import cache
+from permsearch.tables.store.fingerprints import fingerprint
+
+_FEWEST_STATES = 1e9  # a smaller puzzle is better served by a table, or by an optimal search
+_TABLE_BYTES = 64 << 20  # for the first phase, once it has outgrown its first small set
+_SECONDS_TO_GROW = 8  # left of a query, for it to build those: that takes about 2
+
+
+class TwoPhase(Method):
+    """List paths into a subgroup by rising length, and solve the end of each within it."""
+
+    name = "phases"
+
+    def suits(self, puzzle: Puzzle[Any], context: Context) -> bool:
+        return _plan(puzzle, context) is not None
+
+    def prepare(self, puzzle: Puzzle[Any], context: Context) -> None:
+        if plan := _plan(puzzle, context):
+            _grow_tables(plan.split, context)
+
+    def rounds(
+        self, puzzle: Puzzle[Any], start: Any, best: Best, context: Context
+    ) -> Iterator[None]:
+        plan, data = _plan(puzzle, context), as_data(puzzle)
+        assert plan and data
+        if not plan.whole.solvability(start).solvable:
+            return  # only another of the goals is in reach
+        with jit.running(context):
+            from permsearch.solving.quick.phases.search import Search
+
+            search = Search(plan, start, best, context)
+            if data.goals.bound == 1:
+                context.reach(search.lower_bound)
+            search.first_round()
+        yield
+        if not search.finished and context.seconds_left > _SECONDS_TO_GROW:
+            del search  # and with it the small tables
+            _grow_tables(plan.split, context)
+            search = Search(plan, start, best, context)
+        while not search.finished:
+            search.next_round()
+            yield
+
+
+def _grow_tables(split: Split, context: Context) -> None:
+    """Build both phases' pattern databases, and larger ones for the first.
+
+    The first phase takes most of the time, since the best solution so far bounds the second.
+    """
+    database_sets(split.second_phase).heuristic(context)
+    sets = database_sets(split.first_phase)
+    sets.heuristic(context)
+    if (sets.next_budget(context) or math.inf) <= _TABLE_BYTES:
+        sets.grow(context)
+
+
+def _plan(puzzle: Puzzle[Any], context: Context) -> Plan | None:
+    data = compilable(puzzle, context)
+    if data is None or not (whole := _with_one_goal(data)):
+        return None
+
+    def make() -> Plan | None:
+        found = _stored_split(whole, data._subgroups, context)
+        return found and Plan(whole, [data._searched[m.name].cost for m in whole.moves], *found)
+
+    return data._derived.get(Plan, make)
+
+
+@derived
+def _with_one_goal(puzzle: PermutationPuzzle) -> PermutationPuzzle | None:
+    """The puzzle with its first goal only. None unless its moves form a group that may split."""
+    if puzzle.forbidden or not puzzle.moves:
+        return None
+    if any(len(move.cases) != 1 or move.cases[0].guard for move in puzzle.moves):
+        return None
+    cheapest = {move.cases: move for move in sorted(puzzle.moves, key=lambda move: -move.cost)}
+    moves = {move.name: move.cases[0] for move in puzzle.moves if cheapest[move.cases] is move}
+    goal = next(completions(puzzle.goal_patterns[0], puzzle.pieces))
+    whole = subgroups.plain_puzzle(puzzle.pieces, moves, goal, puzzle.name)
+    return whole if subgroups.may_split(whole, _FEWEST_STATES) else None
+
+
+def _stored_split(
+    whole: PermutationPuzzle, suggested: list[list[Case]], context: Context
+) -> tuple[Split, bool] | None:
+    """The split to use, and whether it is loose. Choosing takes too long to do for every query."""
+    key = fingerprint(whole, f"subgroup of {[[c[:2] for c in each] for each in suggested]}") or ""
+    if stored := cache.find(key):
+        cases = [Case(*map(tuple, each)) for each in stored.header["generators"]]
+        return (subgroups.split(whole, cases), stored.header["loose"]) if cases else None
+    chosen = _choose(whole, suggested, context)
+    generators = [each.case[:2] for each in chosen.split.powers] if chosen else []
+    loose = chosen is not None and chosen.looseness > 1
+    header = {"kind": "subgroup", "name": whole.name, "generators": generators, "loose": loose}
+    with suppress(OSError):
+        cache.save(key, header, 0, [])
+    return chosen and (chosen.split, loose)
+
+
+def _choose(
+    whole: PermutationPuzzle, suggested: list[list[Case]], context: Context
+) -> Measured | None:
+    """The first suggestion that splits the puzzle well enough, or else the best split found."""
+    for generators in suggested:
+        if measured := subgroups.measure(whole, subgroups.split(whole, generators)):
+            return measured
+    if suggested:
+        context.notice("no suggested subgroup splits the puzzle into two searchable halves")
+    if not whole.count_is_quick or (whole.count() or 0) < _FEWEST_STATES:
+        return None
+    return subgroups.best_split(whole, context)

@@ -1,0 +1,168 @@
+"""A good solution soon, and a better one for as long as there is time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from attrs import evolve
+
+from permsearch.model.context import Context
+from permsearch.model.costs import solution_cost
+from permsearch.model.errors import DepthLimitError, LimitError
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Interrupted, Result
+from permsearch.model.strategy import Strategy
+from permsearch.solving.quick.method import Best, Method, Unsolvable
+
+_MORE_ROUNDS = 2  # for each method, with no time limit and no solution
+# A method's share of the time is the best cost over its own, to this power.
+_KEENNESS, _LEAST_SHARE = 8, 1 / 200
+_NEAR_ENOUGH = 1.3  # times the lower bound: later methods would only take time from this one
+_LEAST_ROUND = 0.05  # seconds
+
+
+class Quick(Strategy):
+    """Methods take turns to offer solutions, and an exact search raises the lower bound."""
+
+    name = "quick"
+    honours_costs = True
+
+    def __init__(self, exact: Method, methods: Sequence[Method], improve: bool = True) -> None:
+        """`exact` has a round before the first rounds of the `methods`, and one after them."""
+        self._exact, self._methods, self._improve = exact, methods, improve
+
+    def prepare(self, puzzle: Puzzle[Any], context: Context) -> None:
+        for method in self._methods:
+            if method.suits(puzzle, context):
+                method.prepare(puzzle, context)
+
+    def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
+        if self._improve or context.limits.time is None:
+            return self._answer(puzzle, start, context)
+
+        def watch(untimed: Context) -> None:
+            context.adopt(untimed)
+            context.check()
+
+        untimed = context.child(limits=evolve(context.limits, time=None), watcher=watch)
+        return self._answer(puzzle, start, untimed)
+
+    def _answer(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
+        query = _Query(puzzle, start, context)
+        try:
+            query.run(self._exact, self._methods)
+        except Unsolvable as proof:
+            return context.unsolvable(str(proof))
+        except LimitError:
+            if not query.answered:
+                raise
+        except KeyboardInterrupt:
+            if query.answered:
+                raise Interrupted(query.result()) from None
+            raise
+        return query.result()
+
+
+class _Run:
+    """One method's work on one query."""
+
+    def __init__(self, method: Method, query: _Query) -> None:
+        self.context = query.context.child(watcher=query.note)
+        self.rounds = method.rounds(query.puzzle, query.start, query.best, self.context)
+        self.seconds, self.cost, self.ended = 0.0, math.inf, False
+
+
+class _Query:
+    def __init__(self, puzzle: Puzzle[Any], start: Any, context: Context) -> None:
+        self.puzzle, self.start, self.context = puzzle, start, context
+        self.best = Best(partial(solution_cost, puzzle, start))
+        self._runs: list[_Run] = []
+        self._obstacle = ""  # a limit that ended one method
+
+    @property
+    def answered(self) -> bool:
+        """Whether there is a solution within the depth limit."""
+        return self.best.moves is not None and self.best.cost <= self.context.depth_limit
+
+    @property
+    def _proven(self) -> bool:
+        return self.best.cost <= self.context.lower_bound
+
+    def run(self, exact: Method, methods: Sequence[Method]) -> None:
+        """The first round of each method, and then more while there is time or no answer."""
+        self._play(prover := self._enter(exact))
+        for method in methods:
+            near = self.best.cost <= _NEAR_ENOUGH * self.context.lower_bound
+            if not near and method.suits(self.puzzle, self.context):
+                self._play(self._enter(method))
+        self._play(prover)
+        if self.context.limits.time is None:
+            for run in self._runs[::-1] * _MORE_ROUNDS:
+                if not self.answered:
+                    self._play(run)
+        while self._goes_on() and (runs := [run for run in self._runs if not run.ended]):
+            self._play(min(runs, key=lambda run: (run.seconds + _LEAST_ROUND) / self._share(run)))
+
+    def _goes_on(self) -> bool:
+        """With no time limit, only a state that is known to be solvable is searched without end."""
+        if self.context.limits.time is not None:
+            return not self._proven
+        return self.best.moves is None and bool(self.puzzle.solvability(self.start).solvable)
+
+    def _enter(self, method: Method) -> _Run:
+        self._runs.append(_Run(method, self))
+        return self._runs[-1]
+
+    def _share(self, run: _Run) -> float:
+        """The nearer a method has come to the best solution, or the bound has, the more time."""
+        if self.best.moves is None:
+            return 1
+        exact = run is self._runs[0]
+        ratio = self.context.lower_bound / self.best.cost if exact else self.best.cost / run.cost
+        return max(ratio**_KEENNESS, _LEAST_SHARE)
+
+    def _play(self, run: _Run) -> None:
+        """One round. A method that meets a limit of its own, such as memory, drops out."""
+        if run.ended or self._proven:
+            return
+        began, self.best.offered = monotonic(), math.inf
+        try:
+            next(run.rounds)
+        except StopIteration:
+            run.ended = True
+        except DepthLimitError:
+            raise
+        except LimitError as error:
+            run.ended, self._obstacle = True, str(error)
+            self.context.check()
+        finally:
+            run.seconds, run.cost = (
+                run.seconds + monotonic() - began,
+                min(run.cost, self.best.offered),
+            )
+            if self.best.offered == self.best.cost < math.inf:
+                self.context.engine_used = run.context.engine_used
+                self.context.heuristic_used = run.context.heuristic_used
+            self.note(run.context)
+
+    def note(self, child: Context) -> None:
+        """Take up a method's lower bound and counts."""
+        context = self.context
+        context.lower_bound = max(context.lower_bound, child.lower_bound)
+        context.expanded = sum(run.context.expanded for run in self._runs)
+        context.generated = sum(run.context.generated for run in self._runs)
+
+    def result(self) -> Result:
+        """The best solution, or why there is none."""
+        if self.best.moves is not None and self.answered:
+            return self.context.solved(self.best.moves, self._proven)
+        if self.best.moves is not None:
+            outcome = f"the best solution found costs {self.best.cost}, over the depth limit"
+        else:
+            outcome = "found no solution, though there may be one"
+        advice = "give a time limit to search on" if self.context.limits.time is None else ""
+        return self.context.stopped(": ".join(filter(None, [outcome, self._obstacle or advice])))

@@ -1,0 +1,220 @@
+"""A puzzle's group as plain permutations of points, numbered in the order of solving."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+
+from permsearch.groups.action import Action
+from permsearch.groups.permutations import sorting_parity
+from permsearch.groups.twisted import Twisted
+from permsearch.jit.arrays import Array
+from permsearch.model.errors import LimitError
+from permsearch.permutation.pieces import ANY, Board
+from permsearch.solving.quick.words.slot_order import solving_order
+from permsearch.solving.quick.words.stickers import PieceOrbit, find_pieces
+from permsearch.solving.quick.words.walks import Steps, Walk
+
+_CHAIN_BUDGET = 40_000_000  # products: about ten seconds
+_CHAIN_SLICE = 200_000
+_MOST_POINTS = 60_000  # with the signs, they must fit in 16 bits
+_MOST_GENERATORS = 256  # beyond so many, those that add nothing to the group are left out
+
+
+def random_keys(count: int, seed: int) -> Array:
+    """Odd 64-bit numbers for hashing, the same in every run."""
+    return np.random.PCG64(seed).random_raw(count).view(np.int64) | 1
+
+
+class Matches(NamedTuple):
+    """How the pieces of a state agree with a goal, counted in the puzzle's own slots."""
+
+    wanted: Array  # [slot] -> how many of them the goal names there
+    right: Array  # [point, slot] -> how many of those agree, once that point lies on the base
+    fits: Array  # [point, slot] -> whether that solves the slot
+
+
+class Group:
+    """The group of some closed walks. A *slot* here holds one of the pieces that were found.
+
+    The slots are ordered for reaching `goal`, but serve for any other too.
+
+    An orbit of distinct pieces also gets a slot for its *sign*, which every odd move twists. So
+    parity is settled while one move can still do that, and not by a long word at the orbit's end.
+    """
+
+    def __init__(
+        self,
+        steps: Steps,
+        walks: Sequence[Walk],
+        goal: Board,
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`check` is called now and then, and may raise to stop the work."""
+        if sum(steps.moduli) > _MOST_POINTS:
+            raise LimitError(f"word tables hold at most {_MOST_POINTS:,} slots times twists")
+        self.steps = steps
+        self._proven: list[int | None] = []
+        starts = list(accumulate(steps.moduli, initial=0))
+        self._slot = np.repeat(np.arange(len(steps.moduli)), steps.moduli)  # of a puzzle's point
+        self._twist = np.arange(starts[-1]) - np.array(starts)[self._slot]
+        self.walks, images = _distinct(steps, walks, starts)
+        check()
+        self._orbits = find_pieces(images)
+        #: For each slot: its orbit, and its number there.
+        self._slots = [
+            (number, piece)
+            for number, orbit in enumerate(self._orbits)
+            for piece in range(len(orbit.stickers) // orbit.modulus)
+        ]
+        #: For each orbit that is a sign, the orbit whose sign it is.
+        self._signs: dict[int, int] = {}
+        self._number(images)
+        self._number(images := self._with_signs(images, goal))
+        check()
+        moved = self.images[:, self.bases] != self.bases
+        fits, signs = self.matches(goal, goal).fits.T, np.isin(self.orbit, list(self._signs))
+        order, self.needed = solving_order(moved, fits, self.orbit, self.level, signs)
+        self._slots = [self._slots[slot] for slot in order]
+        self._number(images)
+        check()
+        self._trim(check)
+
+    def _with_signs(self, images: Array, goal: Board) -> Array:
+        """Add the signs as orbits, and return `images` with two more points for each."""
+        fits = self.matches(goal, goal).fits
+        for orbit in range(len(self._orbits)):
+            targets = self.level[self.images[:, self.bases[self.orbit == orbit]]]
+            odd = np.array([sorting_parity(row) for row in targets.tolist()], int)
+            if odd.any() and self._sign(orbit, fits) is not None:
+                points = images.shape[1] + np.arange(2)
+                images = np.hstack([images, points[np.stack([odd, 1 - odd], 1)]])
+                self._signs[len(self._orbits)] = orbit
+                self._slots.append((len(self._orbits), 0))
+                self._orbits.append(PieceOrbit(2, points[:, None]))
+        return images
+
+    def _sign(self, orbit: int, fits: Array) -> int | None:
+        """The parity of the permutation that solves an orbit, if there is just one."""
+        slots = np.flatnonzero(self.orbit == orbit)
+        goes = np.logical_or.reduceat(fits[:, slots], self.bases)[slots]
+        unique = (goes.sum(axis=0) == 1).all() and (goes.sum(axis=1) == 1).all()
+        return sorting_parity(goes.argmax(axis=1).tolist()) if unique else None
+
+    def _number(self, images: Array) -> None:
+        """Number the points slot after slot, and restate the generators in those numbers."""
+        self.orbit = np.array([orbit for orbit, _ in self._slots])  # [slot]
+        self.moduli = np.array([self._orbits[orbit].modulus for orbit in self.orbit])
+        self.bases = np.cumsum(self.moduli) - self.moduli  # [slot] -> its first point
+        self.level = np.repeat(np.arange(len(self.moduli)), self.moduli)  # [point] -> slot
+        self._stickers = [
+            self._orbits[orbit].stickers[piece * modulus + twist]
+            for (orbit, piece), modulus in zip(self._slots, self.moduli, strict=True)
+            for twist in range(modulus)
+        ]
+        chosen = np.array([stickers[0] for stickers in self._stickers])
+        number = np.zeros(images.shape[1], np.uint16)
+        number[chosen] = np.arange(len(chosen))
+        #: [generator, point] -> where it takes that point.
+        self.images = number[images[:, chosen]]
+        #: The points of each orbit.
+        self.members = [
+            np.flatnonzero(self.orbit[self.level] == n) for n in range(len(self._orbits))
+        ]
+
+    def _trim(self, check: Callable[[], None]) -> None:
+        count = _MOST_GENERATORS
+        while count < len(self.walks):
+            if self._order_of(self.images[:count], check) == self.prove_order(check):
+                break
+            count *= 2
+        self.walks, self.images = self.walks[:count], self.images[:count]
+
+    def prove_order(self, check: Callable[[], None] = lambda: None) -> int | None:
+        """How many elements it has, or None if that takes too long to prove. It is remembered."""
+        if not self._proven:
+            self._proven.append(self._order_of(self.images, check))
+        return self._proven[0]
+
+    @property
+    def order(self) -> int | None:
+        """As `prove_order`, with no checks."""
+        return self.prove_order()
+
+    def _order_of(self, images: Array, check: Callable[[], None]) -> int | None:
+        targets = images[:, self.bases]
+        slots = self.level[targets]
+        rows = zip(slots.tolist(), (targets - self.bases[slots]).tolist(), strict=True)
+        action = Action([Twisted(*map(tuple, row)) for row in rows], self.moduli.tolist())
+        for budget in range(_CHAIN_SLICE, _CHAIN_BUDGET, _CHAIN_SLICE):
+            check()
+            if chain := action.chain(budget):
+                return action.order(chain)
+        return None
+
+    @cached_property
+    def rank(self) -> Array:
+        """[point] -> its place among the points of its orbit."""
+        rank = np.zeros(len(self.level), np.int32)
+        for members in self.members:
+            rank[members] = np.arange(len(members))
+        return rank
+
+    @cached_property
+    def first_cell(self) -> Array:
+        """[level + 1]: a level has a cell for each point of its orbit from its base on."""
+        sizes = np.array([len(members) for members in self.members])
+        return np.append(0, np.cumsum(sizes[self.orbit] - self.rank[self.bases]))
+
+    def first_slots(self) -> dict[int, int]:
+        """For each orbit that moves, the first of the puzzle's own slots that it covers."""
+        return {
+            number: int(self._slot[orbit.stickers].min())
+            for number, orbit in enumerate(self._orbits)
+            if len(orbit.stickers) > 1
+        }
+
+    def matches(self, state: Board, goal: Board) -> Matches:
+        """Where each piece of `state` may go."""
+        turned = self.steps.pieces.turned
+        colours = np.array(
+            [
+                ANY if state[slot] == ANY else turned(slot, state[slot], twist)
+                for slot, twist in zip(self._slot.tolist(), self._twist.tolist(), strict=True)
+            ]
+        )
+        named = np.where(self._twist == 0, np.array(goal)[self._slot], ANY)
+        right = np.zeros((len(self.level), len(self.bases)), np.uint16)
+        wanted = np.zeros(len(self.bases), np.uint16)
+        for orbit, members in enumerate(self.members[: len(self.members) - len(self._signs)]):
+            slots = np.flatnonzero(self.orbit == orbit)
+            shown = colours[np.array([self._stickers[point] for point in members])]
+            asked = named[np.array([self._stickers[base] for base in self.bases[slots]])]
+            counts = np.zeros((len(members), len(slots)), np.uint16)
+            for has, wants in zip(shown.T, asked.T, strict=True):
+                counts += (has[:, None] == wants) & (wants != ANY)
+            right[np.ix_(members, slots)], wanted[slots] = counts, (asked != ANY).sum(axis=1)
+        fits = (right == wanted) & (self.orbit[self.level][:, None] == self.orbit)
+        for number, orbit in self._signs.items():
+            if (sign := self._sign(orbit, fits)) is not None:
+                fits[self.members[number][1 - sign]] = False
+        return Matches(wanted, right, fits)
+
+
+def _distinct(steps: Steps, walks: Sequence[Walk], starts: list[int]) -> tuple[list[Walk], Array]:
+    """The cheapest walk for each effect but the identity, and where each takes each point."""
+    sources = [np.array(effect.points(starts, steps.moduli)) for effect in steps.effects]
+    identity = np.arange(starts[-1])
+    found: dict[bytes, tuple[Walk, Array]] = {}
+    for walk in sorted(walks, key=lambda walk: sum(steps.costs[step] for step in walk)):
+        source = identity
+        for step in walk:
+            source = source[sources[step]]
+        if (source != identity).any():
+            found.setdefault(source.tobytes(), (walk, np.argsort(source)))
+    images = np.array([image for _, image in found.values()], int).reshape(-1, len(identity))
+    return [walk for walk, _ in found.values()], images

@@ -1,0 +1,212 @@
+"""Products of group elements in batches, and lists of the cheapest ones.
+
+Elements list only the points that they move, so a product costs as much as its factors disturb,
+however large the puzzle is.
+"""
+
+from permsearch.jit.arrays import Ints1, Ints2, Longs1, Longs2, Shorts1, Shorts2
+from permsearch.jit.intrinsics import shift_down
+from permsearch.jit.options import Typed, inlined
+from permsearch.solving.quick.words.alphabet_kernel import append, word_cost
+from permsearch.solving.quick.words.arrays import (
+    CELL,
+    COST,
+    FACTORS,
+    HASH,
+    KIND,
+    LENGTH,
+    LEVEL,
+    MOVERS,
+    PAIRS,
+    PIECES,
+    PREFIX,
+    REPEATS,
+    Elements,
+    Grammar,
+    Points,
+)
+
+MIXER = 0x2545F4914F6CDD1D  # an odd multiplier for hashing
+_DIGIT_BITS, _DIGITS = 6, 10
+
+
+@inlined
+def _spell(elements: Elements, grammar: Grammar, recipe: Ints1, word: Shorts1) -> int:
+    """Write the recipe's word, and return its length, or -1 if it does not fit."""
+    length = 0
+    for _ in range(recipe[REPEATS]):
+        for factor in range(FACTORS):
+            row, inverted = recipe[factor] >> 1, recipe[factor] & 1
+            first, end = elements.first_letter[row], elements.first_letter[row + 1]
+            if length + end - first > len(word):
+                return -1
+            for step in range(end - first):
+                letter = elements.letters[end - 1 - step if inverted else first + step]
+                letter = grammar.inverse[letter] if inverted else letter
+                length = append(grammar, word, length, letter)
+    return length
+
+
+@inlined
+def permute(elements: Elements, facts: Points, recipe: Ints1, scratch: Shorts2) -> int:
+    """Write the points that the recipe moves, and their images. Returns how many there are.
+
+    `origin` says which point's piece lies at each point. It is the identity before and after.
+    A conjugate of a factor by one letter is applied in one step, by renaming the factor's points.
+    """
+    origin, points, images, pairs = scratch[0], scratch[1], scratch[2], elements.pairs
+    touched = 0
+    for repeat in range(recipe[REPEATS]):
+        factor = 0
+        while factor < FACTORS:
+            code, name = recipe[factor], facts.undone[0]
+            if factor + 2 < FACTORS and code < len(facts.undone) and recipe[factor + 2] == code ^ 1:
+                code, name, factor = recipe[factor + 1], facts.undone[code], factor + 2
+            factor += 1
+            first, inverted = elements.first_pair[code >> 1], code & 1
+            size = elements.first_pair[(code >> 1) + 1] - first
+            for pair in range(size):
+                points[pair] = origin[name[pairs[first + pair, inverted]]]
+            for pair in range(size):
+                images[touched + pair] = image = name[pairs[first + pair, 1 - inverted]]
+                origin[image] = points[pair]
+            touched += 0 if repeat else size
+    count = 0
+    for place in range(touched):
+        image = images[place]
+        points[count], images[count] = origin[image], image
+        count += origin[image] != image
+        origin[image] = image
+    return count
+
+
+@inlined
+def _describe(facts: Points, scratch: Shorts2, count: int, summary: Longs1) -> None:
+    """Fill in what `summary` says of the permutation that `permute` left in `scratch`."""
+    points, images = scratch[1], scratch[2]
+    least, hashed, pieces, movers, kind = len(facts.level), 0, 0, 0, 0
+    for pair in range(count):
+        least = min(least, images[pair])
+    level, prefix = facts.level[least], 0
+    for pair in range(count):
+        point, image = points[pair], images[pair]
+        if facts.is_base[image]:
+            mixed = (point << 16 | image) * MIXER
+            hashed += (mixed ^ shift_down(mixed, 29)) * MIXER
+            pieces += 1
+            movers |= facts.movers[image]
+            kind += facts.orbit_key[image] >> (facts.level[point] == facts.level[image])
+            ahead = facts.level[image] - level
+            digit = (facts.rank[point] - facts.rank[image]) & ((1 << _DIGIT_BITS) - 1)
+            prefix |= digit << _DIGIT_BITS * (_DIGITS - 1 - ahead) if ahead < _DIGITS else 0
+            if image == least:
+                summary[CELL] = facts.cell_offset[least] + facts.rank[point]
+    summary[LEVEL], summary[HASH], summary[PAIRS], summary[PIECES] = level, hashed, count, pieces
+    summary[PREFIX], summary[MOVERS], summary[KIND] = prefix, movers, kind
+
+
+@Typed
+def multiply(
+    elements: Elements,
+    grammar: Grammar,
+    facts: Points,
+    recipes: Ints2,
+    summaries: Longs2,
+    first_row: int,
+    scratch: Shorts2,
+    word: Shorts1,
+) -> None:
+    """Summarise each recipe. Unless `first_row` is 0, also write them as the rows from there on.
+
+    Those rows' bounds must be set already, from an earlier summary. `scratch` has three rows, each
+    with room for all the points `FACTORS + 1` times.
+    """
+    for point in range(len(facts.level)):
+        scratch[0, point] = point
+    for number in range(len(recipes)):
+        recipe, summary = recipes[number], summaries[number]
+        length = _spell(elements, grammar, recipe, word)
+        count = permute(elements, facts, recipe, scratch) if length > 0 else 0
+        if not count:
+            summary[LEVEL] = -1
+            continue
+        _describe(facts, scratch, count, summary)
+        summary[COST], summary[LENGTH] = word_cost(grammar, word, length), length
+        if first_row:
+            first = elements.first_pair[first_row + number]
+            for pair in range(count):
+                elements.pairs[first + pair, 0] = scratch[1, pair]
+                elements.pairs[first + pair, 1] = scratch[2, pair]
+            first = elements.first_letter[first_row + number]
+            for place in range(length):
+                elements.letters[first + place] = word[place]
+
+
+@Typed
+def admit(
+    costs: Longs2,
+    hashes: Longs2,
+    rows: Ints2,
+    keys: Longs1,
+    summaries: Longs2,
+    first_row: int,
+    letters_a_list: int,
+) -> None:
+    """Enter element n as row `first_row + n` in the list `keys[n]`, if it is new and cheap enough.
+
+    The lists are [key, place], sorted by cost. A key of -1 is none. A long word must come so early
+    that those before it hold about `letters_a_list` letters at most.
+    """
+    room = costs.shape[1]
+    for number in range(len(keys)):
+        key, cost, hashed = keys[number], summaries[number, COST], summaries[number, HASH]
+        if key < 0:
+            continue
+        last = min(room - 1, letters_a_list // summaries[number, LENGTH])
+        if cost >= costs[key, last]:
+            continue
+        place = 0
+        while place < room - 1 and rows[key, place] and hashes[key, place] != hashed:
+            place += 1
+        if cost >= costs[key, place]:
+            continue
+        while place and costs[key, place - 1] > cost:
+            costs[key, place], rows[key, place] = costs[key, place - 1], rows[key, place - 1]
+            hashes[key, place] = hashes[key, place - 1]
+            place -= 1
+        costs[key, place], hashes[key, place], rows[key, place] = cost, hashed, first_row + number
+
+
+@Typed
+def compact(elements: Elements, kept: Longs1) -> None:
+    """Keep only the rows `kept`, which ascend, by moving them down."""
+    pairs, letters = 0, 0
+    for row in range(len(kept)):
+        first_pair, end_pair = elements.first_pair[kept[row]], elements.first_pair[kept[row] + 1]
+        first, end = elements.first_letter[kept[row]], elements.first_letter[kept[row] + 1]
+        elements.first_pair[row], elements.first_letter[row] = pairs, letters
+        for pair in range(first_pair, end_pair):
+            elements.pairs[pairs, 0] = elements.pairs[pair, 0]
+            elements.pairs[pairs, 1] = elements.pairs[pair, 1]
+            pairs += 1
+        for place in range(first, end):
+            elements.letters[letters] = elements.letters[place]
+            letters += 1
+    elements.first_pair[len(kept)], elements.first_letter[len(kept)] = pairs, letters
+
+
+@Typed
+def write_out(
+    elements: Elements, rows: Longs1, base: int, images: Shorts2, letters: Shorts1
+) -> None:
+    """Write each row's images of the points from `base` on, and all their words end to end."""
+    length = 0
+    for number in range(len(rows)):
+        row = rows[number]
+        for point in range(images.shape[1]):
+            images[number, point] = base + point
+        for pair in range(elements.first_pair[row], elements.first_pair[row + 1]):
+            images[number, elements.pairs[pair, 0] - base] = elements.pairs[pair, 1]
+        for place in range(elements.first_letter[row], elements.first_letter[row + 1]):
+            letters[length] = elements.letters[place]
+            length += 1

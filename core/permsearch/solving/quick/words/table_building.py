@@ -1,0 +1,138 @@
+"""Filling a word table, and proving it complete.
+
+This is Minkwitz's factorisation, with many words for each coset. Level l holds elements that keep
+the first l slots, in cells by the point that they bring to the next. Every entry is in the group,
+so the product of the levels' numbers of cells is at most its order. Once it is equal, no cell is
+missing.
+"""
+
+from __future__ import annotations
+
+from math import prod
+
+import numpy as np
+
+from permsearch.jit.arrays import Array
+from permsearch.model.context import Context
+from permsearch.model.errors import LimitError
+from permsearch.solving.quick.words.alphabet import Alphabet
+from permsearch.solving.quick.words.arrays import CELL, LEVEL, PREFIX
+from permsearch.solving.quick.words.group import Group
+from permsearch.solving.quick.words.pool import Pool, offer_short_words
+from permsearch.solving.quick.words.products import Products, Shortlists, recipes
+
+_LEAST_WORDS_A_CELL, _MOST_WORDS_A_CELL = 4, 1_000
+_ENOUGH_POINTS = 12_000_000
+_WORK_A_POINT = 30  # that a full table stores
+_ROUNDS, _MOST_ROUNDS = 12, 400
+_SIFTED = 48  # elements in one round
+_INVERTED = 2  # a bit of `Products.marks`
+
+
+class Builder:
+    """Builds the table of one group, with about `points` points in all its images."""
+
+    def __init__(self, group: Group, alphabet: Alphabet, points: int, context: Context) -> None:
+        group.prove_order(context.check)
+        self.products = Products(group, alphabet, context)
+        self._group, self._first_cell = group, group.first_cell
+        cells, degree = int(self._first_cell[-1]), len(group.level)
+        room = min(points // (cells * degree), _MOST_WORDS_A_CELL, group.order or points)
+        # With too little work the pool stays short of 3-cycles, and sifting is slower and worse.
+        points = max(points, min(_LEAST_WORDS_A_CELL * cells * degree, _ENOUGH_POINTS))
+        points = min(points, 2 * _MOST_WORDS_A_CELL * cells * degree, 100 * (group.order or points))
+        self._work = _WORK_A_POINT * points
+        self.cells = Shortlists(cells, max(room, 2), lambda summaries: summaries[:, CELL])
+        self.products.shortlists.append(self.cells)
+
+    def build(self) -> None:
+        """Fill the cells."""
+        products, work = self.products, self._work
+        if not len(products.generators):
+            return
+        pool = Pool(products, work // 3)
+        offer_short_words(products, work // 4)
+        self._combine(work // 20)
+        pool.grow(work // 3)
+        settled = 0  # rounds since the last cell was filled
+        for number in range(1, _MOST_ROUNDS + 1):
+            before = self._elements()
+            self._combine(work // 30)
+            pool.grow(work // 100)
+            if before != self._group.order and number > _ROUNDS // 3:
+                self._sift()
+            settled = settled + 1 if self._elements() == before else 0
+            complete = self._group.order in (before, None)  # an unknown order is taken on trust
+            if complete and number >= _ROUNDS and settled >= _ROUNDS // 2:
+                return
+        raise LimitError("the word tables could not be completed")
+
+    def _elements(self) -> int:
+        """How many elements the table can express."""
+        filled = np.add.reduceat(np.sign(self.cells.rows[:, 0]), self._first_cell[:-1])
+        return prod((filled + 1).tolist())
+
+    def _combine(self, work: int) -> None:
+        """Offer products of entries, most often of the cheaper ones in their cells."""
+        products, random = self.products, self.products.random
+        rows = self.cells.members()
+        new = rows[products.marks[rows] & _INVERTED == 0]
+        products.marks[new] |= _INVERTED
+        products.offer(recipes(~new))
+        products.tidy()
+        rows = self.cells.members()
+        count = max(work // products.work_of(recipes(rows, rows)), 4 * len(self.cells.rows)) // 6
+        count = min(count, 10 * len(rows))
+        first, generators = self._draw(count), random.choice(products.generators, count)
+        first = first[np.argsort(products.summaries[first, LEVEL], kind="stable")]
+        reach = count * 6 // len(self._first_cell) + 1  # some levels down
+        deeper = first[np.minimum(np.arange(count) + random.integers(reach, size=count), count - 1)]
+        made = [
+            recipes(first, deeper),
+            recipes(deeper, first),
+            recipes(generators, first, ~generators),
+            self._quotients(self._draw(count // 2, 6)),
+            self._quotients(self._draw(2 * count, 2)),
+            self._quotients(self._draw(2 * count, 1)),
+        ]
+        products.offer(random.permutation(np.concatenate(made)))
+        products.tidy()
+
+    def _draw(self, count: int, bias: int = 3) -> Array:
+        """Random entries. Each level gives about as many, and `bias` favours the cheap ones."""
+        random, rows = self.products.random, self.cells.rows
+        filled = np.flatnonzero(rows[:, 0])
+        level = np.searchsorted(self._first_cell, filled, "right") - 1
+        weights = np.cumsum(np.bincount(level)[level] ** -0.5)
+        cells = filled[np.searchsorted(weights, np.sort(random.random(count)) * weights[-1])]
+        places = random.random(count) ** bias * np.count_nonzero(rows, axis=1)[cells]
+        drawn: Array = rows[cells, places.astype(int)]
+        return drawn
+
+    def _quotients(self, rows: Array) -> Array:
+        """Meet in the middle: if two entries bring the same points to the next k bases, then
+        undoing the one and doing the other keeps k more slots. Sorting puts such pairs together.
+        """
+        rows = np.unique(rows)
+        summaries = self.products.summaries
+        rows = rows[np.lexsort((summaries[rows, PREFIX], summaries[rows, LEVEL]))]
+        alike = summaries[rows[1:], CELL] == summaries[rows[:-1], CELL]
+        return recipes(~rows[1:][alike], rows[:-1][alike])
+
+    def _sift(self) -> None:
+        """Take random elements down through all the levels, so that they fill any empty cell."""
+        products, random = self.products, self.products.random
+        letters = random.choice(products.generators, (2, _SIFTED))
+        made = recipes(
+            self._draw(_SIFTED),
+            letters[0],
+            random.permutation(self._draw(_SIFTED)),
+            letters[1] * (np.arange(_SIFTED) % 2),
+        )
+        while len(made):
+            products.offer(made)
+            summaries = products.summarise(made)
+            left = summaries[:, LEVEL] >= 0
+            rows = products.write(made[left], summaries[left])
+            products.tidy([rows])
+            made = recipes(~self.cells.rows[summaries[left, CELL], 0], rows)

@@ -1,1 +1,0 @@
-"""What is kept on disk: the file format, fingerprints, the cache and work folders."""

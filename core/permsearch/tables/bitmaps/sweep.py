@@ -1,0 +1,215 @@
+"""Levels as bitmaps over a layout, behind every dense census, table and pattern database."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, cast
+
+import numpy as np
+
+from permsearch.jit.arrays import Array
+from permsearch.jit.threads import in_threads, slices
+from permsearch.model.context import Context
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables.bitmaps import entries_kernel as kernels
+from permsearch.tables.bitmaps.spaces import (
+    LINK_BYTES,
+    BlockSpace,
+    Level,
+    LinkedSpace,
+    SingleSpace,
+    Space,
+    read_only,
+)
+from permsearch.tables.bitmaps.variable_space import VariableSpace
+from permsearch.tables.choose_builder import Dense
+from permsearch.tables.levels import FARTHEST, Levels
+from permsearch.tables.numbering.layout import Layout
+from permsearch.tables.reduced.choose_reduction import Reduction
+from permsearch.tables.reduced.reduced_space import ReducedSpace
+from permsearch.tables.reduced.reducing import states_of
+from permsearch.tables.store.encodings import PADDING, Encoding, entry_bytes
+
+_RECODE_SLICE = 1 << 20  # entries
+_KEPT_LINKS = 96 << 20  # bytes that links may always take; more only as a share of the bitmaps
+
+
+def goal_indices(puzzle: PermutationPuzzle, layout: Layout, context: Context) -> Array:
+    """Where the goal states lie."""
+    found = []
+    for goal in puzzle.goals:
+        found.append(layout.index(goal))
+        context.report("listing the goals", 0, len(found))
+    return np.array(found, np.int64)
+
+
+def recode(entries: Array, count: int, old: int, new: int, codes: Array, context: Context) -> Array:
+    """`count` entries of `old` bits, translated through `codes` into entries of `new` bits."""
+    kernels.recode.load()
+    result = np.zeros(entry_bytes(count, new) + PADDING, np.uint8)
+    while max(old, new) <= 8 and count > 1 << 2 * old:  # two entries at once are one twice as wide
+        codes = (codes[:, None] << new | codes).ravel()
+        count, old, new = -(-count // 2), 2 * old, 2 * new
+    codes = codes.astype(np.int32)
+
+    def work(part: range) -> None:
+        source, target = entries[part.start * old // 8 :], result[part.start * new // 8 :]
+        if (old, new) == (16, 8):  # as for the largest tables, and several times as fast
+            target[: len(part)] = codes.astype(np.uint8).take(source[: 2 * len(part)].view("<u2"))
+        else:
+            kernels.recode(source, old, codes, target, new, len(part))
+
+    def report() -> None:
+        context.report("packing the table", None, 0)
+
+    in_threads(work, slices(count, _RECODE_SLICE), context.threads, report)
+    return result
+
+
+class Recorder:
+    """The entries for a range of blocks. They grow wider when the depths need it."""
+
+    def __init__(self, space: Space, blocks: range, encoding: Encoding, merged: int = 1) -> None:
+        self._space, self._first, self._merged = space, blocks.start, merged
+        self.encoding, self.width = encoding, encoding.least
+        self.count = len(blocks) // merged * space.capacity
+        self.entries = np.zeros(entry_bytes(self.count, self.width) + PADDING, np.uint8)
+        kernels.record.load()
+
+    def widen(self, depth: int, context: Context) -> None:
+        """Make room for the code of `depth`."""
+        old, new = self.width, self.encoding.width(depth)
+        if new != old:
+            context.require(entry_bytes(self.count, old + new), "a table this deep")
+            self.entries = recode(self.entries, self.count, old, new, np.arange(1 << old), context)
+            self.width = new
+
+    def record(self, before: Level, after: Level, depth: int) -> None:
+        """Write `depth` for what `after` gained. Its first block must begin on a whole byte."""
+        space = self._space
+        start = (after.first - self._first) // self._merged * space.capacity * self.width // 8
+        bitmaps = read_only(before.seen), read_only(after.seen), after.fresh, self._merged
+        code = self.encoding.code(depth)
+        kernels.record(
+            *bitmaps, space.bits, space.word_length, self.entries[start:], self.width, code
+        )
+
+
+class Sweep(Levels):
+    """A search backward from the goals over two bitmaps, which swap roles at each level.
+
+    Expanding all that was seen finds the same states as expanding only the frontier, so no third
+    bitmap is needed. With `merged` above 1, moves within a run of that many blocks cost nothing.
+    """
+
+    def __init__(
+        self,
+        form: Dense | Reduction,
+        context: Context,
+        task: str,
+        encoding: Encoding | None = None,
+        merged: int = 1,
+    ) -> None:
+        """With an `encoding`, `recorder` gets the depth of every state."""
+        space: Space
+        if isinstance(form, Reduction):
+            space = ReducedSpace(form, context)
+            context.require(space.own_bytes + 2 * space.blocks * space.block_bytes, task)
+        elif form.layout.bits.size > 1:
+            space = BlockSpace(form.puzzle, form.layout)
+        elif VariableSpace.suits(form.puzzle, form.layout):
+            space = VariableSpace(form.puzzle, form.layout)
+        else:
+            space = SingleSpace(form.puzzle, form.layout)
+        #: Numbers the puzzle's states as the bitmaps and the entries do.
+        self.numbering = form.numbering if isinstance(form, Dense) else space.numbering
+        self.space, self._context = space, context
+        self._task, self._merged = task, merged
+        everything = range(space.blocks)
+        self.before, self.after = space.empty(everything), space.empty(everything)
+        self.recorder = encoding and Recorder(space, everything, encoding, merged)
+        self.counts = []
+        self._total = 0  # of the counts, which may be very many
+        self._farthest: list[int] = []  # a few indices at the last depth counted
+        aligned = 8 * merged  # so that no two slices share a byte of entries
+        self._slices = slices(space.blocks, -(-space.slice_blocks // aligned) * aligned)
+        if isinstance(space, LinkedSpace) and self._room_for_links():
+            space.kept_links = {}
+
+    def _room_for_links(self) -> bool:
+        space = self.space
+        bitmaps = 2 * space.blocks * space.block_bytes
+        links = space.blocks * len(space.puzzle.moves) * LINK_BYTES
+        spare = self._context.spare_memory - bitmaps - space.own_bytes
+        dear = space.capacity < 4096  # then links cost more to make than to follow
+        share = 3 if self.recorder else 1.5  # entries take their room, and may widen
+        return links <= spare / share and (dear or links <= _KEPT_LINKS + bitmaps // 4)
+
+    def advance(self) -> int:
+        if not self.counts:
+            goals = goal_indices(self.space.puzzle, self.space.layout, self._context)
+            self.space.mark(self.after, self.space.own_indices(goals))
+        elif not self._step():
+            return 0
+        return self._finish_level()
+
+    def has_more(self) -> bool:
+        """Try the neighbours of a few of the deepest states first, to save making a whole level."""
+        space = self.space
+        for index in self._farthest:
+            for _, parent in space.puzzle.predecessors(space.numbering.state(index)):
+                if not space.holds(self.after, cast(int, space.numbering.index(parent))):
+                    return True
+        return self._step()
+
+    def farthest(self) -> list[Any]:
+        return list(islice(states_of(self.numbering, self._farthest), FARTHEST))
+
+    def _step(self) -> bool:
+        """Take the bitmaps one level further, and say whether that found a state."""
+        if self._total == self.space.layout.size:
+            return False
+        self.before, self.after = self.after, self.before
+        self.after.filled[:] = self.before.filled
+        self._each(lambda blocks: self.space.advance(self.before, self.after, blocks))
+        self.space.settle(self.after)
+        return not np.array_equal(self.after.filled, self.before.filled)
+
+    def _finish_level(self) -> int:
+        before, after, depth, recorder = self.before, self.after, len(self.counts), self.recorder
+        after.fresh[:] = after.filled > before.filled
+        if self._merged > 1:
+            self._each(self._close)
+        if recorder:
+            recorder.widen(depth, self._context)
+            self._each(
+                lambda blocks: recorder.record(before.part(blocks), after.part(blocks), depth)
+            )
+        count = self.space.count(after) - self._total
+        self._total += count
+        self._farthest = list(islice(self.deepest(), FARTHEST))
+        return count
+
+    def _close(self, blocks: range) -> None:
+        """Close the new level under the moves that cost nothing, for an additive database."""
+        assert isinstance(self.space, LinkedSpace)
+        level = self.after.part(blocks)
+        if not level.fresh.any():
+            return
+        links = self.space.links(blocks).copy()
+        runs = np.arange(blocks.start, blocks.stop)[:, None] // self._merged
+        links[..., 0][links[..., 0] // self._merged != runs] = -1
+        while level.fresh.any():
+            filled = level.filled.copy()
+            self.space.pull(links, level, level)
+            level.fresh[:] = level.filled > filled
+        level.fresh[:] = level.filled > self.before.part(blocks).filled
+
+    def _each(self, work: Callable[[range], object]) -> None:
+        def report() -> None:
+            self._context.report(self._task, len(self.counts), self._total, self.space.layout.size)
+
+        in_threads(work, self._slices, self._context.threads, report)
+
+    def deepest(self) -> Iterator[int]:
+        """The indices of the states of the level that was just made, in order."""
+        return self.space.gained(self.before, self.after)

@@ -1,0 +1,180 @@
+"""A census or a table, by whichever builder suits the puzzle."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from permsearch import jit
+from permsearch.model.context import Context
+from permsearch.model.errors import MemoryLimitError, PermsearchError
+from permsearch.model.limits import format_size
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables import choose_builder, levels
+from permsearch.tables.choose_builder import Dense
+from permsearch.tables.keys.sorted_classes import SortedClasses
+from permsearch.tables.levels import Census
+from permsearch.tables.numbering.choose_layout import index_size, plan, shapes
+from permsearch.tables.numbering.numberings import Key, Listed, Numbering, Ranked, Sorted
+from permsearch.tables.reduced.reduced_layout import ReducedLayout
+from permsearch.tables.store.cache import Contents
+from permsearch.tables.store.encodings import (
+    PADDING,
+    Encoding,
+    entry_bytes,
+    read_entry,
+    write_entry,
+)
+from permsearch.tables.store.files import Payload
+from permsearch.tables.store.table_places import REDUCED
+from permsearch.tables.tree import Tree
+
+if TYPE_CHECKING:
+    from permsearch.tables.reduced.choose_reduction import Reduction
+
+_EXACT = Encoding("exact", 8)
+_TRIAL_BYTES = 64 << 20
+
+
+def header(
+    name: str, counts: list[int], complete: bool, encoding: Encoding, numbering: Numbering
+) -> dict[str, Any]:
+    """What a stored table says of itself."""
+    return {
+        "kind": REDUCED if isinstance(numbering, SortedClasses | ReducedLayout) else "distances",
+        "name": name,
+        "counts": counts,
+        "complete": complete,
+        "encoding": encoding.name,
+        "width": encoding.width(len(counts) - 1),
+        "numbering": numbering.describe(),
+    }
+
+
+def builder_for(
+    puzzle: Puzzle[Any], context: Context, table: bool
+) -> Dense | Reduction | PermutationPuzzle | None:
+    """As `choose_builder.choose`."""
+    return choose_builder.choose(puzzle, context, table, _ends_soon)
+
+
+def _ends_soon(puzzle: PermutationPuzzle, context: Context) -> bool:
+    """Whether all solvable states fit in a little memory."""
+    trial = context.child(memory=lambda: min(context.memory, _TRIAL_BYTES))
+    try:
+        with jit.running(trial):
+            from permsearch.tables.keys import keyset
+
+            return levels.finish(keyset.KeySet.behind(puzzle, trial, reduce=True), None)
+    except MemoryLimitError:
+        return False
+
+
+def _engine_fits(context: Context) -> bool:
+    try:
+        jit.load()
+    except MemoryLimitError as error:
+        context.notice(f"counting in Python, since {error}")
+        return False
+    return True
+
+
+def census(puzzle: Puzzle[Any], context: Context) -> Census:
+    """Count the states at each distance. At a limit met on the way, keep the finished levels."""
+    builder, depth = builder_for(puzzle, context, table=False), context.limits.depth
+    if builder is None or (context.engine == "auto" and not _engine_fits(context)):
+        return levels.count(Tree.behind(puzzle, context), depth)
+    with jit.running(context):
+        if isinstance(builder, PermutationPuzzle):
+            from permsearch.tables.keys import keyset
+
+            keys = keyset.KeySet.behind(builder, context, reduce=True)
+            return levels.count(keys, depth)
+        from permsearch.tables.bitmaps import sweep
+
+        return levels.count(sweep.Sweep(builder, context, "counting states"), depth)
+
+
+def table(puzzle: Puzzle[Any], context: Context) -> Contents:
+    """The distance of every state, or of those within the depth limit."""
+    builder = builder_for(puzzle, context, table=True)
+    if builder is None:
+        return _python_table(puzzle, context)
+    with jit.running(context):
+        if isinstance(builder, PermutationPuzzle):
+            return _sparse_table(builder, context)
+        return _dense_table(puzzle.name, builder, context)
+
+
+def _dense_table(name: str, form: Dense | Reduction, context: Context) -> Contents:
+    count, about = (form.layout.size, "") if isinstance(form, Dense) else (form.size, "about ")
+    size = format_size(entry_bytes(count, form.encoding.least))
+    context.notice(f"building the table of {name}: {about}{count:,} entries, {size}")
+    from permsearch.tables.bitmaps.sweep import Sweep
+
+    sweep = Sweep(form, context, "building the table", form.encoding)
+    complete = levels.finish(sweep, context.limits.depth)
+    assert sweep.recorder
+    counts, numbering, entries = sweep.counts, sweep.numbering, sweep.recorder.entries.data
+    del sweep  # its bitmaps make room for a copy of the entries
+    if isinstance(numbering, ReducedLayout):
+        entries = memoryview(b"".join([entries, numbering.appendix]))
+    described = header(name, counts, complete, form.encoding, numbering)
+    return Contents(described, Payload(entries), numbering)
+
+
+def _sparse_table(puzzle: PermutationPuzzle, context: Context) -> Contents:
+    context.notice(f"building the table of {puzzle.name}")
+    from permsearch.tables.keys import keyset
+
+    found = keyset.KeySet.behind(puzzle, context, reduce=True)
+    complete = levels.finish(found, context.limits.depth)
+    encoding = Encoding("exact", 8 * entry_bytes(1, _EXACT.width(len(found.counts) - 1)))
+    from permsearch.tables.keys import key_table
+
+    payload = Payload(key_table.payload(found, encoding.least, context))
+    numbering = (
+        SortedClasses(puzzle.pieces, len(found.classes.views), found.store.count, payload)
+        if found.classes
+        else Sorted(found.key, found.store.count, payload)
+    )
+    described = header(puzzle.name, found.counts, complete, encoding, numbering)
+    return Contents(described, payload, numbering)
+
+
+def _python_table(puzzle: Puzzle[Any], context: Context) -> Contents:
+    tree = Tree.behind(puzzle, context)
+    complete = levels.finish(tree, context.limits.depth)
+    numbering, keys = _python_numbering(puzzle, list(tree.links))
+    width = _EXACT.width(len(tree.counts) - 1)
+    entries = bytearray(entry_bytes(numbering.size, width) + PADDING) + keys
+    payload, states = Payload(entries), enumerate(tree.links, 1)
+    for depth, count in enumerate(tree.counts):
+        for done, state in islice(states, count):
+            index = numbering.index(state)
+            assert index is not None
+            if read_entry(payload, width, index):
+                raise PermsearchError(
+                    f"the ranker of {puzzle.name} gives two states the rank {index}, one of them "
+                    f"{puzzle.format(state)}"
+                )
+            write_entry(entries, width, index, _EXACT.code(depth))
+            if done % 256 == 0:
+                context.report("packing the table", depth, done, len(tree.links))
+    described = header(puzzle.name, tree.counts, complete, _EXACT, numbering)
+    return Contents(described, payload, numbering, storable=not isinstance(numbering, Listed))
+
+
+def _python_numbering(puzzle: Puzzle[Any], states: list[Any]) -> tuple[Numbering, bytes]:
+    """A dense numbering if it wastes little, and the keys that a sparse one must store."""
+    roomy = max(1 << 22, 64 * len(states))
+    if (data := as_data(puzzle)) is None:
+        ranker = puzzle.ranker
+        return Ranked(ranker) if ranker and ranker.size <= roomy else Listed(states), b""
+    if index_size(shapes(data)) <= roomy:
+        return plan(data), b""
+    key = Key.of(data.pieces)
+    keys = b"".join(sorted(map(key.pack, states)))
+    return Sorted(key, len(states), Payload(keys)), keys

@@ -1,0 +1,121 @@
+"""How a search on disk numbers its states and cuts them into shards."""
+
+from math import lcm
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from permsearch.model.context import Context
+from permsearch.model.errors import InputError
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.symmetries import View
+from permsearch.tables import choose_builder
+from permsearch.tables.bitmaps.spaces import LINK_BYTES
+from permsearch.tables.choose_builder import Dense
+from permsearch.tables.numbering import numberings
+from permsearch.tables.numbering.layout import Layout
+from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction
+from permsearch.tables.store.encodings import entry_bytes
+from permsearch.tables.store.files import Payload
+
+_LARGEST_SHARD = 32 << 20  # bytes: a task takes well under a second
+_FEWEST_SHARDS = 32
+_COPIES = 6  # of a shard in one task's memory, with room to spare for the interpreter
+
+
+class Plan(NamedTuple):
+    """A census or a `table` over `form`, in shards of `shard_blocks` blocks."""
+
+    form: Dense | Reduction
+    table: bool
+    shard_blocks: int = 0
+
+    @classmethod
+    def chosen(cls, whole: Dense, table: bool, disk: int, context: Context) -> Self:
+        """For a new search, with so many bytes of `disk`."""
+
+        def fits(form: Dense | Reduction) -> bool:
+            plan = cls(form, table)
+            return 2 * plan.level <= disk and 2 * plan._classes <= context.memory
+
+        plan = cls(choose_builder.reduced(whole, fits, context), table)
+        return plan._replace(shard_blocks=plan._cut(context))
+
+    @property
+    def blocks(self) -> int:
+        """How many it keeps. For a reduction, that is an estimate."""
+        form, layout = self.form, self.form.layout
+        return form.blocks if isinstance(form, Reduction) else layout.size // layout.block_size
+
+    @property
+    def level(self) -> int:
+        """The bytes of one level's files."""
+        entries = self.blocks * self.form.layout.block_size * self.table
+        return self.form.bitmap_bytes + entry_bytes(entries, self.form.encoding.width(20))
+
+    @property
+    def memory(self) -> int:
+        """The bytes that working on one shard takes."""
+        return self._classes + min(self.shard_blocks, self.blocks) * self._block_memory
+
+    @property
+    def _classes(self) -> int:
+        return self.form.class_bytes if isinstance(self.form, Reduction) else 0
+
+    @property
+    def _block_memory(self) -> int:
+        return _COPIES * (self.level // self.blocks + LINK_BYTES * len(self.form.puzzle.moves))
+
+    def _cut(self, context: Context) -> int:
+        """Whole values of a leading digit if they fit, for then a move has few source shards.
+
+        It is a multiple of 8, so that the shards' entries join on whole bytes.
+        """
+        layout, share = self.form.layout, (context.memory - self._classes) // context.threads
+        room = min(_COPIES * _LARGEST_SHARD, share) // self._block_memory
+        most = max(8, min(room, self.blocks // _FEWEST_SHARDS))
+        parts = layout.parts if isinstance(self.form, Dense) else ()
+        runs = [group.place // layout.block_size for part in parts for group in part.groups]
+        unit = max(unit for run in [1, *runs] if 0 < (unit := lcm(8, run)) <= most)
+        return most // unit * unit
+
+    def describe(self) -> dict[str, Any]:
+        """For a checkpoint. An earlier release refuses a `job` that it does not know."""
+        form, job = self.form, "table" if self.table else "census"
+        if isinstance(form, Dense):
+            numbering = form.numbering.describe()
+        else:
+            job, numbering = (
+                f"reduced {job}",
+                {
+                    "type": "reduction",
+                    "layout": form.layout.describe(),
+                    "axes": [(a.kind, a.part, a.labels, a.size) for a in (form.bits, form.words)],
+                    "views": [(v.slots[:, 0].tolist(), v.values.tolist()) for v in form.views],
+                },
+            )
+        return {"job": job, "numbering": numbering, "shard_blocks": self.shard_blocks}
+
+    @classmethod
+    def described(cls, saved: dict[str, Any], puzzle: PermutationPuzzle, table: bool) -> Self:
+        """The plan that a checkpoint began with, whatever would be chosen now."""
+        data = saved["numbering"]
+        if data["type"] != "reduction":
+            numbering = numberings.described(data, puzzle, Payload(b""))
+            return cls(Dense.numbered(puzzle, numbering), table, saved["shard_blocks"])
+        layout = Layout.described(data["layout"])
+        bits, words = (
+            Coordinate(kind, part, tuple(labels), size, frozenset())
+            for kind, part, labels, size in data["axes"]
+        )
+        views = [
+            View(np.repeat(np.array(slots)[:, None], len(values[0]), axis=1), np.array(values))
+            for slots, values in data["views"]
+        ]
+        form = Reduction(puzzle, bits, words, views, layout.size // layout.block_size)
+        if form.layout != layout:
+            raise InputError(
+                "the search in this work folder was begun by a release that numbers the states in "
+                "another way: finish it with that one, or choose another folder"
+            )
+        return cls(form, table, saved["shard_blocks"])

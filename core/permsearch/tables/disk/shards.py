@@ -1,0 +1,213 @@
+"""One shard's share of one level: the task that a thread or a worker runs.
+
+A shard is a range of blocks. Its next level is a pure function of files that nobody changes, and
+goes to a new file. So a task may run twice, or be killed at any point. No two levels share a file,
+so that either can stand in for the other.
+"""
+
+import threading
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from permsearch.jit.threads import slices
+from permsearch.model.context import Context
+from permsearch.model.errors import PermsearchError
+from permsearch.model.limits import Limits
+from permsearch.tables.bitmaps.spaces import BlockSpace, Level, LinkedSpace
+from permsearch.tables.bitmaps.sweep import Recorder
+from permsearch.tables.choose_builder import Dense
+from permsearch.tables.disk.workdir import CHECKPOINT
+from permsearch.tables.levels import FARTHEST
+from permsearch.tables.reduced.choose_reduction import Reduction
+from permsearch.tables.reduced.reduced_space import ReducedSpace
+from permsearch.tables.store import files
+from permsearch.tables.store.encodings import Encoding
+from permsearch.tables.store.files import DamagedFileError, StoredFile
+
+T = TypeVar("T")
+
+CHECKED = 4  # shards in one task, since checking one takes no longer than sending a task
+NO_FILE = -1  # the depth of a shard that holds no state yet
+_spaces: dict[str, LinkedSpace] = {}  # of the one run that this process last served
+_making = threading.Lock()
+
+
+class Job(NamedTuple):
+    """All that a task needs to know, small enough to send with each."""
+
+    run: str  # tells this run from any other
+    folder: Path
+    key: str
+    form: Dense | Reduction
+    shard_blocks: int
+    encoding: Encoding | None  # None for a census
+
+    def load(self, context: Context) -> LinkedSpace:
+        """The job's space, which is made once in each process."""
+        form = self.form
+        with _making:
+            if self.run not in _spaces:
+                _spaces.clear()
+                _spaces[self.run] = (
+                    ReducedSpace(form, context)
+                    if isinstance(form, Reduction)
+                    else BlockSpace(form.puzzle, form.layout)
+                )
+            return _spaces[self.run]
+
+    @property
+    def space(self) -> LinkedSpace:
+        """As `load`, within a task."""
+        return _spaces.get(self.run) or self.load(Context(Limits(threads=1)))
+
+    @property
+    def shards(self) -> range:
+        """The numbers of the shards."""
+        return range(-(-self.space.blocks // self.shard_blocks))
+
+    def blocks(self, shard: int) -> range:
+        """The blocks of one shard."""
+        first = shard * self.shard_blocks
+        return range(first, min(first + self.shard_blocks, self.space.blocks))
+
+    def path(self, shard: int, depth: int) -> Path:
+        """A shard's file at `depth`."""
+        return self.folder / f"permsearch-{depth}-{shard}.shard"
+
+
+class Gain(NamedTuple):
+    """How many states a shard gained, and the indices of the first few."""
+
+    states: int = 0
+    first: tuple[int, ...] = ()
+
+
+def _open(job: Job, shard: int, depth: int) -> StoredFile:
+    path = job.path(shard, depth)
+    try:
+        file = StoredFile(path)
+    except FileNotFoundError:
+        raise DamagedFileError(f"{path.name} is missing") from None
+    except DamagedFileError as error:
+        raise DamagedFileError(f"{path.name}: {error}") from None
+    expected = {"fingerprint": job.key, "depth": depth, "blocks": _ends(job.blocks(shard))}
+    if any(file.header.get(key) != value for key, value in expected.items()):
+        raise DamagedFileError(f"{path.name} belongs elsewhere")
+    return file
+
+
+def _ends(blocks: range) -> list[int]:
+    return [blocks.start, blocks.stop]
+
+
+def verified(job: Job, shard: int, depth: int) -> StoredFile:
+    """A shard's file, with every byte checked."""
+    file = _open(job, shard, depth)
+    try:
+        file.whole()
+    except DamagedFileError as error:
+        raise DamagedFileError(f"{file.path.name}: {error}") from None
+    return file
+
+
+def _level(job: Job, shard: int, file: StoredFile) -> Level:
+    """The payload is the bitmap, the blocks' counts, their fresh flags, and a table's entries."""
+    space, blocks = job.space, job.blocks(shard)
+    seen = np.frombuffer(file.data, np.int64, len(blocks) * space.words * space.word_length)
+    filled = np.frombuffer(file.data, np.int32, len(blocks), seen.nbytes)
+    fresh = np.frombuffer(file.data, np.uint8, len(blocks), seen.nbytes + filled.nbytes)
+    return Level(blocks.start, seen.reshape(len(blocks), -1), filled, fresh.copy())
+
+
+def entries(job: Job, shard: int, file: StoredFile | None, depth: int) -> Recorder:
+    """A shard's entries, wide enough for `depth`."""
+    assert job.encoding
+    recorder = Recorder(job.space, job.blocks(shard), job.encoding)
+    if file:
+        start = len(job.blocks(shard)) * job.space.block_bytes
+        recorder.entries = np.frombuffer(file.data, np.uint8, offset=start).copy()
+        recorder.width = file.header["width"]
+    recorder.widen(depth, Context())
+    return recorder
+
+
+def check(job: Job, depths: list[int], first: int) -> None:
+    """Raise if a file is damaged, among those of CHECKED shards from `first` on."""
+    _require_folder(job)
+    for shard in job.shards[first : first + CHECKED]:
+        if depths[shard] != NO_FILE:
+            verified(job, shard, depths[shard])
+
+
+def or_damage(task: Callable[[int], T], shard: int) -> T | DamagedFileError:
+    """Damage as a result, so that no task is still writing when the search goes back."""
+    try:
+        return task(shard)
+    except DamagedFileError as error:
+        return DamagedFileError(str(error))  # without the traceback, which keeps files mapped
+
+
+def _require_folder(job: Job) -> None:
+    if not (job.folder / CHECKPOINT).exists():
+        raise PermsearchError(
+            f"a worker cannot see the work folder {job.folder}: all must share it"
+        )
+
+
+def seed(job: Job, shard: int, goals: list[int]) -> Gain:
+    """Write level 0 of a shard that holds these goals."""
+    before, after = (job.space.empty(job.blocks(shard)) for _ in range(2))
+    job.space.mark(after, np.array(goals, np.int64))
+    return _save(job, shard, 0, None, before, after)
+
+
+def advance(job: Job, depths: list[int], depth: int, shard: int) -> Gain:
+    """Take one shard to `depth`. `depths[s]` names the current file of each shard s.
+
+    Sources are mapped one at a time, and not verified here: the level is accepted only after
+    `check` has passed each of them once, which costs a read of each rather than one for every move.
+    """
+    _require_folder(job)
+    space, blocks = job.space, job.blocks(shard)
+    own = None if depths[shard] == NO_FILE else verified(job, shard, depths[shard])
+    before = _level(job, shard, own) if own else space.empty(blocks)
+    after = space.empty(blocks)
+    if own:
+        after.seen[:], after.filled[:] = before.seen, before.filled
+    if (before.filled < space.capacity).any():
+        parts = slices(len(blocks), 4096)
+        links = np.concatenate([space.links(blocks[part.start : part.stop]) for part in parts])
+        reached = np.bincount(links[..., 0].ravel() // job.shard_blocks + 1)[1:]
+        for source in np.flatnonzero(reached).tolist():
+            if depths[source] == depth - 1:
+                space.pull(links, _level(job, source, _open(job, source, depth - 1)), after)
+    return _save(job, shard, depth, own, before, after)
+
+
+def _save(
+    job: Job, shard: int, depth: int, own: StoredFile | None, before: Level, after: Level
+) -> Gain:
+    """A shard that is still empty gets no file."""
+    after.fresh[:] = after.filled > before.filled
+    if not after.filled.any():
+        return Gain()
+    header = {
+        "kind": "shard",
+        "fingerprint": job.key,
+        "depth": depth,
+        "blocks": _ends(after.blocks),
+    }
+    pieces = [after.seen, after.filled, after.fresh]
+    if job.encoding:
+        recorder = entries(job, shard, own, depth)
+        recorder.record(before, after, depth)
+        header["width"] = recorder.width
+        pieces.append(recorder.entries)
+    data = [piece.data.cast("B") for piece in pieces]
+    files.write(job.path(shard, depth), header, sum(map(len, data)), data, wait=False)
+    first = tuple(islice(job.space.gained(before, after), FARTHEST))
+    return Gain(job.space.count(after) - job.space.count(before), first)

@@ -1,0 +1,196 @@
+"""Breadth-first levels over exact packed keys, for spaces that are too large or sparse to rank."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from permsearch.jit.arrays import Array, Packing, Steps
+from permsearch.jit.threads import slices
+from permsearch.model.context import Context
+from permsearch.permutation.pieces import Board, Pieces
+from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables.keys.key_classes import KeyClasses, classes_that_pay
+from permsearch.tables.keys.key_classes_kernel import least_images
+from permsearch.tables.keys.key_store import KeyStore, Wanted
+from permsearch.tables.keys.key_store_kernel import children
+from permsearch.tables.levels import FARTHEST, Levels
+from permsearch.tables.numbering.compiling import backward_steps, forward_steps
+from permsearch.tables.numbering.numberings import Key
+
+_BATCH_WORDS = 1 << 16  # of children: they stay in the cache from one kernel to the next
+_RETRACED = 1 << 14  # states that `farthest` may expand again, however small the set is
+
+
+def _packing(key: Key, steps: Steps) -> Packing:
+    """The tables by which a kernel applies `steps` to a key."""
+    word, shift = np.array([key.word, key.shift], np.int32)
+    mask = np.array(key.mask)
+    cases, (slots, _, twists) = len(steps.move_of), steps.changes.T
+    cells = np.repeat(np.arange(cases), np.diff(steps.first_change)), word[slots]
+    kept = np.full((cases, key.length // 8), -1, np.int64)
+    np.bitwise_xor.at(kept, cells, mask[slots] << shift[slots])
+    counts = np.zeros(kept.shape, np.int32)
+    np.add.at(counts, cells, 1)
+    ends = counts.cumsum(dtype=np.int32).reshape(kept.shape)
+    kinds, rows = np.unique(twists * 64 + shift[slots], return_inverse=True)
+    placed = steps.turned[kinds // 64].astype(np.int64) << kinds[:, None] % 64
+    rows = (rows * steps.turned.shape[1]).astype(np.int32)
+    return Packing(word, shift, mask, kept, ends, rows, placed.reshape(-1))
+
+
+class KeySet(Levels):
+    """The states within some depth of the roots, numbered in order of discovery.
+
+    With `classes`, of which the roots must be a union, it holds one state of each class, and still
+    counts them all. No more than `branching` of the steps may apply to one state.
+    """
+
+    def __init__(
+        self,
+        pieces: Pieces,
+        steps: Steps,
+        branching: int,
+        roots: Iterable[Board],
+        context: Context,
+        classes: KeyClasses | None = None,
+    ) -> None:
+        self.key, self.classes = Key.of(pieces), classes
+        self._steps, self._packing = steps, _packing(self.key, steps)
+        self._roots, self._context = roots, context
+        self.store = KeyStore(self.key.length // 8, context)
+        self.levels: list[range] = []  # the numbers of the keys at each finished depth
+        self.counts = []
+        self._states = 0  # that all the keys stand for
+        self._first_roots = self.store.keys.copy()
+        self._deepest = self.store.keys.copy()  # a copy: a limit may strike while the keys move
+        self._branching = max(1, branching) * (classes.sides if classes else 1)
+        children.load()
+        if classes:
+            least_images.load()
+
+    @classmethod
+    def ahead(cls, puzzle: PermutationPuzzle, start: Board, context: Context) -> "KeySet":
+        """The set that grows forward from `start`."""
+        return cls(puzzle.pieces, forward_steps(puzzle), len(puzzle.moves), [start], context)
+
+    @classmethod
+    def behind(cls, puzzle: PermutationPuzzle, context: Context, reduce: bool = False) -> "KeySet":
+        """The set that grows backward from the goals. If `reduce`, by symmetry where that pays."""
+        classes = classes_that_pay(puzzle, context) if reduce else None
+        # If the cases undone are the cases again, no more apply than there are moves.
+        alike = puzzle.reversible and len(set(puzzle.cases)) == len(puzzle.cases)
+        branching = len(puzzle.moves if alike else puzzle.cases)
+        return cls(puzzle.pieces, backward_steps(puzzle), branching, puzzle.goals, context, classes)
+
+    def pack(self, states: Iterable[Board]) -> Array:
+        """The keys of some states."""
+        packed = bytearray()
+        for number, state in enumerate(states):
+            packed += self.key.pack(state)
+            if number % 256 == 255:
+                self._context.require(len(packed), "listing the goals")
+                self._context.report("listing the goals", 0, number)
+        return np.frombuffer(packed, np.int64).reshape(-1, self.key.length // 8)
+
+    def state(self, number: int) -> Board:
+        """The state with that number."""
+        return self.key.unpack(self.store.keys[number].tobytes())
+
+    def grow(self, elsewhere: int = 0, wanted: Wanted | None = None) -> Iterator[int | None]:
+        """Add the next level in batches. After each, yield the number of its first `wanted` key.
+
+        `elsewhere` bytes of the memory budget are in other use.
+        """
+        store, first = self.store, self.store.count
+        if self.levels:
+            last = [len(level) for level in self.levels[-2:]]
+            expected = first + int(1.02 * last[-1] ** 2 / last[0])  # if it grows as the last did
+            batches = self._batches()
+            rows = len(batches[0]) * self._branching
+            for added in store.add(batches, rows, self._offer, expected, elsewhere, wanted):
+                self._context.expanded += len(added.batch)
+                self._context.generated += added.offered
+                self._states += added.states
+                yield added.wanted
+        else:
+            self._add_roots()
+        if store.count > first:
+            self.levels.append(range(first, store.count))
+            self._deepest = store.keys[first : first + FARTHEST].copy()
+
+    def _add_roots(self) -> None:
+        roots = self.pack(self._roots)
+        self._first_roots = roots[:_RETRACED].copy()
+
+        def offer(batch: range, found: Array, sizes: Array) -> int:
+            found[: len(batch)] = roots[batch.start : batch.stop]
+            return len(self._reduced(found[: len(batch)], sizes))
+
+        rows = max(1, min(len(roots), _BATCH_WORDS // roots.shape[1]))
+        for added in self.store.add(slices(len(roots), rows), rows, offer, 0):
+            self._states += added.states
+            self._context.report("listing the goals", 0, self._states)
+
+    def _batches(self) -> list[range]:
+        """The numbers of the last level, in pieces."""
+        level = self.levels[-1]
+        length = max(1, _BATCH_WORDS // (self._branching * self.key.length // 8))
+        return [level[first : first + length] for first in range(0, len(level), length)]
+
+    def _offer(self, batch: range, found: Array, sizes: Array) -> int:
+        parents = self.store.keys[batch.start : batch.stop]
+        count = self._children(self.classes.to_expand(parents) if self.classes else parents, found)
+        return len(self._reduced(found[:count], sizes))
+
+    def _children(self, parents: Array, found: Array) -> int:
+        state = np.empty(len(self.key.word), np.uint16)
+        return children(self._steps, self._packing, parents, found, state)
+
+    def _reduced(self, keys: Array, sizes: Array) -> Array:
+        if self.classes:
+            self.classes.reduce(keys, sizes)
+        return keys
+
+    def advance(self) -> int:
+        known = self._states
+        for _ in self.grow():
+            self._context.report("counting states", len(self.levels), self._states)
+        return self._states - known
+
+    def has_more(self) -> bool:
+        for batch in self._batches():
+            found = np.empty((len(batch) * self._branching, self.key.length // 8), np.int64)
+            count = self._offer(batch, found, np.empty(len(found), np.int32))
+            if (self.store.find(found[:count]) < 0).any():
+                return True
+            self._context.report("counting states", len(self.levels), self._states)
+        return False
+
+    def farthest(self) -> list[Board]:
+        states = [self.key.unpack(key.tobytes()) for key in self._deepest]
+        if self.classes is None or not states:
+            return states
+        members = [each for state in states for each in self.classes.members(state)][:FARTHEST]
+        # Prefer those that a search of all states would name, while they are cheap to find.
+        width, budget = 16, max(_RETRACED, self.store.count // 8) // len(self.levels)
+        first: list[Board] = []
+        while len(first) < len(members) and width <= budget:
+            first = [self.key.unpack(key.tobytes()) for key in self._retrace(width)[:FARTHEST]]
+            width *= 8
+        return list(dict.fromkeys([*first, *members]))[:FARTHEST]
+
+    def _retrace(self, width: int) -> Array:
+        """The first states of the last level in the order of a search without classes.
+
+        The first of each level are children of the first of the level before, so it is enough to
+        follow `width` of them, as long as they do not die out.
+        """
+        keys = self._first_roots[:width]
+        for level in self.levels[1:]:
+            found = np.empty((len(keys) * self._branching, keys.shape[1]), np.int64)
+            found = found[: self._children(keys, found)]
+            numbers = self.store.find(self._reduced(found.copy(), np.empty(len(found), np.int32)))
+            found = found[(level.start <= numbers) & (numbers < level.stop)]
+            _, rows = np.unique(found.view(f"V{self.key.length}"), return_index=True)
+            keys = found[np.sort(rows)[:width]]
+        return keys

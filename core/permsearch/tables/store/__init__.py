@@ -1,0 +1,4 @@
+"""Stored tables: the file format, the fingerprints that name files, and the cache folder.
+
+Read `cache.py` first, then `files.py`.
+"""

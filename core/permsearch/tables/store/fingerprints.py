@@ -1,0 +1,81 @@
+"""Names for stored tables that change whenever a distance could."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from xxhash import xxh3_128
+
+from permsearch.model.costs import has_costs
+from permsearch.model.derived import derived
+from permsearch.model.interfaces import RegisteredName
+from permsearch.model.puzzle import Puzzle
+from permsearch.permutation.as_data import as_data
+from permsearch.permutation.cases import Case
+from permsearch.permutation.conditions import spelt_out
+from permsearch.permutation.puzzle import PermutationPuzzle
+
+_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+@derived
+def fingerprint(puzzle: Puzzle[Any], kind: str = "distances", /) -> str | None:
+    """None for a hand-written puzzle without a version and a ranker: code cannot be compared."""
+    if data := as_data(puzzle):
+        if has_costs(data):
+            priced = (
+                (case.source, case.twist, move.cost, *_guard(case))
+                for move in data.moves
+                for case in move.cases
+            )
+            kind += f" at the costs {xxh3_128(_json(sorted(priced)).encode()).hexdigest()}"
+        if data.wrong or data.goals.narrowed:
+            goals = map(data.pieces.write, data.goal_patterns) if data.goals.narrowed else ()
+            kind += f" with {data.wrong} wrong {sorted(goals)}"
+        digest = xxh3_128(f"[{_json(kind)},".encode())
+        for piece in _written(data):
+            digest.update(piece)
+        return digest.hexdigest()
+    essence = _declared(puzzle)
+    return None if essence is None else xxh3_128(_json([kind, essence]).encode()).hexdigest()
+
+
+def table_key(puzzle: Puzzle[Any], depth: int | None) -> str | None:
+    """The fingerprint of the distance table, complete or down to `depth`."""
+    return fingerprint(puzzle, "distances" if depth is None else f"distances to {depth}")
+
+
+@derived
+def _written(puzzle: PermutationPuzzle, /) -> list[bytes]:
+    """Kept, since a query needs several fingerprints, and writing takes far longer than hashing."""
+    return [text.encode() for text in _data(puzzle)]
+
+
+def _data(puzzle: PermutationPuzzle) -> Iterator[str]:
+    """A JSON list and the bracket after it, in pieces, since it may run to 30 MB.
+
+    It leaves out names and move order, so that two definitions of one puzzle share a table.
+    """
+    pieces, row = puzzle.pieces, lru_cache(maxsize=2)(_json)  # most cases share their twists
+    orbits = [(orbit.size, orbit.modulus) for orbit in pieces.orbits]
+    yield _json([orbits, pieces.counts, pieces.moduli])[:-1] + ",["
+    cases = sorted((case.source, case.twist, _guard(case)) for case in set(puzzle.cases))
+    for number, (source, twist, guard) in enumerate(cases):
+        yield f"{',' if number else ''}[{_json(source)},{row(twist)},{_json(guard)}]"
+    forbidden = sorted((slot, sorted(labels)) for slot, labels in puzzle.forbidden)
+    yield "]," + _json([sorted(set(puzzle.goal_patterns)), forbidden])[1:] + "]"
+
+
+def _guard(case: Case) -> list[tuple[Any, ...]]:
+    return [(slot, *spelt_out(labels)) for slot, labels in case.guard]
+
+
+def _declared(puzzle: Puzzle[Any]) -> list[Any] | None:
+    if puzzle.version is None or puzzle.ranker is None or has_costs(puzzle):
+        return None
+    code = f"{type(puzzle).__module__}.{type(puzzle).__qualname__}"
+    goals = sorted(map(puzzle.format, puzzle.goals))
+    moves = [move.name for move in puzzle.moves]
+    name = Puzzle.name if isinstance(puzzle.name, RegisteredName) else puzzle.name
+    return [code, name, str(puzzle.version), f"{puzzle.ranker.size:x}", moves, goals]

@@ -1,0 +1,206 @@
+"""Word tables and their beam, with no search beside them to answer in their place."""
+
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import permsearch
+from permsearch import Limits, PermutationPuzzle
+from permsearch.solving.quick.method import Method
+from permsearch.solving.quick.strategy import Quick
+from permsearch.solving.quick.words import factorising
+from permsearch.solving.quick.words.stickers import find_pieces
+from permsearch.solving.quick.words.words import Words
+from permsearch.tables.store import cache as store
+from permsearch.testing import puzzles
+from permsearch.testing.small_puzzles import FEATURES
+from tests.oracles import ring, true_distances
+
+FIXTURE = Path(__file__).parents[2] / "compatibility" / "words_1"
+TWO_ROWS = [(n, n + 1) for n in range(11) if n != 5] + [(n, n + 6) for n in range(6)]
+#: With these, the walks between two shapes may be one-way, or a shape may not say what is legal.
+NO_GROUP = {"guards", "forbidden", "sliding", "twist guards", "negations", "settings", "variables"}
+
+
+class NoSearch(Method):
+    def suits(self, puzzle, context):
+        return True
+
+    def rounds(self, puzzle, start, best, context):
+        return iter(())
+
+
+def by_words(puzzle, start, **options):
+    return permsearch.solve(puzzle, start, strategy=Quick(NoSearch(), [Words()]), **options)
+
+
+def solves(puzzle, start, result):
+    return result.status == "solved" and puzzle.is_goal(puzzle.play(result.moves, start))
+
+
+@pytest.fixture
+def small_tables(monkeypatch):
+    monkeypatch.setattr(factorising, "FULL", 100_000)
+
+
+def some_distances(puzzle):
+    distances = list(true_distances(puzzle).items())
+    return Random(0).sample(distances, min(len(distances), 4))
+
+
+@given(
+    puzzles(max_states=800, without=NO_GROUP & set(FEATURES))
+    | puzzles(max_states=800, without=(NO_GROUP | {"one-way"}) & set(FEATURES) - {"sliding"})
+)
+def test_words_solve_every_solvable_state_of_a_group(puzzle):
+    for state, distance in some_distances(puzzle):
+        result = by_words(puzzle, state)
+        assert solves(puzzle, state, result) == (distance is not None)
+        assert not result.optimal or result.length == distance
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(puzzles(max_states=400), st.integers(0, 2))
+def test_words_are_never_wrong_on_any_puzzle(puzzle, wrong):
+    puzzle = puzzle.variant(wrong=wrong)
+    for state, distance in some_distances(puzzle):
+        result = by_words(puzzle, state)
+        assert result.status != "solved" or solves(puzzle, state, result)
+        assert result.status != "unsolvable" or distance is None
+
+
+@pytest.mark.usefixtures("small_tables")
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        permsearch.load("cube3", metric="quarter"),
+        permsearch.load("cube3", metric="one-way", moves=["R", "U", "F"]),
+        permsearch.load("cube3", goals=["f2l"]),
+        permsearch.load("sliding:4x5"),
+        PermutationPuzzle.from_edges(TWO_ROWS, "0aabbbcccdd0"),
+        ring(16, ["aaaabbbbccccdddd", "abcdabcdabcdabcd"]),
+        ring(12).with_costs({"X": 7}),
+    ],
+    ids=["quarter", "one-way", "open", "sliding", "two blanks", "goals", "costs"],
+)
+def test_large_puzzles_of_each_kind(puzzle):
+    for state in permsearch.random_states(puzzle, 2, seed=1):
+        assert solves(puzzle, state, by_words(puzzle, state))
+
+
+@pytest.mark.usefixtures("small_tables")
+def test_identical_centres_and_parity(shared):
+    puzzle = permsearch.load(shared / "samples/twsearch/main/4x4x4.tws")
+    for state in permsearch.random_states(puzzle, 3, seed=1):
+        result = by_words(puzzle, state)
+        assert solves(puzzle, state, result)
+        assert result.length < 130
+
+
+@pytest.mark.usefixtures("small_tables")
+def test_wrong_slots_save_moves():
+    puzzle = permsearch.load("cube3")
+    states = list(permsearch.random_states(puzzle, 3, seed=1))
+    exact, loose = (
+        sum(by_words(puzzle, s, wrong=wrong).length for s in states) for wrong in (0, 6)
+    )
+    assert loose < exact - 6
+
+
+@pytest.mark.usefixtures("small_tables")
+def test_the_answer_does_not_depend_on_the_threads_or_the_store():
+    start = next(permsearch.random_states(permsearch.load("cube3"), 1, seed=2))
+    answers = set()
+    for threads, stored in (1, False), (3, True), (3, False):
+        if not stored:
+            store.clear()
+        answers.add(by_words(permsearch.load("cube3"), start, limits=Limits(threads=threads)).moves)
+    assert len(answers) == 1
+
+
+def test_stickers_become_pieces():
+    """Three corners of three stickers and four edges of two, with the stickers in any order."""
+    cycle = [3, 4, 5, 6, 7, 8, 0, 1, 2, 11, 12, 13, 14, 15, 16, 9, 10]
+    twist = [1, 2, 0, 5, 3, 4, 6, 7, 8, 12, 11, 9, 10, 13, 14, 15, 16]
+    swap = [3, 4, 5, 0, 1, 2, *range(6, 17)]
+    name = np.random.default_rng(0).permutation(17)
+    images = name[np.array([cycle, twist, swap])][:, np.argsort(name)]
+    found = {
+        orbit.modulus: {frozenset(row) for row in orbit.stickers.tolist()}
+        for orbit in find_pieces(images)
+    }
+    assert found == {
+        3: set(map(frozenset, name[:9].reshape(3, 3).tolist())),
+        2: set(map(frozenset, name[9:].reshape(4, 2).tolist())),
+    }
+
+
+def stored_puzzle():
+    return PermutationPuzzle.from_cycles(
+        {"L": "(0 1 2 3 4)", "X": "(0 1)"}, "abcde", metric="quarter"
+    )
+
+
+def answers_by_words(**options):
+    puzzle = stored_puzzle()
+    return solves(puzzle, "edcab", by_words(puzzle, "edcab", **options))
+
+
+def test_the_first_stored_format_is_used_as_it_is(cache):
+    shutil.copytree(FIXTURE, cache, dirs_exist_ok=True)
+    with patch.object(store, "save", side_effect=AssertionError("it was built again")):
+        assert answers_by_words()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data[:-200], lambda data: data[:-99] + bytes([data[-99] ^ 4]) + data[-98:]],
+    ids=["truncated", "flipped bit"],
+)
+def test_a_damaged_table_is_rebuilt(cache, damage):
+    assert answers_by_words()
+    [path] = cache.glob("*.table")
+    whole, notices = path.read_bytes(), []
+    path.unlink()
+    path.write_bytes(damage(whole))
+    assert answers_by_words(progress=notices.append)
+    assert any("rebuilding the damaged table" in each.message for each in notices)
+    assert path.read_bytes() == whole
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs SIGKILL")
+def test_a_kill_while_writing_leaves_nothing_in_the_way(cache):
+    program = (
+        "import os, permsearch; from tests.solving.quick.test_words import stored_puzzle\n"
+        "os.fsync = lambda *_: os.kill(os.getpid(), 9)\n"
+        "permsearch.quick_tables(stored_puzzle())"
+    )
+    killed = subprocess.run([sys.executable, "-c", program], cwd=Path(__file__).parents[3])
+    assert killed.returncode == -signal.SIGKILL
+    assert list(cache.glob("*.part"))
+    assert answers_by_words()
+    assert [each.fault for each in store.listing(verify=True)] == [None]
+
+
+@pytest.mark.parametrize(("lower_bound", "cost"), [(1, 1), (11, 41)], ids=["far", "near"])
+def test_with_no_time_limit_they_better_only_a_solution_far_from_its_bound(
+    small_tables, lower_bound, cost
+):
+    class Strayed(NoSearch):
+        def rounds(self, puzzle, start, best, context):
+            best.offer(["X"] * 41)
+            context.reach(lower_bound)
+            yield
+
+    puzzle = ring(8)
+    strategy = Quick(NoSearch(), [Strayed(), Words()])
+    assert permsearch.solve(puzzle, puzzle.play("X"), strategy=strategy).cost == cost
