@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from permsearch.groups.closure import reachable
 from permsearch.jit.arrays import Array
 
 _ROUND = 10_000  # cells: what a round of refining costs however small the structure is
@@ -143,16 +144,7 @@ def automorphisms(structure: Structure, functions: int, effort: int) -> Automorp
                     found = search.matching(finer, search.refined(coarser, image))
                     if found is not None:
                         generators.append(found)
-                    orbit = _orbit(int(base), generators)
+                    orbit = set(reachable(orbit, lambda old: (int(g[old]) for g in generators)))
     except _OutOfEffortError:
         return Automorphisms(generators, complete=False)
     return Automorphisms(generators, complete=True)
-
-
-def _orbit(start: int, generators: list[Array]) -> set[int]:
-    orbit, queue = {start}, [start]
-    for element in queue:
-        new = {int(generator[element]) for generator in generators} - orbit
-        orbit |= new
-        queue += new
-    return orbit

@@ -8,6 +8,7 @@ from math import gcd
 from typing import TYPE_CHECKING
 
 from permsearch.groups.action import Cell
+from permsearch.groups.closure import cancelling_sets
 from permsearch.groups.tracks import Track
 from permsearch.permutation.pieces import ANY, Board, Pieces
 
@@ -88,21 +89,16 @@ class Reasons:
         return None
 
     def _parity(self, demands: Sequence[Demand], state: Board) -> str | None:
-        """Gaussian elimination over GF(2) finds the sets of tracks whose parities cancel."""
-        basis: list[tuple[int, int, set[int]]] = []
-        for number, demand in enumerate(demands):
-            odd = demand.parity(demand.view.read(state)[0]) if len(demand.kinds) > 1 else None
-            if odd is None:
-                continue
-            generators, members = demand.view.odd_generators, {number}
-            for others, other_odd, other_members in basis:
-                if generators ^ others < generators:
-                    generators, odd = generators ^ others, odd ^ other_odd
-                    members = members ^ other_members
-            if generators:
-                basis.append((generators, odd, members))
-            elif odd:
-                names = [self._track(demands[member].view.track) for member in sorted(members)]
+        """Look among the sets of tracks on which every move, taken together, is even."""
+        known = [
+            (demand.view, odd)
+            for demand in demands
+            if len(demand.kinds) > 1
+            and (odd := demand.parity(demand.view.read(state)[0])) is not None
+        ]
+        for members in cancelling_sets(view.odd_generators for view, _ in known):
+            if sum(known[member][1] for member in members) % 2:
+                names = [self._track(known[member][0].track) for member in sorted(members)]
                 return (
                     f"an odd permutation of {listed(names)}{' together' * (len(names) > 1)} is "
                     "needed, and the moves make only even ones: two pieces are swapped"

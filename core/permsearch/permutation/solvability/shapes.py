@@ -19,6 +19,7 @@ from itertools import chain
 from math import lcm
 from typing import TYPE_CHECKING
 
+from permsearch.groups.closure import reachable
 from permsearch.groups.permutations import gather
 from permsearch.groups.twisted import Twisted
 from permsearch.permutation.cases import Case, Guard, roles_under
@@ -165,6 +166,13 @@ class Shapes:
                 if all(shape[place] in roles for place, roles in guard):
                     yield gather(target, shape), move
 
+    def leading_to(self, root: Shape) -> dict[Shape, list[tuple[Shape, Twisted]]]:
+        """Each shape that can reach `root`, nearest first, with its `parents`."""
+        graph: dict[Shape, list[tuple[Shape, Twisted]]] = {}
+        for shape in reachable([root], lambda child: (parent for parent, _ in graph[child])):
+            graph[shape] = list(self.parents(shape))
+        return graph
+
 
 class Walks:
     """The shapes that can reach `root`, and the group of the closed walks from it."""
@@ -176,23 +184,17 @@ class Walks:
         self._outward: dict[Shape, Twisted] = {}
         loops: dict[Twisted, None] = {}
         children: dict[Shape, list[Shape]] = defaultdict(list)
-        queue = [root]
-        for shape in queue:
-            for parent, move in shapes.parents(shape):
+        for shape, parents in shapes.leading_to(root).items():
+            for parent, move in parents:
                 children[parent].append(shape)
                 walk = move.then(self.inward[shape], self._moduli)
                 if parent not in self.inward:
                     self.inward[parent] = walk
-                    queue.append(parent)
                 elif walk != self.inward[parent]:
                     loops[self.outward(parent).then(walk, self._moduli)] = None
         self.loops = list(loops)
         self._outward.clear()
-        reached, queue = {root}, [root]
-        for shape in queue:
-            new = set(children[shape]) - reached
-            reached |= new
-            queue += new
+        reached = list(reachable([root], children.__getitem__))
         #: Whether every walk can be undone. If not, `loops` includes some that cannot be walked.
         self.reversible = len(reached) == len(self.inward)
 
