@@ -6,21 +6,28 @@ load, so a driver is imported where it is first needed, and calls its kernels in
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from importlib import import_module
 from pathlib import Path
 from threading import Event
+from time import monotonic
+from typing import TYPE_CHECKING
 
 from permsearch.model.context import Context
 from permsearch.model.errors import MemoryLimitError
 from permsearch.model.limits import format_size, free_address_space
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 # Bytes of address space. Short of it, NumPy's BLAS and LLVM end the process instead of raising.
 ROOM_TO_IMPORT, ROOM_TO_LOAD, ROOM_TO_COMPILE = 290 << 20, 40 << 20, 120 << 20
 
 #: Called just before a kernel is compiled rather than read from the disk cache.
 on_compile: ContextVar[Callable[[], None] | None] = ContextVar("on_compile", default=None)
+#: In a helper thread of `in_threads`: the calling thread's own share of the work.
+callers_share: ContextVar["Future[None] | None"] = ContextVar("callers_share", default=None)
 #: The seconds that each kernel took to load or compile.
 load_times: list[float] = []
 _announced = Event()  # that this process is compiling
@@ -45,6 +52,25 @@ def load() -> None:
     if "numba" not in sys.modules:
         require_address_space(ROOM_TO_IMPORT, "the compiled engine")
     import_module(f"{__name__}.options")
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Surrounds the loading or compiling of each kernel, and adds its time to `load_times`."""
+    began = monotonic()
+    yield
+    load_times.append(monotonic() - began)
+
+
+def leave_to_caller(is_loaded: Callable[[], bool]) -> None:
+    """In a helper thread, wait until the calling thread has loaded a kernel or ended its share.
+
+    Ctrl-C reaches only the main thread, and could not stop a helper that was compiling.
+    """
+    while (share := callers_share.get()) and not is_loaded():
+        with suppress(TimeoutError):
+            share.result(timeout=0.002)  # less than any kernel takes to load
+            break
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The arrays that kernels take, and the bundles in which they travel. Needs no Numba.
+"""The types of the arrays that kernels take, and a puzzle's moves as arrays. Needs no Numba.
 
 An alias names an element type and a number of dimensions, and gives a kernel its signature.
 """
@@ -42,59 +42,6 @@ class Steps(NamedTuple):
     def tests_of(self, case: int) -> Array:
         """One case's rows of `tests`. Not for use in a kernel."""
         return self.tests[self.first_test[case] : self.first_test[case + 1]]
-
-
-class Digits(NamedTuple):
-    """A layout, as `tables.numbering.layout` describes it."""
-
-    template: Shorts1  # [slot]: the values of the slots that never change
-    slots: Ints1  # part after part
-    parts: Longs2  # [part, PART column]
-    groups: Longs2  # [group, GROUP column], part after part
-    labels: Ints1  # group after group
-    kinds: Ints3  # [part, value, (group, member, twist)]
-    binomials: Longs2  # [n, k]
-
-
-FIRST_SLOT, END_SLOT, FIRST_GROUP, END_GROUP, RADIX, PART_MODULUS, PART_TWIST, TWIST_SUM = range(8)
-COUNT, MEMBERS, MODULUS, PLACE, PLACES, ORDER, TWIST, FIRST_LABEL = range(8)
-
-
-class Shuffles(NamedTuple):
-    """How a move rearranges the inside of a block."""
-
-    words: Ints2  # [row, word] -> source word
-    controls: Bytes2  # [row, (target lane, source lane, 128 byte numbers and 128 bit masks)]
-    lanes: int  # of 128 bits, in one word
-    capacity: int  # the states in one block
-
-
-class AxisMaps(NamedTuple):
-    """Permutations of one axis of a block: value v goes to `second[row][first[another row][v]]`."""
-
-    first: Shorts2  # [row, value] -> value
-    second: Shorts2
-
-
-class BlockMaps(NamedTuple):
-    """How a move and then a symmetry rearrange the inside of a block, and how to undo that."""
-
-    bits: AxisMaps
-    words: AxisMaps
-    bits_undone: AxisMaps  # the same rows, each inverted
-    words_undone: AxisMaps
-
-
-class Packing(NamedTuple):
-    """Where each slot's value lies in a key of 64-bit words, and what the cases do to a key."""
-
-    word: Ints1  # [slot]
-    shift: Ints1  # [slot]
-    mask: Longs1  # [slot]
-    kept: Longs2  # [case, word]: the bits that it leaves alone
-    ends: Ints2  # [case, word]: the end of its changes to that word
-    rows: Ints1  # [change]: where its run begins in `placed`
-    placed: Longs1  # runs of: value -> that value twisted, and shifted into place
 
 
 def record(**fields: type) -> np.dtype[np.void]:

@@ -225,7 +225,7 @@ def xor_rows(
 
 @_operation(types.int64)
 def equal_bytes(context: Any, builder: Any, array: Any, row: Any, byte: Any) -> Any:
-    """As bits: which bytes of the vector `array[row]` are `byte`."""
+    """A mask of the bytes of the vector `array[row]` that equal `byte`."""
     vector = builder.load(_row(builder, array, row), align=1)
     single = builder.insert_element(vector, builder.trunc(byte, _BYTE), _LONG(0))
     spread = builder.shuffle_vector(

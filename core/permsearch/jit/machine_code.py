@@ -23,7 +23,7 @@ from permsearch import jit
 
 _IMPORT = re.compile(r"^ *from (permsearch[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
 _ROOT = Path(__file__).parents[2]
-_CHECKSUM = 16  # bytes
+_CHECKSUM = 16  # the bytes of a 128-bit digest
 
 
 @cache

@@ -1,9 +1,12 @@
 """Running kernels in short slices on plain threads, so that limits and Ctrl-C act in between."""
 
-import threading
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from typing import Any, TypeVar
+
+from permsearch import jit
 
 T = TypeVar("T")
 #: Called between two pieces of work, to report progress. It may raise to stop the work.
@@ -26,39 +29,41 @@ def in_threads(
 ) -> None:
     """Call `work` on every item. The calling thread takes part, and calls `between` after each.
 
-    Whatever is raised stops all threads after their current item. Load the kernels first: Ctrl-C
-    does not reach compiling in another thread.
+    Whatever is raised stops all threads after their current item. A kernel that `work` calls is
+    loaded by the calling thread: see `jit.leave_to_caller`.
     """
     queue = list(items)[::-1]
-    faults: list[BaseException] = []
+    share: Future[None] = Future()
 
     def drain(after: Between) -> None:
         try:
-            while not faults:
+            while queue:
                 try:
                     item = queue.pop()
-                except IndexError:
+                except IndexError:  # another thread took the last
                     return
                 work(item)
                 after()
-        except BaseException as fault:
-            faults.append(fault)
+        finally:
+            queue.clear()
 
-    helpers = [
-        threading.Thread(target=drain, args=(_nothing,), daemon=True)
-        for _ in range(min(threads, len(queue)) - 1)
-    ]
-    try:
-        with suppress(RuntimeError):  # with no room for another stack, fewer threads do the work
-            for helper in helpers:
-                helper.start()
-        drain(between)
-    finally:
-        queue.clear()
-        for helper in filter(threading.Thread.is_alive, helpers):
-            helper.join()
-    if faults:
-        raise faults[0]
+    def assist() -> None:
+        jit.callers_share.set(share)
+        drain(_nothing)
+
+    helpers = []
+    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
+        try:
+            with suppress(RuntimeError):  # with no room for a stack, fewer threads do the work
+                for _ in range(min(threads, len(queue)) - 1):
+                    helpers.append(pool.submit(copy_context().run, assist))
+            drain(between)
+            share.set_result(None)
+        finally:
+            queue.clear()
+            share.cancel()  # if it failed, the helpers that wait for a kernel give up
+    for helper in helpers:
+        helper.result()
 
 
 def run_in_threads(

@@ -1,8 +1,19 @@
 """The block method: one level of a search, 128 states at a time."""
 
-from permsearch.jit.arrays import Bytes1, Ints1, Ints3, Longs2, ReadLongs2, Shuffles
+from typing import NamedTuple
+
+from permsearch.jit.arrays import Bytes1, Bytes2, Ints1, Ints2, Ints3, Longs2, ReadLongs2
 from permsearch.jit.intrinsics import CONTROL_BYTES, popcount, prefetch, shuffle_into
 from permsearch.jit.options import vectorised
+
+
+class Shuffles(NamedTuple):
+    """How a move rearranges the inside of a block."""
+
+    words: Ints2  # [row, word] -> source word
+    controls: Bytes2  # [row, (target lane, source lane, 128 byte numbers and 128 bit masks)]
+    lanes: int  # of 128 bits, in one word
+    capacity: int  # the states in one block
 
 
 @vectorised

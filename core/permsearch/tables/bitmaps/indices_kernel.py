@@ -1,10 +1,11 @@
 """States to layout indices and back, one at a time. `tables.numbering.layout` is the reference."""
 
-from permsearch.jit import arrays as column
-from permsearch.jit.arrays import Digits, Ints2, Longs1, Longs2, Shorts1, Shorts2, Steps
+from permsearch.jit.arrays import Ints2, Longs1, Longs2, Shorts1, Shorts2, Steps
 from permsearch.jit.intrinsics import atomic_or, lowest_bit, popcount
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, step
+from permsearch.tables.numbering import arrays as column
+from permsearch.tables.numbering.arrays import Digits
 
 _FACTORIALS = (1, 1, 2, 6, 24, 120, 720)
 _EMPTY = 0xFFFF

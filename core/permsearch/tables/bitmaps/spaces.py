@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from permsearch.jit.arrays import Array, Shuffles, Steps
+from permsearch.jit.arrays import Array, Steps
 from permsearch.model.errors import LimitError
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables.bitmaps.blocks_kernel import pull
+from permsearch.tables.bitmaps.blocks_kernel import Shuffles, pull
 from permsearch.tables.bitmaps.indices_kernel import neighbours, push
 from permsearch.tables.numbering import compiling
 from permsearch.tables.numbering.choose_layout import LANE, lanes

@@ -9,9 +9,11 @@ a cell. Of equal keys the one in the lowest row ends up with it, whichever threa
 the winners `settle` after the old keys, in order. So the numbers are those of a serial search.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from permsearch.jit.arrays import Ints1, Longs1, Longs2, Packing, Shorts1, Steps
+from permsearch.jit.arrays import Ints1, Ints2, Longs1, Longs2, Shorts1, Steps
 from permsearch.jit.intrinsics import atomic_load, exchange_if, popcount, prefetch, shift_down
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal
@@ -21,6 +23,18 @@ _LOW = (1 << 32) - 1  # the bits of a cell that hold a number, and those of a cl
 _TAG = ((1 << 31) - 1) << 32
 BATCH = 64  # keys whose cache misses overlap
 LOST = -1  # the claim of a key that is not new
+
+
+class Packing(NamedTuple):
+    """Where each slot's value lies in a key of 64-bit words, and what the cases do to a key."""
+
+    word: Ints1  # [slot]
+    shift: Ints1  # [slot]
+    mask: Longs1  # [slot]
+    kept: Longs2  # [case, word]: the bits that it leaves alone
+    ends: Ints2  # [case, word]: the end of its changes to that word
+    rows: Ints1  # [change]: where its run begins in `placed`
+    placed: Longs1  # runs of: value -> that value twisted, and shifted into place
 
 
 @inlined

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from permsearch.jit.arrays import Array, Packing, Steps
+from permsearch.jit.arrays import Array, Steps
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board, Pieces
@@ -12,7 +12,7 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.keys.key_classes import KeyClasses, classes_that_pay
 from permsearch.tables.keys.key_classes_kernel import least_images
 from permsearch.tables.keys.key_store import KeyStore, Wanted
-from permsearch.tables.keys.key_store_kernel import children
+from permsearch.tables.keys.key_store_kernel import Packing, children
 from permsearch.tables.levels import FARTHEST, Levels
 from permsearch.tables.numbering.compiling import backward_steps, forward_steps
 from permsearch.tables.numbering.numberings import Key

@@ -7,13 +7,14 @@ from math import comb
 import numpy as np
 
 from permsearch.groups.permutations import gather
-from permsearch.jit.arrays import Array, Digits, Steps
+from permsearch.jit.arrays import Array, Steps
 from permsearch.model.derived import derived
 from permsearch.permutation.cases import Case, inverse
 from permsearch.permutation.conditions import allowed_values
 from permsearch.permutation.pieces import Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.symmetries import View
+from permsearch.tables.numbering.arrays import Digits
 from permsearch.tables.numbering.choose_layout import MAX_SIZE
 from permsearch.tables.numbering.layout import Layout
 

@@ -16,8 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from permsearch.jit.arrays import Array, AxisMaps
+from permsearch.jit.arrays import Array
 from permsearch.tables.numbering.choose_layout import Shape, moving_parts
+from permsearch.tables.reduced.arrays import AxisMaps
 from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction, label_changes
 
 

@@ -9,13 +9,14 @@ from functools import partial
 
 import numpy as np
 
-from permsearch.jit.arrays import Array, BlockMaps, Steps
+from permsearch.jit.arrays import Array, Steps
 from permsearch.jit.intrinsics import CONTROL_BYTES
 from permsearch.jit.threads import in_threads, slices
 from permsearch.model.context import Context
 from permsearch.permutation.cases import Case
 from permsearch.tables.bitmaps.spaces import Level, LinkedSpace, read_only
 from permsearch.tables.numbering import compiling
+from permsearch.tables.reduced.arrays import BlockMaps
 from permsearch.tables.reduced.block_classes import BlockClasses
 from permsearch.tables.reduced.block_maps import AxisAction, Transition, axis_action, undone
 from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction

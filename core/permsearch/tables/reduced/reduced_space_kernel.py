@@ -1,10 +1,7 @@
-"""The block method over one block of each symmetry class. `blocks.py` has the plain method."""
+"""The block method over one block of each symmetry class. It extends `blocks_kernel.py`."""
 
 from permsearch.jit.arrays import (
-    AxisMaps,
-    BlockMaps,
     Bytes1,
-    Digits,
     Ints1,
     Ints3,
     Longs1,
@@ -20,6 +17,8 @@ from permsearch.jit.intrinsics import CONTROL_BYTES, lowest_bit, popcount, prefe
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, step
 from permsearch.tables.bitmaps.indices_kernel import rank, unrank
+from permsearch.tables.numbering.arrays import Digits
+from permsearch.tables.reduced.arrays import AxisMaps, BlockMaps
 
 UNCLASSED = 0xFFFFFFFF  # the code of a block that has no class yet
 ROW_BITS = 16  # a link holds each axis's two rows in one number, the second above the first
