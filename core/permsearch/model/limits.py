@@ -11,7 +11,7 @@ from pathlib import Path
 
 from attrs import field, frozen
 
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, MemoryLimitError
 
 _UNITS = "BKMGTP"
 _CGROUPS, _OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
@@ -65,10 +65,10 @@ class Limits:
 
 @cache
 def available_memory() -> int:
-    """Physical memory, or the limit of the container or the address space if that is lower."""
+    """Physical memory, or the limit of the container or of `ulimit` if that is lower."""
     import psutil
 
-    ceilings: list[int] = [psutil.virtual_memory().total, _address_space_limit() or 0]
+    ceilings: list[int] = [psutil.virtual_memory().total, *_ulimits().values()]
     for group in _control_groups("memory"):
         for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
             ceilings += _numbers(group / name)
@@ -96,8 +96,9 @@ def _control_groups(controller: str) -> list[Path]:
     """The folders of this process's cgroup and its ancestors, in both of Linux's layouts."""
     groups = {Path()}
     with suppress(OSError):
-        for line in _OWN_CGROUPS.read_text().splitlines():
-            group = Path(line.rpartition(":")[2].lstrip("/"))
+        for line in os.fsdecode(_OWN_CGROUPS.read_bytes()).splitlines():
+            # A line is ID:CONTROLLERS:PATH, and containerd puts colons in the path too.
+            group = Path(line.split(":", 2)[-1].lstrip("/"))
             groups.update([group, *group.parents])
     return [root / group for root in (_CGROUPS, _CGROUPS / controller) for group in groups]
 
@@ -109,19 +110,42 @@ def _numbers(path: Path) -> list[int]:
     return []
 
 
+def require_address_space(size: int, what: str, writable: int | None = None) -> None:
+    """Refuse `what` unless `ulimit` lets the process map `size` more bytes.
+
+    `ulimit -v` counts every mapping. `ulimit -d` counts only the `writable` bytes among them,
+    which leaves out the code of shared libraries.
+    """
+    for flag, limit in _ulimits().items():
+        import psutil
+
+        mapped = psutil.Process().memory_info()
+        if flag == "-v":
+            needed, free = size, limit - mapped.vms
+        else:  # only Linux counts mappings as data, and only there does psutil report them
+            needed, free = writable or size, limit - getattr(mapped, "data", 0)
+        if free < needed:
+            raise MemoryLimitError(
+                f"{what} needs {format_size(needed)} of address space, and `ulimit {flag}` leaves "
+                f"{format_size(max(free, 0))}"
+            )
+
+
 def free_address_space() -> int | None:
     """The bytes that `ulimit -v` still allows the process to map, or None if it sets no limit."""
-    if (limit := _address_space_limit()) is None:
+    if (limit := _ulimits().get("-v")) is None:
         return None
     import psutil
 
     return limit - int(psutil.Process().memory_info().vms)
 
 
-def _address_space_limit() -> int | None:
+def _ulimits() -> dict[str, int]:
+    """The limits on memory that are set, in bytes, by their flag in `ulimit`."""
     if sys.platform == "win32":
-        return None
+        return {}
     import resource
 
-    limit = resource.getrlimit(resource.RLIMIT_AS)[0]
-    return None if limit == resource.RLIM_INFINITY else limit
+    kinds = {"-v": resource.RLIMIT_AS, "-d": resource.RLIMIT_DATA}
+    limits = {flag: resource.getrlimit(kind)[0] for flag, kind in kinds.items()}
+    return {flag: limit for flag, limit in limits.items() if limit != resource.RLIM_INFINITY}
