@@ -7,7 +7,7 @@ import pytest
 
 import permsearch
 from permsearch import Limits, PermsearchError, PermutationPuzzle, Query, Strategy, Verdict
-from permsearch.solving import planner
+from permsearch.solving import planner, shares
 from permsearch.tables.store import cache as store
 from tests.oracles import Jugs, ring, true_distances
 
@@ -106,7 +106,10 @@ def test_databases_grow_when_searches_have_paid_for_them():
 def test_a_table_that_would_outlast_the_time_limit_does_not_spoil_a_batch():
     puzzle = ring(9)
     starts, limits = [puzzle.play("L X")] * 300, Limits(time=4)
-    with patch.multiple(planner, table_seconds=lambda *_: 5, _TABLE_PRICE=0):
+    with (
+        patch.object(planner, "table_seconds", lambda *_: 5),
+        patch.object(shares, "TABLE_PRICE", 0),
+    ):
         results = list(permsearch.solve_many(puzzle, starts, limits=limits))
     assert {(each.length, each.strategy) for each in results} == {(2, "bidirectional")}
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
+from permsearch.model.clock import clock
 from permsearch.model.derived import Kept, make_room
 from permsearch.model.errors import DepthLimitError, InputError, LimitError, MemoryLimitError
 from permsearch.model.heuristic import ChosenHeuristic, FunctionHeuristic, Heuristic
@@ -48,10 +49,14 @@ def own_heuristic(puzzle: Puzzle[Any], _: Context) -> Heuristic:
     return FunctionHeuristic("own", puzzle.heuristic)
 
 
+class _BudgetSpent(Exception):
+    """Unwinds a search to the end of the stage that is its argument."""
+
+
 class Context:
     """The limits, counters and progress of one search. Its methods raise `LimitError` at a limit.
 
-    A sub-search gets a `child`, with counters of its own under the same clock.
+    A sub-search runs in a `stage`, with counters and a budget of its own under the same limits.
     """
 
     def __init__(
@@ -107,11 +112,61 @@ class Context:
         child._memory_left = memory
         return child
 
+    @contextmanager
+    def stage(
+        self,
+        *,
+        nodes: float = math.inf,
+        seconds: float = math.inf,
+        until: Callable[[Context], bool] | None = None,
+        heuristic: Heuristic | None = None,
+        limits: Limits | None = None,
+        probe: bool = False,
+    ) -> Iterator[Context]:
+        """A sub-search with a budget. Once that is spent, the program goes on after the block.
+
+            with context.stage(nodes=10_000) as stage:
+                return cheap.search(puzzle, start, stage)
+            return thorough.search(puzzle, start, context)
+
+        The budget is spent at the first report at which the stage has generated over `nodes`, has
+        run over `seconds`, or satisfies `until`. Its counts are added to this context's as it goes.
+        Its lower bound and the names of its strategy, engine and heuristic become this context's
+        too, unless it is a `probe`: a search of another state, or one that is only a try.
+        """
+        deadline, expanded, generated = clock() + seconds, 0, 0
+
+        def hand_up() -> None:
+            nonlocal expanded, generated
+            self.expanded += stage.expanded - expanded
+            self.generated += stage.generated - generated
+            expanded, generated = stage.expanded, stage.generated
+            if not probe:
+                self._follow(stage)
+
+        def watch(_: Context) -> None:
+            hand_up()
+            if generated > nodes or clock() > deadline or (until and until(stage)):
+                raise _BudgetSpent(stage)
+
+        source = (lambda *_: heuristic) if heuristic else None
+        stage = self.child(limits=limits, heuristic=source, watcher=watch)
+        try:
+            yield stage
+        except _BudgetSpent as spent:
+            if spent.args[0] is not stage:
+                raise
+        finally:
+            hand_up()
+
     def adopt(self, child: Context) -> None:
-        """Take a child's work as this search's own."""
+        """Take a child's work as this search's own, in place of any other."""
+        self.expanded, self.generated = child.expanded, child.generated
+        self._follow(child)
+
+    def _follow(self, child: Context) -> None:
         self.strategy, self.engine_used = child.strategy, child.engine_used
         self.heuristic_used = child.heuristic_used
-        self.expanded, self.generated = child.expanded, child.generated
         self.lower_bound = max(self.lower_bound, child.lower_bound)
 
     @contextmanager
@@ -224,8 +279,9 @@ class Context:
     def report(self, task: str, depth: int | None, done: int, total: int | None = None) -> None:
         """Report the progress of any `task`, and stop if it is out of time."""
         now = self._checked = monotonic()
-        if self.limits.time is not None and self.seconds > self.limits.time:
-            raise LimitError(f"stopped at the time limit of {self.limits.time:g} s")
+        for context in self._lineage():  # a child cannot lift a time limit
+            if context.limits.time is not None and context.seconds > context.limits.time:
+                raise LimitError(f"stopped at the time limit of {context.limits.time:g} s")
         for context in self._lineage():
             if context._watcher:
                 context._watcher(context)

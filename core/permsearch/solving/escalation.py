@@ -13,6 +13,8 @@ from typing import Any
 from permsearch import jit
 from permsearch.heuristics import named
 from permsearch.heuristics.patterns.database_sets import DatabaseSets, database_sets
+from permsearch.model import machine
+from permsearch.model.clock import clock
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.errors import MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
@@ -22,15 +24,14 @@ from permsearch.permutation.as_data import as_data, compilable
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import CompiledStrategy, TextbookStrategy
 from permsearch.solving.choose_heuristic import HeuristicChoice, heuristic_choice
-from permsearch.solving.race import clock
-
-# The states of a usual size that Python generates while the compiled engine starts.
-_WHILE_NUMBA_LOADS, _ONCE_LOADED, _USUAL_SLOTS = 150_000, 2_000, 64
-# Building a set of pattern databases.
-_LEAST_SECONDS, _SECONDS_A_BYTE = 0.5, 4e-8
 
 Search = Callable[[Context], Result]
 Watcher = Callable[[Context], None]
+Until = Callable[[Context], bool]
+
+# What a node costs in Python, in nodes of a breadth-first search: with a derived heuristic, and
+# with the puzzle's own.
+_GUIDED_NODE, _OWN_NODE = 4, 8
 
 
 class BudgetSpent(Exception):
@@ -88,10 +89,9 @@ class _Escalation:
             )
             return self._stage(heuristic, False)
         if data and self._compiles and in_kernels and not self._insists:
-            with suppress(BudgetSpent, MemoryLimitError):
-                return self._stage(
-                    heuristic, False, _small_job(data, 1 if heuristic is NO_HEURISTIC else 4)
-                )
+            small = _outgrown(data, 1 if heuristic is NO_HEURISTIC else _GUIDED_NODE)
+            if result := self._try(heuristic, small):
+                return result
         return self._stage(heuristic, self._insists or (self._compiles and in_kernels))
 
     def _by_own(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result | None:
@@ -107,18 +107,12 @@ class _Escalation:
             )
         if self._insists or choice.ready(context):
             return None
-        small = _small_job(data, 8)
-
-        def watch(stage: Context) -> None:
-            try:
-                small(stage)
-            except BudgetSpent:
-                if not choice.own_is_best(context):
-                    raise
-
+        outgrown = _outgrown(data, _OWN_NODE)
         try:
-            return self._stage(own, False, watch)
-        except (BudgetSpent, MemoryLimitError):
+            return self._until(
+                own, False, lambda stage: outgrown(stage) and not choice.own_is_best(context)
+            )
+        except MemoryLimitError:
             if choice.own_is_best(context):
                 raise
         return None
@@ -126,8 +120,7 @@ class _Escalation:
     def _by_none(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result | None:
         """The answer, if it lies so near that no heuristic is worth deriving."""
         if self._algorithm.optimal and not self._insists and not choice.ready(self._context):
-            with suppress(BudgetSpent, MemoryLimitError):
-                return self._stage(NO_HEURISTIC, False, _small_job(data, 4))
+            return self._try(NO_HEURISTIC, _outgrown(data, _GUIDED_NODE))
         return None
 
     def _by_derived(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result:
@@ -142,20 +135,38 @@ class _Escalation:
 
     def _growing(self, data: PermutationPuzzle, best: Callable[[Context], Heuristic]) -> Result:
         """By the `best` heuristic at hand, and anew whenever larger databases are paid for."""
-        context, sets = self._context, database_sets(data)
+        context, sets, last = self._context, database_sets(data), clock()
+
+        def paid_for(stage: Context) -> bool:
+            nonlocal last
+            sets.searched, last = sets.searched + clock() - last, clock()  # over all queries
+            return sets.searched >= growing_seconds(sets, stage)
+
         while True:
-            heuristic = best(context)
+            heuristic, last = best(context), clock()
             try:
-                return self._stage(heuristic, self._compiles, _until_paid_for(sets))
-            except (BudgetSpent, MemoryLimitError) as error:
-                if isinstance(error, MemoryLimitError) and sets.next_budget(context) is None:
+                if result := self._until(heuristic, self._compiles, paid_for):
+                    return result
+            except MemoryLimitError:
+                if sets.next_budget(context) is None:
                     raise
             del heuristic  # here, where no traceback keeps the old tables alive
             sets.grow(context)
 
-    def _stage(
-        self, heuristic: Heuristic, compiled: bool, watcher: Watcher | None = None
-    ) -> Result:
+    def _try(self, heuristic: Heuristic, until: Until) -> Result | None:
+        """The answer in Python, or None if the search meets `until` or runs out of memory."""
+        with suppress(MemoryLimitError):
+            return self._until(heuristic, False, until)
+        return None
+
+    def _stage(self, heuristic: Heuristic, compiled: bool) -> Result:
+        """The answer, however long it takes."""
+        result = self._until(heuristic, compiled, None)
+        assert result
+        return result
+
+    def _until(self, heuristic: Heuristic, compiled: bool, until: Until | None) -> Result | None:
+        """The answer, or None if the search meets `until` first."""
         algorithm, puzzle, start = self._algorithm, self._puzzle, self._start
         if heuristic.rules_out(start):
             return self._context.unsolvable(
@@ -163,8 +174,7 @@ class _Escalation:
                 if heuristic.compiled_databases
                 else f"the heuristic {heuristic.name} shows that no goal can be reached"
             )
-
-        def search(stage: Context) -> Result:
+        with self._context.stage(heuristic=heuristic, until=until) as stage:
             stage.check()  # setting up a search of a huge puzzle takes seconds
             if not compiled:
                 return algorithm.search(puzzle, start, stage)
@@ -172,8 +182,7 @@ class _Escalation:
             assert data and isinstance(algorithm, CompiledStrategy)
             with jit.running(stage):
                 return algorithm.search_compiled(data, start, stage)
-
-        return run_stage(search, self._context, heuristic, watcher)
+        return None
 
     def _say_once(self, message: str) -> None:
         self._puzzle._derived.get(message, partial(self._context.notice, message))
@@ -204,39 +213,17 @@ def run_stage(
         context.adopt(stage)
 
 
-def _small_job(puzzle: PermutationPuzzle, slowness: int) -> Watcher:
-    """A watcher that stops a search in Python once it has cost as much as starting Numba.
+def _outgrown(puzzle: PermutationPuzzle, node_cost: int) -> Until:
+    """Whether a search in Python has cost as much as starting the compiled engine would.
 
-    `slowness` is what a state costs it, over what one costs a breadth-first search.
-    Python seldom hands memory back, so it gets only a share.
+    Python seldom hands memory back, so the search may take only a quarter of it.
     """
-    states = _ONCE_LOADED if jit.loaded() else _WHILE_NUMBA_LOADS
-    states = states * _USUAL_SLOTS // max(puzzle.pieces.slots, _USUAL_SLOTS)
-    states //= slowness
-
-    def watch(stage: Context) -> None:
-        if stage.generated >= states or stage.claimed > stage.memory // 4:
-            raise BudgetSpent
-
-    return watch
-
-
-def _until_paid_for(sets: DatabaseSets) -> Watcher:
-    """A watcher that stops a search once this set has been searched for as long as the next takes
-    to build. The account runs over all queries.
-    """
-    last = clock()
-
-    def watch(stage: Context) -> None:
-        nonlocal last
-        sets.searched, last = sets.searched + clock() - last, clock()
-        if sets.searched >= growing_seconds(sets, stage):
-            raise BudgetSpent
-
-    return watch
+    nodes = machine.NODES_WHILE_KERNEL_STARTS if jit.loaded() else machine.NODES_WHILE_NUMBA_LOADS
+    most = nodes / machine.node_weight(puzzle.pieces.slots) / node_cost
+    return lambda stage: stage.generated >= most or stage.claimed > stage.memory // 4
 
 
 def growing_seconds(sets: DatabaseSets, context: Context) -> float:
     """About how long the next larger set takes to build; infinite if there is none."""
     budget = sets.next_budget(context)
-    return _LEAST_SECONDS + budget * _SECONDS_A_BYTE if budget else math.inf
+    return machine.DATABASES_START + budget * machine.DATABASE_BYTE if budget else math.inf

@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from permsearch import jit
+from permsearch.model.clock import clock
 from permsearch.model.context import Context, own_heuristic
 from permsearch.model.costs import has_costs
 from permsearch.model.errors import MemoryLimitError
@@ -26,17 +27,12 @@ from permsearch.search.bidirectional import Bidirectional
 from permsearch.search.dijkstra import Dijkstra
 from permsearch.search.idastar import IdaStar
 from permsearch.search.table import TableLookup
+from permsearch.solving import shares
 from permsearch.solving.choose_heuristic import heuristic_choice
-from permsearch.solving.escalation import BudgetSpent, escalate, run_stage, runs_compiled
-from permsearch.solving.race import Entrant, clock, race
+from permsearch.solving.escalation import escalate, runs_compiled
+from permsearch.solving.race import Entrant, race
 from permsearch.tables.choose_builder import table_seconds
 from permsearch.tables.table import at_hand
-
-# In seconds.
-_HEAD_START = 0.35  # the likeliest search runs alone for so long
-_BEFORE_KERNELS = 0.85  # and at first for its stage in Python too, and for loading Numba
-_NEGLIGIBLE = 0.02
-_TABLE_PRICE = 0.7  # of its building time: a little less, since it serves later queries too
 
 
 class Planner(Strategy):
@@ -66,7 +62,7 @@ class Planner(Strategy):
             return self._table.search(puzzle, start, context)
         result = None
         if at_hand(puzzle, context.limits.symmetry) or (
-            self._spent > _NEGLIGIBLE and self._pays(puzzle, context, 0)
+            self._spent > shares.NEGLIGIBLE and self._pays(puzzle, context, 0)
         ):
             result = self._look_up(puzzle, start, context)
         return (
@@ -84,23 +80,18 @@ class Planner(Strategy):
             return not (seconds or puzzle.why_not_backward) and self._spent > 2 * self._last_try
         context.check()  # the estimate can take a second on a large puzzle
         cost = table_seconds(data, context)
-        return cost < context.seconds_left and _TABLE_PRICE * cost <= self._spent + seconds
+        return cost < context.seconds_left and shares.TABLE_PRICE * cost <= self._spent + seconds
 
     def _look_up(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result | None:
         """The table's answer, or None if the table proves too large."""
-        deadline = math.inf
+        seconds = math.inf
         if compilable(puzzle, context):
             self._spent = 0  # whatever comes of it, another table must be paid for anew
         elif not at_hand(puzzle, context.limits.symmetry):
-            deadline, self._last_try = clock() + self._spent, self._spent
-
-        def watch(_: Context) -> None:
-            if clock() > deadline:
-                raise BudgetSpent
-
+            seconds = self._last_try = self._spent
         context.strategy = "table"
-        with suppress(BudgetSpent, MemoryLimitError):
-            return run_stage(partial(self._table.search, puzzle, start), context, watcher=watch)
+        with suppress(MemoryLimitError), context.stage(seconds=seconds) as stage:
+            return self._table.search(puzzle, start, stage)
         return None
 
     def _race(
@@ -171,7 +162,7 @@ def _without_building(puzzle: Puzzle[Any], context: Context) -> Heuristic:
 
 
 def _head_start() -> float:
-    return _HEAD_START + _BEFORE_KERNELS * (not jit.loaded())
+    return shares.HEAD_START + shares.BEFORE_KERNELS * (not jit.loaded())
 
 
 def auto() -> Planner:
@@ -198,6 +189,6 @@ def run(strategy: Strategy, puzzle: Puzzle[Any], start: Any, context: Context) -
         return result if result.status is Status.UNSOLVABLE else None
 
     prover = Entrant(name, refute, prover=True)
-    result = race(Entrant(context.strategy, search), lambda: [prover], context, _NEGLIGIBLE)
+    result = race(Entrant(context.strategy, search), lambda: [prover], context, shares.NEGLIGIBLE)
     assert result
     return result

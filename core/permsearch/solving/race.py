@@ -9,28 +9,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from contextvars import ContextVar, copy_context
-from time import monotonic
+from contextvars import copy_context
 from typing import NamedTuple
 
 from greenlet import greenlet
 
 from permsearch import jit
+from permsearch.model import clock as _clock
+from permsearch.model.clock import clock, paused
 from permsearch.model.context import Context
 from permsearch.model.errors import DepthLimitError, MemoryLimitError
 from permsearch.model.result import Result
+from permsearch.solving import shares
 
-_SHORTEST_TURN = 0.02  # seconds
-_TURN_SHARE = 0.05  # of the time so far
-_LEAST_SHARE = 1 / 20  # of the leader's time, in case a forecast is wrong
-_PROVER_SHARE = 1 / 8
-
-_paused: ContextVar[float] = ContextVar("paused", default=0.0)
-
-
-def clock() -> float:
-    """Seconds that stand still while kernels are loaded, and while the calling search is paused."""
-    return monotonic() - sum(jit.load_times) - _paused.get()
+__all__ = ["Entrant", "clock", "race"]
+_clock.load_times = jit.load_times
 
 
 class Entrant(NamedTuple):
@@ -60,29 +53,28 @@ class _Runner:
             memory=lambda: memory(self),
         )
         self._milestones: list[tuple[int, float]] = []  # each bound, and when it was reached
-        self._turn_began = self._turn_ends = 0.0
-        self.coroutine = greenlet(lambda: entrant.search(self.context))
+        self._began = 0.0  # by its own clock, which stops between its turns
+        self._turn_ends = 0.0
+        self.coroutine = greenlet(self._run)
         self.coroutine.gr_context = copy_context()
 
     def take_turn(self, seconds: float) -> Result | None:
         """Run for about that long, or to the end."""
         self._turn_ends = self.seconds + seconds
-        self._turn_began = clock() - self.seconds
-        try:
-            result: Result | None = self.coroutine.switch()
-            return result
-        finally:
-            self.seconds = clock() - self._turn_began
+        result: Result | None = self.coroutine.switch()
+        return result
+
+    def _run(self) -> Result | None:
+        self._began = clock()
+        return self.entrant.search(self.context)
 
     def _watch(self, context: Context) -> None:
-        paused = _paused.get()
-        seconds = clock() + paused - self._turn_began
+        self.seconds = clock() - self._began
         if context.lower_bound > (self._milestones[-1][0] if self._milestones else 0):
-            self._milestones.append((context.lower_bound, max(seconds, 1e-4)))
-        if seconds >= self._turn_ends:
-            left = clock()
-            self.coroutine.parent.switch(None)
-            _paused.set(paused + clock() - left)
+            self._milestones.append((context.lower_bound, max(self.seconds, 1e-4)))
+        if self.seconds >= self._turn_ends:
+            with paused():
+                self.coroutine.parent.switch(None)
 
     def forecast(self, bound: int) -> float:
         """The seconds that it will have run when it proves `bound`, if its cost grows as lately."""
@@ -138,7 +130,7 @@ def race(
             spent = sum(each.seconds for each in runners)
             if give_up(max(spent, forecast)):
                 return None
-            turn = max(_SHORTEST_TURN, _TURN_SHARE * runner.seconds)
+            turn = max(shares.NEGLIGIBLE, shares.TURN_SHARE * runner.seconds)
     except DepthLimitError:  # which is a proof, whoever met it
         context.lower_bound = max(context.lower_bound, runner.context.lower_bound)
         raise
@@ -156,6 +148,8 @@ def _next_runner(runners: list[_Runner], bound: int) -> tuple[_Runner, float]:
     )
     most = max(each.seconds for each in runners)
     for each in runners:
-        if each.seconds < most * (_PROVER_SHARE if each.entrant.prover else _LEAST_SHARE):
+        if each.seconds < most * (
+            shares.PROVER_SHARE if each.entrant.prover else shares.RIVAL_SHARE
+        ):
             return each, best.forecast(bound)
     return best, best.forecast(bound)
