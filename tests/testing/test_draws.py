@@ -28,7 +28,34 @@ SIGNS = {
 }
 
 
-@pytest.mark.parametrize("feature", FEATURES)
+def commute(one, other):
+    return [one[slot] for slot in other] == [other[slot] for slot in one]
+
+
+def test_a_symmetry_that_fixes_every_move_turns_up():
+    def like_a_die(puzzle):
+        sources = [case.source for case in puzzle.cases]
+        return (
+            puzzle.pieces.slots == 6
+            and all(commute(source, [3, 4, 5, 0, 1, 2]) for source in sources)
+            and not all(commute(source, sources[0]) for source in sources)
+        )
+
+    assert like_a_die(find(only("paired slots"), like_a_die, settings=FIRST))
+
+
+def test_a_move_of_order_five_or_more_turns_up_with_its_powers():
+    def has_both_squares(puzzle):
+        return {"(M0)2", "(M0)2'"} <= {move.name for move in puzzle.moves}
+
+    assert has_both_squares(find(only("long cycles"), has_both_squares, settings=FIRST))
+
+
+def only(feature):
+    return puzzles(without=set(FEATURES) - {feature})
+
+
+@pytest.mark.parametrize("feature", SIGNS)
 def test_every_feature_turns_up(feature):
     assert SIGNS[feature](find(puzzles(), SIGNS[feature], settings=FIRST))
 
@@ -37,7 +64,7 @@ def test_every_feature_turns_up(feature):
 def test_puzzles_keep_within_their_bounds(data, without):
     puzzle = data.draw(puzzles(max_slots=5, max_states=100, without=without))
     assert puzzle.pieces.slots <= 5 and puzzle.ranker.size <= 100
-    assert not any(SIGNS[feature](puzzle) for feature in without)
+    assert not any(SIGNS[feature](puzzle) for feature in without & SIGNS.keys())
     state = data.draw(states(puzzle))
     assert puzzle.state(state) == state
 

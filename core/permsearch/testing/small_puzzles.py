@@ -30,14 +30,19 @@ FEATURES = (
     "negations",
     "settings",
     "variables",
+    "paired slots",  # as on a die, where exchanging opposite faces commutes with every move
+    "long cycles",  # a move of order 5 or more, with its powers as moves
 )
-_RARE_ODDS = 7  # to 1, against
+# The odds against a feature, to 1. Each is off more often than on, so plain puzzles are common too.
+_USUAL_ODDS, _RARE_ODDS = 2, 7
 #: The rarer features, and the others that each brings with it.
-_NEEDS = {
+_NEEDS: dict[str, set[str]] = {
     "twist guards": {"guards", "twists"},
     "negations": {"guards"},
     "settings": {"guards", "twists", "twist guards"},
     "variables": {"guards", "twists", "orbits", "twist guards", "negations", "settings"},
+    "paired slots": set(),
+    "long cycles": set(),
 }
 
 
@@ -76,11 +81,15 @@ def puzzles(
 def _puzzles(
     draw: st.DrawFn, max_slots: int, max_states: int, max_moves: int, allowed: list[str]
 ) -> PermutationPuzzle:
-    # Each feature is off more often than on, so that plain puzzles are common too.
     has = set()
     for feature in allowed:
-        if draw(st.sampled_from([False] * (_RARE_ODDS if feature in _NEEDS else 2) + [True])):
+        odds = _RARE_ODDS if feature in _NEEDS else _USUAL_ODDS
+        if draw(st.sampled_from([False] * odds + [True])):
             has |= {feature, *_NEEDS.get(feature, ())}
+    if "paired slots" in has:  # each of these would tell the slots of a pair apart
+        has -= {"guards", "sliding", "variables", "forbidden", "open goals", "several goals"}
+    if "long cycles" in has:  # which need all the slots in one orbit
+        has -= {"orbits", "sliding", "variables", "twists"}
     if "variables" in has:
         return _draw_variables(draw, has, max_slots, max_states, max_moves)
     if "sliding" in has:
@@ -92,7 +101,7 @@ def _puzzles(
     texts = [_words(goal, orbits) for goal in goals]
     if "open goals" in has:
         texts = [["?" if draw(st.booleans()) else word for word in words] for words in texts]
-    metrics = ["quarter", "powers"]
+    metrics = ["powers"] if "long cycles" in has else ["quarter", "powers"]
     options: Options = {
         "orbits": orbits,
         "home": " ".join(_words(home, orbits)),
@@ -106,6 +115,10 @@ def _puzzles(
         return PermutationPuzzle.from_edges(edges, goal, **options)
     count = _draw_size(draw, max_moves) if draw(st.sampled_from([True] * 19 + [False])) else 0
     moves = {f"M{number}": _draw_move(draw, orbits, home, has) for number in range(count)}
+    if "long cycles" in has and moves and orbits[0].size > 1:
+        # With an even number of slots, this commutes with the pairing too.
+        slots = orbits[0].size - (orbits[0].size % 2 if "paired slots" in has else 0)
+        moves["M0"] = [f"O0 ({' '.join(map(str, range(slots)))})"]
     options["description"] = _call("from_cycles", moves, goal, options)
     return PermutationPuzzle.from_cycles(moves, goal, **options)
 
@@ -140,7 +153,7 @@ def _draw_pieces(
     count = draw(st.integers(2, 3)) if "orbits" in has else 1
     moduli = [draw(st.sampled_from([2, 3, 1, 4])) if "twists" in has else 1 for _ in range(count)]
     home: _Layout = [[] for _ in moduli]
-    for slot in range(_draw_size(draw, max_slots)):
+    for slot in range(max_slots if "long cycles" in has else _draw_size(draw, max_slots)):
         pieces, modulus = home[slot % count], moduli[slot % count]
         divisors = [n for n in range(modulus, 0, -1) if modulus % n == 0]
         own = draw(st.sampled_from(divisors)) if "ignored twists" in has else modulus
@@ -213,7 +226,7 @@ def _draw_edges(
 def _draw_move(draw: st.DrawFn, orbits: Sequence[Orbit], home: _Layout, has: set[str]) -> list[str]:
     """The cases of one move. Two cases may lead to one state, so only a one-way move has two."""
     if "guards" not in has or draw(st.integers(0, 2)) == 2:
-        return [_draw_cycles(draw, orbits)]
+        return [_draw_cycles(draw, orbits, paired="paired slots" in has)]
     orbit = draw(st.integers(0, len(orbits) - 1))
     slot, modulus = draw(st.integers(0, orbits[orbit].size - 1)), orbits[orbit].modulus
     moduli = {piece.label: piece.modulus for piece, _ in home[orbit]}
@@ -282,16 +295,28 @@ def _draw_rule(draw: st.DrawFn, values: list[list[str]], one_way: bool) -> str:
     return " ".join(changes) + (" if " + " and ".join(tests) if tests else "")
 
 
-def _draw_cycles(draw: st.DrawFn, orbits: Sequence[Orbit]) -> str:
+def _draw_paired(draw: st.DrawFn, size: int) -> list[int]:
+    """A permutation that commutes with exchanging the two halves. An odd slot out stays put."""
+    half = size // 2
+    first = [pair + half * _draw_below(draw, 2) for pair in draw(st.permutations(range(half)))]
+    return [*first, *((slot + half) % (2 * half) for slot in first), *range(2 * half, size)]
+
+
+def _draw_cycles(draw: st.DrawFn, orbits: Sequence[Orbit], paired: bool = False) -> str:
     words = []
     for orbit in orbits:
         words.append(orbit.name)
-        left = dict(enumerate(draw(st.permutations(range(orbit.size)))))
+        twists = [_draw_below(draw, orbit.modulus) for _ in range(orbit.size)]
+        if paired:
+            half, targets = orbit.size // 2, _draw_paired(draw, orbit.size)
+            twists[half : 2 * half] = twists[:half]
+        else:
+            targets = draw(st.permutations(range(orbit.size)))
+        left = dict(enumerate(targets))
         while left:
             slot, entries = min(left), []
             while slot in left:
-                twist = draw(st.integers(0, orbit.modulus - 1))
-                entries.append(f"{slot}:{twist}".removesuffix(":0"))
+                entries.append(f"{slot}:{twists[slot]}".removesuffix(":0"))
                 slot = left.pop(slot)
             if len(entries) > 1 or ":" in entries[0]:
                 words.append(f"({' '.join(entries)})")
