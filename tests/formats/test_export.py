@@ -7,7 +7,7 @@ from hypothesis import assume, given, settings
 import permsearch
 from permsearch import InputError, Orbit, PermutationPuzzle
 from permsearch.cli.export import export as command
-from permsearch.formats import toml, tws
+from permsearch.formats.definitions import toml, tws
 from permsearch.formats.export import export
 from permsearch.testing import puzzles
 from tests.formats.oracle import layers, read, rules

@@ -1,14 +1,15 @@
-"""Puzzle files, with one reader a file, imported when needed. `states/` reads files of states.
+"""Files: `definitions/` reads puzzles, `export/` writes them, and `states/` reads their states.
 
-Read `toml.py` first.
+All three share `translator.py`, for states in other programs' notations. Read `input.py` first.
 """
 
 #: By suffix, the reader `(path) -> Puzzle` of each kind of definition.
 READERS = {
-    ".toml": "permsearch.formats.toml:read",
-    ".tws": "permsearch.formats.tws:read",
-    ".ksolve": "permsearch.formats.tws:read",
-    ".def": "permsearch.formats.tws:read_ksolve",
-    ".json": "permsearch.formats.kpuzzle:read",
-    ".gap": "permsearch.formats.gap:read",
+    ".toml": "permsearch.formats.definitions.toml:read",
+    ".tws": "permsearch.formats.definitions.tws:read",
+    ".ksolve": "permsearch.formats.definitions.tws:read",
+    ".def": "permsearch.formats.definitions.tws:read_ksolve",
+    ".json": "permsearch.formats.definitions.kpuzzle:read",
+    ".gap": "permsearch.formats.definitions.gap:read",
+    ".g": "permsearch.formats.definitions.gap:read",
 }

@@ -9,10 +9,7 @@ from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import Line
 from permsearch.permutation.pieces import Orbit
 
-#: A written number, or None for `?`.
-Number = int | None
-
-_MOST_NAMES_WITH_COMMAS = 1_000
+_MOST_NAMES_WITH_COMMAS = 1_000  # each is tried at every word
 _NUMBER = re.compile(r"[-+.?]?[0-9].*|\?")
 _ROW = re.compile(r"[\s0-9?,;\[\]]*")
 
@@ -21,11 +18,11 @@ class Rows(NamedTuple):
     """What a block says of one set: labels or sources, then twists."""
 
     line: int
-    first: list[Number]
-    twists: list[Number]
+    first: list[int | None]  # None for a `?`
+    twists: list[int | None]
 
 
-class Words:
+class WordReader:
     """The words of a file, one at a time. It reads no further than it is asked to.
 
     Commas and semicolons part words, as in a spreadsheet, except within one of `names`.
@@ -61,7 +58,7 @@ class Words:
         return self._ahead.pop() if self.peek() else ""
 
     def skip_commas(self) -> str:
-        """`peek`, past any commas."""
+        """Drop any commas, and return the next word without taking it."""
         while self.peek() == ",":
             self._ahead.pop()
         return self.peek()
@@ -77,6 +74,11 @@ class Words:
         """Undo `rest_of_line` for these words."""
         self._ahead = words[::-1]
 
+    def fault_at(self, line: int, message: str) -> InputError:
+        """An error about an earlier line, to which `self.line` goes back for the message."""
+        self.line = line
+        return InputError(message)
+
     def argument(self, usage: str) -> str:
         """The next word, which must be on the current line."""
         if not any(word != "," for word in reversed(self._ahead)):
@@ -91,7 +93,7 @@ def integer(word: str) -> int:
     return int(word)
 
 
-def read_block(words: Words, orbits: Mapping[str, Orbit], wrapping: bool) -> dict[str, Rows]:
+def read_block(words: WordReader, orbits: Mapping[str, Orbit], wrapping: bool) -> dict[str, Rows]:
     """The sets that a block lists, up to its `End` or the end of the file.
 
     With `wrapping`, as in ksolve+, line ends mean nothing. Without it, numbers that span several
@@ -106,40 +108,34 @@ def read_block(words: Words, orbits: Mapping[str, Orbit], wrapping: bool) -> dic
             )
         if name in block:
             raise InputError(f"the set {name} is listed twice in one block")
-        block[name] = _read_rows(words, orbits[name], orbits, wrapping)
+        block[name] = _read_rows(words, name, orbits, wrapping)
     return block
 
 
-def _read_rows(words: Words, orbit: Orbit, orbits: Mapping[str, Orbit], wrapping: bool) -> Rows:
-    size, start = orbit.size, words.line
-    numbers: list[Number] = []
+def _read_rows(words: WordReader, name: str, orbits: Mapping[str, Orbit], wrapping: bool) -> Rows:
+    size, start = orbits[name].size, words.line
+    numbers: list[int | None] = []
     lines: list[int] = []
     while (word := words.skip_commas()) not in orbits and _NUMBER.fullmatch(word):
         if word[0] == "?" and word[1:]:
             raise InputError(f"{excerpt(word)}, an open place with a sample, is not supported")
         numbers.append(None if words.take() == "?" else integer(word))
         lines.append(words.line)
-        if len(numbers) > 4 * size + 100:
+        if len(numbers) > 4 * size + 100:  # plainly too many, and enough for the message
             break
     joined = len(numbers) == 2 * size and lines[size - 1] == lines[size] and lines[0] != lines[-1]
     if len(numbers) not in (size, 2 * size) or (joined and not wrapping):
         widths = " + ".join(str(lines.count(line)) for line in list(dict.fromkeys(lines))[:8])
-        raise Misplaced(
+        raise words.fault_at(
             lines[0] if lines else start,
-            f"the set {orbit.name} needs a row of {size} numbers, and may have a row of {size} "
+            f"the set {name} needs a row of {size} numbers, and may have a row of {size} "
             f"twists, but has {widths or 'none'}",
         )
     return Rows(lines[0], numbers[:size], numbers[size:] or [0] * size)
 
 
-class Misplaced(InputError):
-    """A fault on a known line, which may lie before the line that is being read."""
-
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
-        self.line = line
+Words = WordReader
 
 
-def line_of(error: InputError, words: Words) -> int:
-    """The line that `error`, raised while reading `words`, is about."""
-    return error.line if isinstance(error, Misplaced) else words.line
+def line_of(error: InputError, words: WordReader) -> int:
+    return words.line

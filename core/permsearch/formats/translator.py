@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
-from permsearch.formats.blocks import Misplaced, Rows, Words, line_of, read_block
+from permsearch.formats.blocks import Rows, WordReader, read_block
 from permsearch.formats.input import notice
+from permsearch.formats.values import list_of, load_json, optional_row, required, table
 from permsearch.model.bounds import MAX_SEQUENCE, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import Line, require_unicode, text_lines, uncommented
-from permsearch.permutation.pieces import Board, Pieces
+from permsearch.permutation.notation.definition import about
+from permsearch.permutation.pieces import Board, Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.permutation.tokens import Token
+from permsearch.permutation.tokens import Token, write_tokens
 
 OPEN_LABEL = "255"  # what twsearch makes of a ? among the labels
 ENTRIES = ("Scramble", "ScrambleState", "StartState", "ScrambleAlg", "CPOS", "RandomScramble")
@@ -24,6 +26,9 @@ SETTINGS = ("QTM", "HTM", "Slack", "MaxDepth", "MoveLimits")
 KEYWORDS = {word.lower(): word for word in [*ENTRIES, *SETTINGS]}
 _FOREIGN = re.compile(rf"\s*(?:(\{{)\s*\"|(?:{'|'.join(ENTRIES)})\s)", re.IGNORECASE)
 _DIGITS = string.digits + string.ascii_uppercase + string.ascii_lowercase
+_PATTERN_KEYS = ("pieces", "permutation", "orientation", "orientationMod")
+#: cubing.js saves a KPattern together with its puzzle, or with that puzzle's name.
+_WRAPPER_KEYS = ("patternData", "kpuzzle", "experimentalPuzzleName")
 
 
 def is_foreign(text: str) -> bool:
@@ -33,12 +38,34 @@ def is_foreign(text: str) -> bool:
     return bool(_FOREIGN.match(text))
 
 
-def written(tokens: Iterable[Token]) -> str:
-    """Tokens in our notation."""
-    return " ".join(
-        label + (f":{twist}" if twist or modulus else "") + (f"%{modulus}" if modulus else "")
-        for label, twist, modulus in tokens
-    )
+def pattern_tokens(
+    data: object, orbits: Sequence[Orbit], label: Callable[[int, int], str]
+) -> list[Token]:
+    """The state in a KPuzzle pattern. `label` names a piece by its orbit's number and its own."""
+    if isinstance(data, dict) and "orbits" in data and "moves" in data:
+        raise InputError("this is the definition of a puzzle, not a pattern")
+    if isinstance(data, dict) and "patternData" in data.keys() - {orbit.name for orbit in orbits}:
+        data = table(data, _WRAPPER_KEYS, "the pattern")["patternData"]
+    pattern = table(data, [*(orbit.name for orbit in orbits), "$schema"], "the pattern")
+    tokens = []
+    for number, orbit in enumerate(orbits):
+        rows = table(required(pattern, orbit.name), _PATTERN_KEYS, orbit.name)
+        with about(orbit.name):
+            pieces = list_of(required(rows, "pieces", "permutation"), int, "pieces", orbit.size)
+            twists = optional_row(rows, "orientation", orbit.size)
+            moduli = [
+                own or orbit.modulus for own in optional_row(rows, "orientationMod", orbit.size)
+            ]
+            if min(*pieces, *moduli) < 0:
+                raise InputError("only a twist may be negative")
+        twists = [twist % orbit.modulus if twist < 0 else twist for twist in twists]
+        # Pieces with one number but different moduli can be told apart, so their labels differ.
+        finest = dict(sorted(zip(pieces, moduli, strict=True)))
+        tokens += [
+            Token(label(number, piece) + f"m{modulus}" * (modulus != finest[piece]), twist, modulus)
+            for piece, twist, modulus in zip(pieces, twists, moduli, strict=True)
+        ]
+    return tokens
 
 
 class Translator:
@@ -65,22 +92,20 @@ class Translator:
 
     def native(self, puzzle: PermutationPuzzle, tokens: list[Token]) -> str | Board:
         """`tokens` as text, which may be a goal too, or as a state if `puzzle` reads other text."""
-        return written(tokens) if puzzle.read in (None, self) else puzzle.encode(tokens)
+        return write_tokens(tokens) if puzzle.read in (None, self) else puzzle.encode(tokens)
 
     def __call__(self, text: str) -> str:
-        return written(self.tokens(text)) if is_foreign(text) else text
+        return write_tokens(self.tokens(text)) if is_foreign(text) else text
 
     def tokens(self, text: str) -> list[Token]:
         """The one state that `text` gives in a foreign notation."""
         if next(iter(text_lines(text)), (0, ""))[1].startswith("{"):
-            from permsearch.formats.patterns import load_json
-
             return self.pattern(load_json(text))
-        words = Words(self.without_comments(text_lines(text)), self.names)
+        words = WordReader(self.without_comments(text_lines(text)), self.names)
         try:
             return self.entry(words)
         except InputError as error:
-            raise InputError(f"line {line_of(error, words)}: {error}") from None
+            raise InputError(f"line {words.line}: {error}") from None
 
     @cached_property
     def names(self) -> set[str]:
@@ -121,8 +146,6 @@ class Translator:
 
     def pattern(self, data: object) -> list[Token]:
         """The state in a KPuzzle pattern."""
-        from permsearch.formats.patterns import pattern_tokens
-
         return pattern_tokens(data, self._require_pieces().orbits, self.label)
 
     def _require_pieces(self) -> Pieces:
@@ -132,7 +155,7 @@ class Translator:
             )
         return self.puzzle.pieces
 
-    def entry(self, words: Words) -> list[Token]:
+    def entry(self, words: WordReader) -> list[Token]:
         """The state in one entry of a scramble file, which is all that `words` may hold."""
         word = words.take()
         keyword = KEYWORDS.get(word.lower())
@@ -167,7 +190,7 @@ class Translator:
         return self._at_end(words, tokens)
 
     @staticmethod
-    def _at_end(words: Words, tokens: list[Token]) -> list[Token]:
+    def _at_end(words: WordReader, tokens: list[Token]) -> list[Token]:
         if word := words.take():
             raise InputError(
                 f"{excerpt(word)} follows the end of the state: solve several states with --file"
@@ -180,7 +203,7 @@ class Translator:
         except InputError:
             return False
 
-    def _random(self, words: Words, line: int) -> list[Token]:
+    def _random(self, words: WordReader, line: int) -> list[Token]:
         if words.take().lower() != "end":
             raise InputError("a RandomScramble has only a name, and then End")
         if (board := self.puzzle.random_state(Random())) is None:
@@ -190,7 +213,7 @@ class Translator:
         notice(f"line {line}: the random state is {self.puzzle.format(board)}")
         return list(self.puzzle.pieces.tokens(board))
 
-    def _played(self, words: Words) -> list[Token]:
+    def _played(self, words: WordReader) -> list[Token]:
         moves: list[str] = []
         words.peek()
         start = last = words.line
@@ -207,24 +230,25 @@ class Translator:
             require_unicode(" ".join(moves))
             board = self.puzzle.play(" ".join(moves))
         except InputError as error:
-            raise Misplaced(start, str(error)) from None
+            raise words.fault_at(start, str(error)) from None
         return list(self.puzzle.pieces.tokens(board))
 
-    def _position(self, words: Words, base: int) -> list[Token]:
+    def _position(self, words: WordReader, base: int) -> list[Token]:
         pieces = self._require_pieces()
         block = read_block(words, {orbit.name: orbit for orbit in pieces.orbits}, self.wrapping)
         home = list(pieces.tokens(self.puzzle.home))
         tokens: list[Token] = []
         for number, (orbit, span) in enumerate(zip(pieces.orbits, pieces.spans, strict=True)):
-            if orbit.name in block:
-                tokens += self._row_tokens(number, block[orbit.name], base)
+            if rows := block.get(orbit.name):
+                if base and 0 in rows.first:
+                    fault = "labels count from 1 in Scramble (from 0 in ScrambleState)"
+                    raise words.fault_at(rows.line, fault)
+                tokens += self._row_tokens(number, rows, base)
             else:  # the goal's labels, but not its twists
                 tokens += [token._replace(twist=0) for token in home[span.start : span.stop]]
         return tokens
 
     def _row_tokens(self, orbit: int, rows: Rows, base: int) -> list[Token]:
-        if base and 0 in rows.first:
-            raise Misplaced(rows.line, "labels count from 1 in Scramble (from 0 in ScrambleState)")
         unnamed = OPEN_LABEL if OPEN_LABEL in self.puzzle.pieces.numbers[orbit] else "?"
         tokens = []
         for number, twist in zip(rows.first, rows.twists, strict=True):

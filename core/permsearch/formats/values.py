@@ -1,14 +1,18 @@
-"""Checked access to what a JSON or TOML parser returns."""
+"""Parsing JSON and TOML, and checked access to the values in them."""
 
+import json
+import re
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from permsearch.formats.input import notice
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import clean
+from permsearch.permutation.notation.definition import about
 
 T = TypeVar("T")
 
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|(?://|#).*')
 _KINDS = {
     str: "text in quotes",
     int: "a whole number",
@@ -33,6 +37,31 @@ def decode(parser: Callable[[str], T], text: str) -> T:
         raise InputError(str(error)) from None
 
 
+def load_json(text: str) -> Any:
+    """JSON, which may have comments. A repeated key is refused, since one would be dropped."""
+
+    def parse(text: str) -> Any:
+        text = _STRING_OR_COMMENT.sub(lambda found: found[1] or "", text)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
+
+    with about("not valid JSON"):
+        return decode(parse, text)
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, so 3.0 is 3."""
+    return int(value) if (value := float(text)).is_integer() else value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    items: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in items:
+            raise InputError(f"the key {excerpt(key)} appears twice")
+        items[key] = value
+    return items
+
+
 def expect(value: object, kind: type[T], what: str) -> T:
     """`value`, which must be of exactly this kind: true is no number."""
     if type(value) is not kind:
@@ -50,6 +79,11 @@ def list_of(value: object, kind: type[T], what: str, length: int | None = None) 
     if kind is int and not all(type(item) is int and abs(item) < 10**9 for item in items):
         raise InputError(f"{what} must hold only whole numbers, of at most nine digits")
     return [expect(item, kind, f"each item of {what}") for item in items]
+
+
+def optional_row(items: dict[str, Any], key: str, size: int) -> list[int]:
+    """A number for each slot, or zeros where the row is left out."""
+    return [0] * size if items.get(key) is None else list_of(items[key], int, key, size)
 
 
 def whole(value: object, what: str) -> int:

@@ -4,6 +4,7 @@ R U2 F' R3'     amounts and primes
 (R U)3 (R U)'   groups
 [A, B]  [A: B]  the commutator A B A' B', and the conjugate A B A'
 r1.-f1          CayleyPy's dots, and its minus for an inverse
+RU'F2           no spaces, where that is allowed and can be read in only one way
 """
 
 import re
@@ -18,7 +19,8 @@ from permsearch.model.text import clean
 Steps = list[tuple[str, int]]
 
 _LONGEST_NAME = 200  # that is looked for in a word that also holds an amount or brackets
-_NAMES_SHOWN = 40
+_LONGEST_UNSPACED = 16  # characters of one move among others without spaces: each length is tried
+_NAMES_SHOWN = 40  # in a message: every name of a cube's turns
 _SPACE = re.compile(r"[\s;]*")
 _RUN = re.compile(r"\S+")
 _WORD = re.compile(r"\.+|[^\s,;:()\[\].]*")
@@ -26,19 +28,25 @@ _AMOUNT = re.compile(r"([0-9]{0,18})('?)(?![^\s,;:()\[\].])")
 _COMMENT = re.compile(r"//[^\r\n]*|(?<!\S)#[^\r\n]*")
 
 
-def read_sequence(text: str, names: Container[str]) -> Steps:
+def read_sequence(text: str, names: Container[str], *, unspaced: bool = False) -> Steps:
     """The moves in `text`, each as a name from `names` and a non-zero signed amount.
 
-    A word that is a name means that move, whatever else it could be read as.
+    A word that is a name means that move, whatever else it could be read as. With `unspaced`, a
+    word that is no move may be several, as in a scramble.
     """
     at_most(len(text), MAX_LINE, "characters in a sequence")
     words = text.split()
     if all(word in names for word in words):
         at_most(len(words), MAX_SEQUENCE, "moves in a sequence")
         return [(word, 1) for word in words]
+    unspaced = unspaced and len(text) <= MAX_SEQUENCE
+    return _Parser(_families(bare_sequence(text, names), names), names, unspaced).steps("", 0)
+
+
+def bare_sequence(text: str, names: Container[str]) -> str:
+    """`text` cleaned, without its comments, and without the punctuation of a pasted list."""
     text = _unlisted(clean(text).strip())
-    text = _COMMENT.sub(lambda found: found[0] if found[0].split()[0] in names else "", text)
-    return _Parser(_families(text, names), names).steps("", 0)
+    return _COMMENT.sub(lambda found: found[0] if found[0].split()[0] in names else "", text)
 
 
 def _unlisted(text: str) -> str:
@@ -96,8 +104,8 @@ def _signed(found: re.Match[str]) -> int:
 class _Parser:
     """Recursive descent. It asks `names` where a name ends, since a name may hold any sign."""
 
-    def __init__(self, text: str, names: Container[str]) -> None:
-        self.text, self.names, self.at = text, names, 0
+    def __init__(self, text: str, names: Container[str], unspaced: bool = False) -> None:
+        self.text, self.names, self.unspaced, self.at = text, names, unspaced, 0
         self.built = 0  # moves made so far, those that an amount of 0 throws away included
 
     def steps(self, stops: str, depth: int) -> Steps:
@@ -125,8 +133,8 @@ class _Parser:
         self.at += len(self._match(_SPACE))
         return self.text[self.at : self.at + 1]
 
-    def _match(self, pattern: re.Pattern[str]) -> str:
-        found = pattern.match(self.text, self.at, self.at + _LONGEST_NAME)
+    def _match(self, pattern: re.Pattern[str], longest: int = _LONGEST_NAME) -> str:
+        found = pattern.match(self.text, self.at, self.at + longest)
         return found[0] if found else ""
 
     def _move(self) -> Steps | None:
@@ -150,13 +158,13 @@ class _Parser:
         return None
 
     def _bracket(self, sign: str, depth: int) -> Steps:
-        """A group, commutator, conjugate or pause. Anything else is a mistake."""
+        """A group, commutator, conjugate, pause, or word that is no single move."""
         word = self._match(_WORD)
         if sign.isspace() or set(word) == {"."}:
             self.at += len(word) or 1
             return []
         if word:
-            raise InputError(f"unknown move {excerpt(word)}{self._advice(word)}")
+            return self._split_word()
         if sign not in "([":
             raise InputError(f"{sign!r} is out of place in {excerpt(self.text)}")
         self.at += 1
@@ -182,10 +190,28 @@ class _Parser:
             f"square brackets hold two parts, as [A, B] or [A: B], unlike in {excerpt(self.text)}"
         )
 
-    def _advice(self, word: str) -> str:
-        names = list(islice(self.names, 1000)) if isinstance(self.names, Iterable) else []
-        if len(word) > 1 and all(letter in self.names for letter in word.replace("'", "")):
-            return ": separate moves with spaces"
-        # A name that is nearly right is another move: r is not R, and neither is Rw.
-        listed = " ".join(names[:_NAMES_SHOWN]) + " ..." * (len(names) > _NAMES_SHOWN)
-        return f": the moves are {listed}" if names else ""
+    def _split_word(self) -> Steps:
+        """The moves that the next word runs together. Digits stay together: 12 is not 1, then 2."""
+        word = self._match(_WORD, len(self.text) if self.unspaced else _LONGEST_NAME)
+        # For each start of the word that is made of moves: where the last may begin, and that move.
+        endings: dict[int, list[tuple[int, Steps]]] = {0: []}
+        for start in filter(endings.__contains__, range(len(word))):
+            for end in range(start + 1, min(start + _LONGEST_UNSPACED, len(word)) + 1):
+                if re.fullmatch("[0-9]{2}", word[end - 1 : end + 1]):
+                    continue
+                if (move := _Parser(word[start:end], self.names)._named_move()) is not None:
+                    endings.setdefault(end, []).append((start, move))
+        if (end := len(word)) not in endings:
+            # A name that is nearly right is another move: r is not R, and neither is Rw.
+            names = list(islice(self.names, 1000)) if isinstance(self.names, Iterable) else []
+            listed = " ".join(names[:_NAMES_SHOWN]) + " ..." * (len(names) > _NAMES_SHOWN)
+            raise InputError(f"unknown move {excerpt(word)}{listed and ': the moves are '}{listed}")
+        steps: Steps = []
+        while end:
+            (end, move), *others = endings[end]
+            if others or not self.unspaced:
+                fault = "can be split in several ways" if others else "is not one move"
+                raise InputError(f"{excerpt(word)} {fault}: separate moves with spaces")
+            steps += move
+        self.at += len(word)
+        return steps[::-1]

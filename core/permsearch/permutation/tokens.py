@@ -1,6 +1,7 @@
 """The text of one slot of a state or a goal, before any puzzle gives it a meaning."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from permsearch.model.errors import InputError
@@ -52,7 +53,7 @@ def read_piece(word: str) -> Token:
 
 
 def as_piece(token: Token) -> Token:
-    """`?:1` where `?` is a piece's label."""
+    """Read `?:1` as the piece `?` with a twist, for a puzzle that has `?` as a label."""
     return read_piece(token.label) if token.label.startswith("?:") else token
 
 
@@ -61,3 +62,8 @@ def write_token(token: Token, moduli: bool) -> str:
     if moduli and token.modulus:
         return token.label + (":?" if token.modulus == 1 else f":{token.twist}%{token.modulus}")
     return f"{token.label}:{token.twist}" if token.twist else token.label
+
+
+def write_tokens(tokens: Iterable[Token]) -> str:
+    """The text that `read_tokens` reads back."""
+    return " ".join(write_token(token, moduli=True) for token in tokens)

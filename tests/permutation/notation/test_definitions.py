@@ -196,8 +196,8 @@ ONE_WAY = {"metric": "one-way"}
         (lambda: cycles({}, "abc", base=2), "base must be 0 or 1"),
         (lambda: cycles({}, ""), "the goal is empty"),
         (lambda: cycles({}, []), "at least one goal"),
-        (lambda: cycles({}, 123), "goal is text"),
-        (lambda: cycles({}, ["abc", 1, 2]), "goal is text"),
+        (lambda: cycles({}, 123), "give a goal as text"),
+        (lambda: cycles({}, ["abc", 1, 2]), "give a goal as text"),
         (lambda: cycles({}, "a??"), "give a home state"),
         (lambda: cycles({}, ["abc", "abd"]), "goal: unknown label 'd'"),
         (lambda: cycles({}, "aa?", home="abc"), "goal: label a is repeated"),
@@ -207,8 +207,8 @@ ONE_WAY = {"metric": "one-way"}
         (lambda: cycles({}, "a:0%2 b c x y", orbits=TWO), "modulus 2 of a does not divide 3"),
         (lambda: cycles({}, "abc", forbidden=["0=a"]), "goal: a is forbidden in slot 0"),
         (lambda: cycles({}, "abc", forbidden=["3=a"]), "forbidden: there is no slot 3"),
-        (lambda: cycles({}, "abc", forbidden="1=a"), "forbidden must be a list"),
-        (lambda: cycles({}, "abc", examples="cab"), "examples must be a list"),
+        (lambda: cycles({}, "abc", forbidden="1=a"), "give forbidden as a list"),
+        (lambda: cycles({}, "abc", examples="cab"), "give examples as a list"),
         (lambda: cycles({}, "abc", symmetries=["(0 5)"]), "symmetry: there is no slot 5"),
         (lambda: cycles({}, "abc", drawing=Drawing([Cell(3, 0, 0)])), "drawing shows slot 3"),
         (lambda: cycles({}, "abc", drawing=Drawing.at([(0, 0)], [(0, 7)])), "drawing shows slot 7"),
@@ -219,12 +219,12 @@ ONE_WAY = {"metric": "one-way"}
         (lambda: lists({"A": [1, 0]}, "abc"), "move A: it lists 2 slots"),
         (lambda: lists({"A": [2, 0]}, "abc", direction="goes-to"), "move A: it lists 2 slots"),
         (lambda: lists({"A": [1.5, 0, 2]}, "abc"), "move A: 1.5 is not a whole number"),
-        (lambda: lists({"A": "(0 1)"}, "abc"), "move A: .*not a whole number"),
+        (lambda: lists({"A": "(0 1)"}, "abc"), "move A: give a list with a number"),
         (lambda: lists({"A": [1, 0]}, "ab", twists={"A": [0, 1]}), "move A: the twist 1 at slot 1"),
         (lambda: lists({"A": [1, 0]}, "ab", twists={"B": [0, 0]}), "B, which is not a move"),
         (lambda: lists({"A": [1, 0]}, "ab", direction="to"), "direction must be"),
         (lambda: edges([(0, 1)], "ab"), "the blank '0' must be a label"),
-        (lambda: edges([(0, 2)], "0a"), r"edge \[0, 2\]: there is no slot 2"),
+        (lambda: edges([(0, 2)], "0a"), r"edge \(0, 2\): there is no slot 2"),
         (lambda: edges([(1, 1)], "0a"), "two different slots"),
         (lambda: edges([("a", "b")], "0a"), "'a' is not a whole number"),
         (lambda: edges([0, 1], "0a"), "two different slots"),
@@ -282,5 +282,5 @@ def test_a_short_goal_in_the_puzzle_s_own_notation_is_no_misspelt_name():
 
 @pytest.mark.parametrize(("moves", "twists"), [([1, 0, 2], {}), ({"a": [1, 0, 2]}, {"a": 1})])
 def test_a_number_in_place_of_a_list_is_refused(moves, twists):
-    with pytest.raises(InputError, match="move a: give a list with a number for each slot, not 1"):
+    with pytest.raises(InputError, match=r"move a: give a list with a .* for each slot, not 1"):
         lists(moves, "abc", twists=twists)

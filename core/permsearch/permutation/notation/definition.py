@@ -1,16 +1,21 @@
-"""From the text and lists that people write to the fields of a `PermutationPuzzle`."""
+"""From the text and lists that people write to the fields of a `PermutationPuzzle`.
+
+Definitions are checked here, whether they come from Python or from a TOML file. SymPy is never
+imported: its permutations are known by their attributes.
+"""
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, SupportsIndex, TypedDict
+from string import ascii_lowercase
+from typing import Any, Protocol, SupportsIndex, TypedDict, TypeVar
 
 from permsearch.groups.permutations import gather, identity, zeros
 from permsearch.model.bounds import MAX_CELLS, MAX_MOVES, at_most
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import NamedGoals
-from permsearch.model.text import are_labels
+from permsearch.model.text import are_labels, clean
 from permsearch.permutation.cases import Case, Cases, conjunction
 from permsearch.permutation.metrics import METRICS, without_inverse
 from permsearch.permutation.notation.cycles import read_case, read_condition, read_move, slot_in
@@ -20,10 +25,23 @@ from permsearch.permutation.tokens import Token, read_tokens
 #: One state as text or as a list of labels, or several states.
 GoalText = str | Sequence[int] | Sequence[str | Sequence[int] | Sequence[str]]
 Edges = Iterable[Sequence[int]]
+T = TypeVar("T")
+
+
+class SymPyPermutation(Protocol):
+    """What is used of `sympy.combinatorics.Permutation`."""
+
+    @property
+    def array_form(self) -> list[int]: ...
+    @property
+    def cyclic_form(self) -> list[list[int]]: ...
+
+
+Generators = Mapping[str, T | SymPyPermutation] | Sequence[T | SymPyPermutation]
 
 
 class Options(TypedDict, total=False):
-    """The keywords that all constructors share. docs/puzzles.md describes each."""
+    """The keywords that all constructors share. The manual describes each."""
 
     metric: str | None
     costs: Mapping[str, int]
@@ -54,25 +72,34 @@ def about(subject: str) -> Iterator[None]:
         raise InputError(f"{subject}: {error}") from None
 
 
-def _text(state: str | Sequence[int] | Sequence[str]) -> str:
-    return state if isinstance(state, str) else " ".join(map(str, state))
+def as_list(given: Any, wanted: str) -> list[Any]:
+    """The items of anything that lists some. `wanted` says what to give instead."""
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"give {wanted}, not {given!r:.60}")
+    return list(given)
+
+
+def _text(state: Any, wanted: str = "text or a list of labels") -> str:
+    return state if isinstance(state, str) else " ".join(map(str, as_list(state, wanted)))
 
 
 def goal_texts(goal: GoalText, may_be_labels: bool) -> list[str]:
     """One goal or several, each as text. A list of words is one goal only if `may_be_labels`."""
+    wanted = "a goal as text or a list of labels, or several goals as a list of those"
     if isinstance(goal, str):
         return [goal]
-    parts: list[Any] = list(goal) if isinstance(goal, Iterable) else [None]
-    if not parts:
+    if not (parts := as_list(goal, wanted)):
         raise InputError("there must be at least one goal")
     numbers = all(isinstance(p, SupportsIndex) and not isinstance(p, Iterable) for p in parts)
     if numbers or (may_be_labels and are_labels(parts)):
         return [_text(parts)]
-    if not all(isinstance(part, Iterable) for part in parts):
-        raise InputError(
-            "a goal is text or a list of labels, and several goals are a list of those"
-        )
-    return list(map(_text, parts))
+    return [_text(part, wanted) for part in parts]
+
+
+def joined_if_values(goals: list[str], values: Sequence[Sequence[str]]) -> list[str]:
+    """`goals`, but `["on", "off"]` is one state if each is among the `values` of its slot."""
+    named = all(goal in ("?", *names) for goal, names in zip(goals, values, strict=False))
+    return [" ".join(goals)] if named and len(goals) == len(values) else goals
 
 
 def _whole(number: Any) -> int:
@@ -82,35 +109,37 @@ def _whole(number: Any) -> int:
         raise InputError(f"{number!r} is not a whole number") from None
 
 
-def _listed(numbers: Iterable[Any]) -> list[Any]:
-    if not isinstance(numbers, Iterable):
-        raise InputError(f"give a list with a number for each slot, not {numbers!r}")
-    return list(numbers)
-
-
-def _require_mapping(moves: object) -> None:
+def by_name(moves: Any) -> dict[str, Any]:
+    """Moves by their names. Those in a list are called a, b, c and so on."""
+    if isinstance(moves, list | tuple):
+        few = len(moves) <= len(ascii_lowercase)
+        return {ascii_lowercase[n] if few else f"g{n}": move for n, move in enumerate(moves)}
     if not isinstance(moves, Mapping):
         raise InputError(f"the moves must be a mapping from names, not a {type(moves).__name__}")
+    return dict(moves)
 
 
 def _named_goals(given: object, pieces: Pieces) -> NamedGoals:
     """Each named goal as text. It may be written in any form that the puzzle's own goal may."""
     if not isinstance(given, Mapping) or not all(isinstance(name, str) for name in given):
         raise InputError('named_goals must be a mapping from names, like {"first": "a ? ?"}')
-    named = {}
+    named, values = {}, [orbit.values for orbit in pieces.orbits]
     for name, goal in given.items():
         one_for_each_slot = isinstance(goal, Sequence) and len(goal) == pieces.slots > 1
         with about(f"named goal {name}"):
-            texts = goal_texts(goal, may_be_labels=one_for_each_slot and not pieces.variables)
+            texts = goal_texts(goal, may_be_labels=one_for_each_slot and not all(values))
+        if all(values):
+            texts = joined_if_values(texts, values)
         named[name] = goal if isinstance(goal, str) else texts
     return named
 
 
 def _home_tokens(goals: list[str], options: Options) -> tuple[Sequence[Orbit], list[Token]]:
+    """The orbits, and the state that names every piece: the home, or else the first whole goal."""
     full = [goal for goal in goals if "?" not in goal.replace(":?", "")]
     if "home" not in options and not full:
         raise InputError("a goal with ? does not name every piece: give a home state as well")
-    text = _text(options["home"]) if "home" in options else full[0]
+    text = _text(options["home"], "home as text or a list") if "home" in options else full[0]
     if orbits := options.get("orbits"):
         return orbits, read_tokens(text, sum(orbit.size for orbit in orbits))
     tokens = read_tokens(text, None)
@@ -128,9 +157,10 @@ def define(
     if unknown := sorted(set(options) - set(Options.__annotations__)):
         raise InputError(f"unknown option {unknown[0]!r}: see {', '.join(Options.__annotations__)}")
     given: Mapping[str, Any] = options
+    texts = {}
     for key in ("forbidden", "symmetries", "abstractions", "subgroups", "examples"):
-        if isinstance(given.get(key), str):
-            raise InputError(f"{key} must be a list of texts: write [{given[key]!r}]")
+        wanted = f"{key} as a list of texts"
+        texts[key] = [clean(_text(item, wanted)) for item in as_list(given.get(key, ()), wanted)]
     base = options.get("base", 0)
     if base not in (0, 1):
         raise InputError(f"base must be 0 or 1, not {base!r}")
@@ -141,10 +171,11 @@ def define(
     with about("goal"):
         patterns = [pieces.encode(read_tokens(text, pieces.slots), pattern=True) for text in goals]
     with about("forbidden"):
-        forbidden = [read_condition(text, pieces, base) for text in options.get("forbidden", ())]
+        forbidden = [read_condition(text, pieces, base) for text in texts["forbidden"]]
     with about("symmetry"):
-        symmetries = [read_case(text, pieces, base) for text in options.get("symmetries", ())]
-    passed_on = ("metric", "read", "write", "name", "description", "examples", "drawing")
+        at_most(len(texts["symmetries"]) * pieces.slots, MAX_CELLS, "symmetries times slots")
+        symmetries = [read_case(text, pieces, base) for text in texts["symmetries"]]
+    passed_on = ("metric", "read", "write", "name", "description", "drawing")
     return {
         "pieces": pieces,
         "generators": generators(pieces, base),
@@ -153,8 +184,9 @@ def define(
         "forbidden": tuple(forbidden),
         "extras": cycle_moves(options.get("aliases", {}), pieces, base),
         "symmetries": tuple(symmetries),
-        "abstractions": tuple(options.get("abstractions", ())),
-        "subgroups": tuple(options.get("subgroups", ())),
+        "abstractions": tuple(texts["abstractions"]),
+        "subgroups": tuple(texts["subgroups"]),
+        "examples": texts["examples"],
         "named_goals": _named_goals(options.get("named_goals", {}), pieces),
         "estimate": options.get("heuristic"),
         **{key: given[key] for key in passed_on if key in given},
@@ -177,12 +209,14 @@ def check_size(cases: int, pieces: Pieces) -> None:
 
 
 def cycle_moves(
-    moves: Mapping[str, str | Sequence[str]], pieces: Pieces, base: int
+    moves: Generators[str | Sequence[str]], pieces: Pieces, base: int
 ) -> dict[str, Cases]:
-    """Moves from cycle notation: one text, or one for each case."""
-    _require_mapping(moves)
-    texts = {name: [text] if isinstance(text, str) else text for name, text in moves.items()}
-    for name, cases in texts.items():
+    """Moves from cycle notation: one text, one for each case, or the cycles that SymPy prints."""
+    texts = {}
+    for name, move in by_name(moves).items():
+        if hasattr(move, "cyclic_form"):
+            move = "".join(f"({_text(cycle)})" for cycle in move.cyclic_form)
+        texts[name] = cases = [move] if isinstance(move, str) else move
         if not isinstance(cases, Sequence) or not all(isinstance(case, str) for case in cases):
             raise InputError(
                 f'move {name}: write cycles as text, like "(0 1 2)", or give a list of slots to '
@@ -197,9 +231,11 @@ def cycle_moves(
     return generators
 
 
-def _slots(numbers: Iterable[Any], pieces: Pieces, base: int) -> tuple[int, ...]:
+def _slots(numbers: Any, pieces: Pieces, base: int) -> tuple[int, ...]:
     """The slots that `numbers` name. There may be a million in all, so the usual case is quick."""
-    numbers, slots = _listed(numbers), identity(pieces.slots)
+    if hasattr(numbers, "array_form"):  # SymPy's begins at 0, and ends at the last point mentioned
+        numbers = [*numbers.array_form, *range(len(numbers.array_form), pieces.slots + base)][base:]
+    numbers, slots = as_list(numbers, "a list with a number for each slot"), identity(pieces.slots)
     all_ints = set(map(type, numbers)) == {int}
     if all_ints and base <= min(numbers) and max(numbers) < base + len(slots):
         return gather(numbers, (0,) * base + slots)
@@ -207,7 +243,7 @@ def _slots(numbers: Iterable[Any], pieces: Pieces, base: int) -> tuple[int, ...]
 
 
 def list_moves(
-    moves: Mapping[str, Sequence[int]],
+    moves: Generators[Sequence[int]],
     twists: Mapping[str, Sequence[int]],
     direction: str,
     pieces: Pieces,
@@ -216,7 +252,7 @@ def list_moves(
     """Moves from lists that say where each slot's piece comes from, or where it goes to."""
     if direction not in ("comes-from", "goes-to"):
         raise InputError(f"direction must be 'comes-from' or 'goes-to', not {direction!r}")
-    _require_mapping(moves)
+    moves = by_name(moves)
     if stray := set(twists) - set(moves):
         raise InputError(f"twists are given for {min(stray)}, which is not a move")
     check_size(len(moves), pieces)
@@ -228,7 +264,9 @@ def list_moves(
                 raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
             twist = zeros(pieces.slots)
             if name in twists:
-                twist = tuple(map(_whole, _listed(twists[name])))
+                twist = tuple(
+                    map(_whole, as_list(twists[name], "a list with a twist for each slot"))
+                )
             case = Case(slots, twist)
         if direction == "goes-to":
             case = case._replace(source=case.target)
@@ -246,9 +284,9 @@ def sliding_moves(
     several = pieces.counts[0][label] > 1
     named: dict[str, list[tuple[int, int]]] = {}
     if isinstance(edges, Mapping):
-        named = {name: [_edge(e, pieces, base) for e in pairs] for name, pairs in edges.items()}
+        named = {name: _edges(pairs, pieces, base) for name, pairs in edges.items()}
     else:
-        pairs = {_edge(edge, pieces, base) for edge in edges}
+        pairs = set(_edges(edges, pieces, base))
         for end, start in sorted(pairs | {pair[::-1] for pair in pairs}):
             name = f"{start + base}-{end + base}" if several else str(end + base)
             named.setdefault(name, []).append((start, end))
@@ -265,11 +303,13 @@ def sliding_moves(
     return {name: tuple(slide(*pair) for pair in pairs) for name, pairs in named.items() if tiles}
 
 
-def _edge(edge: Sequence[int], pieces: Pieces, base: int) -> tuple[int, int]:
-    if not isinstance(edge, Iterable):
-        raise InputError(f"an edge is a pair of two different slots, not {edge!r}")
-    with about(f"edge {list(edge)}"):
-        ends = [slot_in(range(pieces.slots), _whole(end), base) for end in edge]
-        if len(ends) != 2 or ends[0] == ends[1]:
-            raise InputError("an edge joins two different slots")
-        return ends[0], ends[1]
+def _edges(edges: Edges, pieces: Pieces, base: int) -> list[tuple[int, int]]:
+    pairs = []
+    for edge in as_list(edges, "the edges as a list of pairs of slots"):
+        with about(f"edge {edge}"):
+            numbers = map(_whole, as_list(edge, "a pair of two different slots"))
+            ends = [slot_in(range(pieces.slots), number, base) for number in numbers]
+            if len(ends) != 2 or ends[0] == ends[1]:
+                raise InputError("an edge joins two different slots")
+        pairs.append((ends[0], ends[1]))
+    return pairs

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from permsearch.formats.derived import is_rotation, listed
+from permsearch.formats.definitions.named_moves import is_rotation, listed
 from permsearch.formats.translator import Translator
 from permsearch.model.costs import has_costs
 from permsearch.model.errors import InputError

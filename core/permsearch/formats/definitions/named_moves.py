@@ -10,6 +10,7 @@ from permsearch.model.bounds import MAX_SEQUENCE_CELLS, at_most
 from permsearch.model.errors import InputError
 from permsearch.model.sequences import Steps, read_sequence
 from permsearch.permutation.cases import Case, Cases, compose, power
+from permsearch.permutation.notation.cubing_js import with_reserved_names
 from permsearch.permutation.notation.definition import about, check_size
 from permsearch.permutation.pieces import Pieces
 
@@ -56,7 +57,7 @@ def resolve(
     work = 0
     for name, text in sequences.items():
         with about(subject(name)):
-            steps[name] = read_sequence(text, names)
+            steps[name] = read_sequence(with_reserved_names(text, names), names)
             work += sum(abs(amount).bit_length() for _, amount in steps[name])
             at_most(work * max(pieces.slots, 100), MAX_SEQUENCE_CELLS, "steps times slots")
     needed = {name: [used for used, _ in steps[name] if used in steps] for name in steps}

@@ -1,9 +1,10 @@
-"""Writing a puzzle to a file's text, only if reading that text gives the puzzle back."""
+"""A puzzle as a file's text, checked by reading it back. Start here: the rest are the writers."""
 
 from pathlib import Path
 from typing import Any
 
-from permsearch.formats import toml, toml_writer, tws, tws_writer
+from permsearch.formats.definitions import toml, tws
+from permsearch.formats.export import toml_writer, tws_writer
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.notation.definition import about

@@ -6,16 +6,17 @@ from typing import Any
 
 import tomli_w
 
-from permsearch.formats.translator import Translator, written
+from permsearch.formats.translator import Translator
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
-from permsearch.model.puzzle import Puzzle, listed_goals
+from permsearch.model.puzzle import listed_goals
 from permsearch.permutation.cases import Cases
 from permsearch.permutation.metrics import without_inverse
 from permsearch.permutation.notation.cycles import write_case, write_conditions
 from permsearch.permutation.notation.variables import written_labels
 from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.tokens import write_tokens
 
 
 def write(puzzle: PermutationPuzzle) -> str:
@@ -23,7 +24,7 @@ def write(puzzle: PermutationPuzzle) -> str:
     notes = ""
     if puzzle.read is not None and not isinstance(puzzle.read, Translator):
         notes += "# The original's own notation is Python code. Here a state is its labels.\n"
-    if type(puzzle).read_moves is not Puzzle.read_moves:
+    if type(puzzle).read_moves is not PermutationPuzzle.read_moves:
         notes += "# The original's notation for moves is Python code, and is left out.\n"
     if puzzle.estimate is not None:
         notes += "# The original's own heuristic is Python code, and is left out.\n"
@@ -51,7 +52,7 @@ def _keys(puzzle: PermutationPuzzle) -> dict[str, Any]:
         "home": own_home and pieces.write(puzzle.home, moduli=True),
         "forbidden": write_conditions(tuple(c for c in puzzle.forbidden if c[1]), pieces),
         "symmetries": [write_case(case, pieces) for case in puzzle.symmetries],
-        "abstractions": [written(puzzle.tokens(text)) for text in puzzle.abstractions],
+        "abstractions": [write_tokens(puzzle.tokens(text)) for text in puzzle.abstractions],
         "subgroups": list(puzzle.subgroups),
         "examples": list(_examples(puzzle)),
         **_orbits(pieces),
@@ -92,7 +93,7 @@ def _named_goals(puzzle: PermutationPuzzle) -> Iterator[tuple[str, str | list[st
         with suppress(InputError):  # as for examples
             puzzle.variant(goals=[name])
             texts = listed_goals([name], puzzle.named_goals)
-            yield name, _one_or_more([written(puzzle.tokens(text)) for text in texts])
+            yield name, _one_or_more([write_tokens(puzzle.tokens(text)) for text in texts])
 
 
 def _moves(moves: Mapping[str, Cases], pieces: Pieces) -> dict[str, str | list[str]]:
