@@ -92,3 +92,17 @@ def test_a_bad_argument_is_named(call):
 def test_random_walks_set_out_from_every_goal():
     puzzle = ring(14, [list(range(14)), list(range(14))[::-1]])
     assert set(permsearch.random_states(puzzle, 20, seed=0, distance=0)) == set(puzzle.goals)
+
+
+def test_a_goals_name_means_that_goal_even_where_it_spells_a_state():
+    moves, named = {"L": "(0 1 2)", "X": "(0 1)"}, {"cab": "b a c"}
+    puzzle = permsearch.PermutationPuzzle.from_cycles(
+        moves, "a b c", metric="quarter", named_goals=named
+    )
+    results = [
+        permsearch.solve(puzzle, "cab", goal="cab"),
+        permsearch.solve(puzzle.variant(goals=["cab"]), "cab"),
+        *permsearch.solve_many(puzzle, [permsearch.Query("cab", "cab")]),
+    ]
+    assert {puzzle.format(puzzle.play(each.moves, "cab")) for each in results} == {"b a c"}
+    assert permsearch.solve(puzzle, "cab", goal="c a b").length == 0

@@ -1,5 +1,7 @@
 """A sub-search stops at its own budget, and its work counts for the query."""
 
+from threading import Lock
+
 import pytest
 
 from permsearch import Context, LimitError, Limits
@@ -34,3 +36,8 @@ def test_only_a_probe_keeps_its_bound_to_itself(probe, bound):
 def test_a_stage_cannot_lift_the_time_limit():
     with pytest.raises(LimitError), Context(Limits(time=1e-6)).stage(limits=Limits()) as stage:
         work(stage, 1_000)
+
+
+def test_the_wait_for_a_lock_ends_at_the_time_limit():
+    with (lock := Lock()), pytest.raises(LimitError), Context(Limits(time=0.01)).holding(lock):
+        pass

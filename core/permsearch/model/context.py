@@ -18,6 +18,8 @@ from permsearch.model.limits import Limits, available_cores, available_memory, f
 from permsearch.model.result import Result
 
 if TYPE_CHECKING:
+    from threading import Lock, RLock
+
     from permsearch.model.puzzle import Puzzle
 
 ENGINES = ("auto", "python", "compiled")
@@ -74,6 +76,8 @@ class Context:
         self.heuristic_used: str | None = None
         #: False once the search has been given a heuristic that may overestimate.
         self.may_prove = True
+        #: True once no faster engine or stronger heuristic is to come, so that a forecast can hold.
+        self.settled = False
         self.progress = progress
         self.expanded = 0
         self.generated = 0
@@ -183,6 +187,16 @@ class Context:
         else:
             with self._parent._timing_a_build():
                 yield
+
+    @contextmanager
+    def holding(self, lock: Lock | RLock) -> Iterator[None]:
+        """Hold a lock that is shared with other threads. The wait for it heeds the limits."""
+        while not lock.acquire(timeout=_CHECK_SECONDS):
+            self.report("waiting for another thread's tables", None, 0)
+        try:
+            yield
+        finally:
+            lock.release()
 
     @property
     def seconds(self) -> float:

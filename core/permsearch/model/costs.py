@@ -25,37 +25,45 @@ def checked_cost(name: str, cost: object) -> int:
 
 
 @derived
-def _costs(puzzle: Puzzle[Any]) -> dict[str, int | Callable[[Any], int]]:
-    given = {move.name: getattr(move, "cost", 1) for move in puzzle.moves}
+def _declared(puzzle: Puzzle[Any]) -> dict[str, int | Callable[[Any], int]]:
     return {
-        name: cost if callable(cost) else checked_cost(name, cost) for name, cost in given.items()
+        move.name: move.cost if callable(move.cost) else checked_cost(move.name, move.cost)
+        for move in puzzle.moves
     }
 
 
 @derived
 def has_costs(puzzle: Puzzle[Any]) -> bool:
     """Whether any move may cost something other than 1."""
-    return any(cost != 1 for cost in _costs(puzzle).values())
+    return puzzle._overrides("move_cost") or any(cost != 1 for cost in _declared(puzzle).values())
 
 
 @derived
 def least_cost(puzzle: Puzzle[Any]) -> int:
     """What every move costs at least."""
-    return min((1 if callable(cost) else cost for cost in _costs(puzzle).values()), default=1)
+    if puzzle._overrides("successors") or puzzle._overrides("move_cost"):
+        return 1
+    return min((1 if callable(cost) else cost for cost in _declared(puzzle).values()), default=1)
 
 
 def move_cost(puzzle: Puzzle[Any], state: Any, name: str) -> int:
-    """What it costs to play the move `name` in `state`."""
-    cost = _costs(puzzle)[name]
+    """The `cost` of the `Move` with that name. A move that only `successors` names costs 1."""
+    cost = _declared(puzzle).get(name, 1)
     return checked_cost(name, cost(state)) if callable(cost) else cost
+
+
+def cost_function(puzzle: Puzzle[Any]) -> Callable[[Any, str], int]:
+    """The puzzle's `move_cost` for a search's inner loop: checked, and quick for unit costs."""
+    if puzzle._overrides("move_cost"):
+        return lambda state, name: checked_cost(name, puzzle.move_cost(state, name))
+    return puzzle.move_cost if has_costs(puzzle) else lambda state, name: 1
 
 
 def solution_cost(puzzle: Puzzle[Any], start: Any, names: Sequence[str]) -> int:
     """What it costs to play these legal moves from `start`."""
     if not has_costs(puzzle):
         return len(names)
-    states = puzzle._trail(start, names)
-    return sum(move_cost(puzzle, state, name) for state, name in zip(states, names, strict=False))
+    return sum(map(cost_function(puzzle), puzzle._trail(start, names), names))
 
 
 def require_unit_costs(puzzle: Puzzle[Any], what: str) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cached_property, wraps
+from types import FunctionType
 from typing import TYPE_CHECKING, Any, Generic
 
 from permsearch.model import costs
@@ -47,10 +48,20 @@ def listed_moves(moves: Sequence[str] | None) -> Sequence[str] | None:
     return moves.replace(",", " ").split() if isinstance(moves, str) else moves
 
 
+def _listing(neighbours: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
+    @wraps(neighbours)
+    def listed(self: Any, state: Any) -> list[Any]:
+        return list(neighbours(self, state))
+
+    return listed
+
+
 class Puzzle(ABC, Generic[S]):
     """A state space. Give it `moves`, `goals` (or `is_goal`), `parse` and `format`.
 
     The rest is optional. Attributes may be class attributes, instance attributes or properties.
+    Searches see the moves only through `successors`, `predecessors` and `move_cost`, so a subclass
+    may override those.
     """
 
     name: str = "puzzle"
@@ -67,6 +78,17 @@ class Puzzle(ABC, Generic[S]):
     version: str | None = None
     #: Whether its moves and goals are permutation data, which kernels can run, and not code.
     given_as_data = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name in vars(cls).keys() & {"successors", "predecessors", "move_cost"}:
+            if cls.given_as_data:
+                raise InputError(
+                    f"{cls.__name__} overrides `{name}`, but a puzzle given as data is searched by "
+                    "its data: give its moves guards or costs, or subclass Puzzle"
+                )
+            if name != "move_cost" and isinstance(method := vars(cls)[name], FunctionType):
+                setattr(cls, name, _listing(method))  # an override may yield its neighbours
 
     @abstractmethod
     def parse(self, text: str) -> S:
@@ -117,7 +139,7 @@ class Puzzle(ABC, Generic[S]):
     @property
     def has_heuristic(self) -> bool:
         """Whether the puzzle brings a heuristic of its own."""
-        return type(self).heuristic is not Puzzle.heuristic
+        return self._overrides("heuristic")
 
     @property
     def count_is_quick(self) -> bool:
@@ -127,8 +149,11 @@ class Puzzle(ABC, Generic[S]):
     @property
     def why_not_backward(self) -> str | None:
         """What a search backward from the goals lacks, or None if it can run."""
-        if not all(map(has_predecessors, self.moves)):
-            return "needs `predecessors` on every move"
+        if not self._overrides("predecessors"):
+            if self._overrides("successors"):
+                return "needs `predecessors` overridden, as `successors` is"
+            if not all(map(has_predecessors, self.moves)):
+                return "needs `predecessors` on every move"
         return None if self.goals else "needs the goal states listed in `goals`"
 
     def successors(self, state: S) -> list[tuple[str, S]]:
@@ -168,11 +193,14 @@ class Puzzle(ABC, Generic[S]):
     @property
     def _renames_moves(self) -> bool:
         """Whether solutions are written in a notation of the puzzle's own."""
-        return type(self).write_moves is not Puzzle.write_moves
+        return self._overrides("write_moves")
 
     def play(self, moves: str | Iterable[str], start: Any = None) -> S:
         """The state after `moves`, given as text or as names, from `start` or from `home`."""
         state = self.home if start is None else self.state(start)
+        if self._overrides("successors"):  # then only a state can tell which names are moves
+            text = moves if isinstance(moves, str) else " ".join(moves)
+            return self._trail(state, self.read_moves(text).split())[-1]
         for number, (name, amount) in enumerate(self._read_moves(moves), 1):
             after = self._turn(state, name, amount)
             if after is None:
@@ -216,17 +244,42 @@ class Puzzle(ABC, Generic[S]):
         """Every move that a scramble may use."""
         return self._searched
 
+    def _overrides(self, method: str) -> bool:
+        """Whether this puzzle has its own version of that method of `Puzzle`."""
+        return getattr(getattr(self, method), "__func__", None) is not getattr(Puzzle, method)
+
+    def _child(self, state: S, name: str) -> S | None:
+        """The state after the move `name`, which may be one for scrambles, or None if illegal."""
+        if not self._overrides("successors"):
+            return self._named[name].apply(state)
+        children = {child for each, child in self.successors(state) if each == name}
+        if len(children) > 1:
+            raise InputError(f"{len(children)} moves are named {name} in {self.format(state)}")
+        return next(iter(children), None)
+
     def _trail(self, start: S, names: Iterable[str]) -> list[S]:
         """`start` and the state after each move of a solution. Raises InputError for a bad move."""
-        moves, states = self._searched, [start]
+        states, own = [start], self._overrides("successors")
         for number, name in enumerate(names, 1):
-            if name not in moves:
+            if not own and name not in self._searched:
                 raise InputError(f"move {number}, {name}, is not a move of {self.name}")
-            if (after := moves[name].apply(states[-1])) is None:
-                where = self.format(states[-1])
-                raise InputError(f"move {number}, {name}, is not legal in {where}")
+            state = states[-1]
+            after = self._child(state, name) if own else self._searched[name].apply(state)
+            if after is None:
+                raise InputError(f"move {number}, {name}, is not legal in {self.format(state)}")
             states.append(after)
         return states
+
+    def _fault(
+        self, start: S, names: Iterable[str], is_goal: Callable[[S], bool] | None = None
+    ) -> str | None:
+        """Replay a solution: why these moves do not take `start` to a goal, or None if they do."""
+        try:
+            end = self._trail(start, names)[-1]
+        except InputError as error:
+            return str(error)
+        solved = (is_goal or self.is_goal)(end)
+        return None if solved else f"it ends at {self.format(end)}, which is no goal"
 
     def _read_moves(self, moves: str | Iterable[str]) -> list[tuple[str, int]]:
         moves = moves if isinstance(moves, str) else list(moves)
@@ -268,6 +321,14 @@ class Variant(Puzzle[S]):
                 f"{original.name} is written by hand, so its moves have no derived inverses or "
                 f"powers: its only metric is one-way, not {metric}"
             )
+        for method in filter(original._overrides, ["successors", "predecessors", "move_cost"]):
+            if moves is None and not define:
+                setattr(self, method, getattr(original, method))
+            elif method != "predecessors":  # without which the moves' own still serve
+                raise InputError(
+                    f"{original.name} overrides `{method}`, so its moves cannot be chosen or "
+                    "added to: only its goals can be changed"
+                )
         self._original = original
         self._own_goals = goals is not None
         self._same_moves = moves is None

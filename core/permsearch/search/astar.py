@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import move_cost
+from permsearch.model.costs import cost_function
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
@@ -38,6 +38,7 @@ class AStar(CompiledStrategy):
         Some open state then always lies on a cheapest solution, and that gives the lower bounds.
         """
         heuristic, weight, order = context.heuristic(puzzle), self.weight, count()
+        move_cost = cost_function(puzzle)
         links: dict[Any, tuple[str, Any] | None] = {start: None}
         costs, size = {start: 0}, footprint(start) + _QUEUE_ENTRY
         context.reach(h := heuristic(start))
@@ -57,7 +58,7 @@ class AStar(CompiledStrategy):
             successors = puzzle.successors(state)
             context.expand(len(successors), len(costs) * size)
             for name, child in successors:
-                g = costs[state] + move_cost(puzzle, state, name)
+                g = costs[state] + move_cost(state, name)
                 if g < costs.get(child, math.inf):
                     costs[child], links[child], h = g, (name, state), heuristic(child)
                     if g + h > context.depth_limit:

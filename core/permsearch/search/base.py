@@ -1,4 +1,4 @@
-"""The interface of the textbook strategies, and the test of whether one suits a puzzle."""
+"""What the textbook strategies share: their interface, what they need, and how they end."""
 
 from abc import abstractmethod
 from typing import Any
@@ -27,7 +27,20 @@ class CompiledStrategy(TextbookStrategy):
 
     @abstractmethod
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
-        """As `search`, in kernels."""
+        """Search in kernels. The answer proves what that of `search` proves."""
+
+
+def no_solution(context: Context, cut: bool, beam_filled: bool = False) -> Result:
+    """The result, on either engine, of a search that has no state left to expand.
+
+    That is a proof, unless the depth limit `cut` a state off or a full beam left one out.
+    """
+    if beam_filled:
+        return context.stopped("the beam ran dry: widen it")
+    if cut:
+        limit = context.limits.depth
+        return context.stopped(f"found no solution within the depth limit of {limit}")
+    return context.unsolvable()
 
 
 def why_unsuited(strategy: Strategy, puzzle: Puzzle[Any], heuristic: object = None) -> str | None:

@@ -4,13 +4,12 @@ from operator import itemgetter
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import move_cost
+from permsearch.model.costs import cost_function
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
-from permsearch.search.exhaustion import no_solution
+from permsearch.search.base import CompiledStrategy, no_solution
 from permsearch.tables.tree import footprint, moves_to_root
 
 
@@ -28,7 +27,7 @@ class Beam(CompiledStrategy):
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         """A state is rated by its cost so far plus the heuristic, and is never kept twice."""
-        heuristic = context.heuristic(puzzle)
+        heuristic, move_cost = context.heuristic(puzzle), cost_function(puzzle)
         context.reach(heuristic(start))
         links: dict[Any, tuple[str, Any] | None] = {start: None}
         level, size = {start: 0}, footprint(start)
@@ -42,7 +41,7 @@ class Beam(CompiledStrategy):
                 successors = puzzle.successors(state)
                 context.expand(len(successors), (len(links) + len(candidates)) * size)
                 for name, child in successors:
-                    cost = spent + move_cost(puzzle, state, name)
+                    cost = spent + move_cost(state, name)
                     candidates.append((cost + heuristic(child), cost, child, (name, state)))
             level = {}
             for total, cost, child, link in sorted(candidates, key=itemgetter(0)):

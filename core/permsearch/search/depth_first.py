@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import has_costs, move_cost
+from permsearch.model.costs import cost_function
 from permsearch.model.puzzle import Puzzle
 from permsearch.tables.tree import footprint
 
@@ -18,7 +18,7 @@ class DepthFirst:
 
     def __init__(self, puzzle: Puzzle[Any], start: Any, context: Context) -> None:
         self._puzzle, self._context = puzzle, context
-        self._state_bytes, self._has_costs = footprint(start), has_costs(puzzle)
+        self._state_bytes, self._move_cost = footprint(start), cost_function(puzzle)
         self._current = "", start, 0  # the last move, the state that it led to, and the path's cost
         self._ancestors: dict[Any, str] = {}  # in order: each state, and the move that led to it
         self._untried = [iter([self._current])]  # for each depth
@@ -38,7 +38,7 @@ class DepthFirst:
         puzzle, (name, state, cost) = self._puzzle, self._current
         self._ancestors[state] = name
         steps = [
-            (move, child, cost + (move_cost(puzzle, state, move) if self._has_costs else 1))
+            (move, child, cost + self._move_cost(state, move))
             for move, child in puzzle.successors(state)
         ]
         self._context.expand(len(steps), len(self._ancestors) * len(steps) * self._state_bytes)

@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import move_cost
+from permsearch.model.costs import cost_function
 from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
@@ -23,6 +23,7 @@ class Dijkstra(CompiledStrategy):
     honours_costs = True
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
+        move_cost = cost_function(puzzle)
         links: dict[Any, tuple[str, Any] | None] = {start: None}
         costs, order, size = {start: 0}, count(), footprint(start) + _QUEUE_ENTRY
         queue = [(0, next(order), start)]
@@ -36,7 +37,7 @@ class Dijkstra(CompiledStrategy):
             successors = puzzle.successors(state)
             context.expand(len(successors), len(costs) * size)
             for name, child in successors:
-                cost = spent + move_cost(puzzle, state, name)
+                cost = spent + move_cost(state, name)
                 if cost < costs.get(child, math.inf):
                     costs[child], links[child] = cost, (name, state)
                     heappush(queue, (cost, next(order), child))

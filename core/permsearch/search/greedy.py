@@ -5,12 +5,11 @@ from itertools import count
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import move_cost
+from permsearch.model.costs import cost_function
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
-from permsearch.search.exhaustion import no_solution
+from permsearch.search.base import CompiledStrategy, no_solution
 from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 200  # bytes
@@ -25,7 +24,7 @@ class Greedy(CompiledStrategy):
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         """It keeps the first way to each state, so failing within a depth limit proves nothing."""
-        heuristic, order = context.heuristic(puzzle), count()
+        heuristic, move_cost, order = context.heuristic(puzzle), cost_function(puzzle), count()
         links: dict[Any, tuple[str, Any] | None] = {start: None}
         context.reach(h := heuristic(start))
         queue, size = [(h, 0, next(order), start)], footprint(start) + _QUEUE_ENTRY
@@ -40,7 +39,7 @@ class Greedy(CompiledStrategy):
             for name, child in successors:
                 if child not in links:
                     links[child] = name, state
-                    cost, h = spent + move_cost(puzzle, state, name), heuristic(child)
+                    cost, h = spent + move_cost(state, name), heuristic(child)
                     if cost + h > context.depth_limit:
                         cut = True
                     else:

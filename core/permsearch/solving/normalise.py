@@ -32,17 +32,14 @@ class Normalised(NamedTuple):
 
     def fault(self, moves: Sequence[str]) -> str | None:
         """Why `moves` do not solve the query as it was asked, or None if they do."""
-        try:
-            end = self.original._trail(self.start, moves)[-1]
-        except InputError as error:
-            return str(error)
+        return self.original._fault(self.start, moves, self._is_goal)
+
+    def _is_goal(self, state: Any) -> bool:
         if self.goal is None:
-            solved = self.original.is_goal(end)
-        else:  # only a puzzle given as data has a goal apart
-            data = as_data(self.original)
-            solved = data is not None and misses(self.goal, end) <= data.goals.wrong
-            solved = solved or _variant(self.original, self.goal).is_goal(end)
-        return None if solved else f"it ends at {self.original.format(end)}, which is no goal"
+            return self.original.is_goal(state)
+        data = as_data(self.original)  # only a puzzle given as data has a goal apart
+        near = data is not None and misses(self.goal, state) <= data.goals.wrong
+        return near or _variant(self.original, self.goal).is_goal(state)
 
     def verdict(self) -> Verdict:
         """Whether it is solvable, with a reason in the labels that the user wrote."""
@@ -88,7 +85,12 @@ def _hashable(state: Any) -> Any:
 
 
 def _full_state(puzzle: PermutationPuzzle, goal: Any) -> Board | None:
-    """None if the goal has open slots or merged labels, or is no goal at all."""
+    """The goal as one state. None if it has open slots or merged labels, or is a goal's name.
+
+    A name means the named goal, even where it could be read as a state.
+    """
+    if isinstance(goal, str) and goal.strip() in puzzle.named_goals:
+        return None
     try:
         return puzzle.state(goal)
     except InputError:

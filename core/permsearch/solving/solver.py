@@ -64,8 +64,10 @@ class Solver:
             context.heuristic(puzzle)
 
     def answer(self, query: Any) -> Result:
-        """As `solve`, for an entry of a batch: bad input is a result too."""
+        """Solve one entry of a batch. Bad input, or the error from reading it, is a result too."""
         try:
+            if isinstance(query, InputError):
+                raise query
             if isinstance(query, Query):
                 return self.solve(query.start, query.goal, query.wrong)
             return self.solve(query)
