@@ -3,6 +3,9 @@
 A small group permutes a few points. Each orbit of the puzzle is made of *rings*, which are copies
 of those points or single fixed slots. Moves, guards and goals are drawn at random, and closed under
 the group. Then each slot's zero twist is redefined, so that no symmetry is plain to see.
+
+With "fixed moves", every move commutes with the half turn of the points. Then the half turn is a
+symmetry that fixes every move, and each symmetry has a twin that does the same to the moves.
 """
 
 from collections import Counter
@@ -30,6 +33,7 @@ FEATURES = (
     "one-way",
     "several goals",
     "open goals",
+    "fixed moves",
 )
 RULES = ("guards on twists", "setting", "wrong slots")  # only where a test asks for them
 LIKELY = ("twists", "mirrors")
@@ -42,6 +46,8 @@ GROUPS = [
     [[1, 2, 3, 0], [0, 3, 2, 1]],
     [[1, 2, 3, 4, 0], [0, 4, 3, 2, 1]],
 ]
+HALF_TURN = Permutation([2, 3, 0, 1])  # even, and so no mirror
+AROUND_THE_HALF_TURN = [[[1, 2, 3, 0]], [[1, 0, 3, 2], [2, 3, 0, 1]], [[1, 2, 3, 0], [0, 3, 2, 1]]]
 
 
 class Planted(NamedTuple):
@@ -91,7 +97,8 @@ def symmetric_puzzles(max_states=3_000, without=(), also=()):
 
 def symmetric_puzzle(random, max_states=3_000, allowed=FEATURES):
     has = {name for name in allowed if random.random() < (0.6 if name in LIKELY else 0.3)}
-    group = PermutationGroup(*map(Permutation, random.choice(GROUPS)))
+    groups = AROUND_THE_HALF_TURN if "fixed moves" in has else GROUPS
+    group = PermutationGroup(*map(Permutation, random.choice(groups)))
     pieces, home, rings = _draw_pieces(random, has, group.degree, max_states)
     planted = [
         _planted(element, rings, pieces, "mirrors" in has)
@@ -102,6 +109,9 @@ def symmetric_puzzle(random, max_states=3_000, allowed=FEATURES):
         goals = [tuple(ANY if random.randint(0, 2) == 2 else v for v in goal) for goal in goals]
     goals = sorted({each.board(goal, pieces) for goal in goals for each in planted})
     drawn = [_draw_case(random, pieces, "guards" in has) for _ in range(random.randint(1, 2))]
+    if "fixed moves" in has:
+        half_turn = _planted(HALF_TURN, rings, pieces, mirrors=False)
+        drawn = [_commuting(random, case, half_turn, pieces) for case in drawn]
     if "guards on twists" in has:
         drawn[-1] = drawn[-1]._replace(guard=(_draw_values(random, pieces),))
     moves = [(case,) for case in drawn]
@@ -194,6 +204,20 @@ def _draw_case(random, pieces, guards):
     twist = [random.randrange(modulus) for modulus in pieces.slot_moduli]
     guard = [_draw_condition(random, pieces)] if guards and random.randint(0, 2) < 2 else []
     return Case(tuple(source), tuple(twist), tuple(guard))
+
+
+def _commuting(random, case, swap, pieces):
+    """`case` with its slots drawn anew, so that the symmetry `swap`, of order 2, fixes it."""
+    source, twist = [0] * pieces.slots, list(case.twist)
+    for span in pieces.spans:
+        for size in (1, 2):
+            cycles = sorted({tuple(sorted({slot, swap.slots[slot]})) for slot in span})
+            cycles = [cycle for cycle in cycles if len(cycle) == size]
+            for cycle, origin in zip(cycles, random.sample(cycles, len(cycles)), strict=True):
+                for slot, old in zip(cycle, random.sample(origin, size), strict=True):
+                    source[slot], twist[slot] = old, case.twist[cycle[0]]
+    guard = conjunction([*case.guard, *swap.guard(case.guard, pieces)])
+    return Case(tuple(source), tuple(twist), guard)
 
 
 def _draw_condition(random, pieces):

@@ -6,7 +6,7 @@ Each function is lazy, so a caller that wants at most so many results can stop w
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-Node = TypeVar("Node", bound=Hashable)
+Node = TypeVar("Node")
 Step = TypeVar("Step")
 
 

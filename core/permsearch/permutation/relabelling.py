@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve, frozen
 
+from permsearch.groups.permutations import gather
 from permsearch.model.derived import derived
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 
     from permsearch.permutation.puzzle import PermutationPuzzle
 
-MANY_GOALS = 10_000
+MANY_GOALS = 10_000  # goal states: beyond this, merging labels is quicker than listing them
 
 #: For each orbit and label number, the new label's name and modulus.
 Merge = Sequence[Sequence[tuple[str, int]]]
@@ -172,26 +173,46 @@ def searchable(puzzle: Puzzle[Any]) -> Puzzle[Any]:
     return puzzle
 
 
+def label_renaming(
+    puzzle: PermutationPuzzle, orbit: int, pairs: Iterable[tuple[int, int]]
+) -> list[tuple[int, int]] | None:
+    """For each label of `orbit`, its new label and what is added to its twist.
+
+    It takes the first value of each pair to the second, and keeps the labels that no pair holds.
+    None if no one-to-one renaming does that and keeps every label's role, modulus and count.
+    """
+    pieces = puzzle.pieces
+    radix, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
+    changes: dict[int, tuple[int, int]] = {}
+    for old, new in pairs:
+        (label, twist), (image, wanted) = divmod(old, radix), divmod(new, radix)
+        change = image, (wanted - twist) % moduli[label]
+        if changes.setdefault(label, change) != change:
+            return None
+    found = [changes.get(label, (label, 0)) for label in range(len(moduli))]
+    images, kinds = [image for image, _ in found], _kinds(puzzle, orbit)
+    return found if len(set(images)) == len(images) and gather(images, kinds) == kinds else None
+
+
+def _kinds(puzzle: PermutationPuzzle, orbit: int) -> tuple[tuple[int, int, int], ...]:
+    """For each label, what a renaming must keep: its role, its modulus and its count."""
+    pieces = puzzle.pieces
+    return tuple(zip(roles(puzzle)[orbit], pieces.moduli[orbit], pieces.counts[orbit], strict=True))
+
+
 def renaming(puzzle: PermutationPuzzle, old: Board, new: Board) -> Relabelling | None:
     """A one-to-one relabelling that takes `old` to `new` and keeps every guard, if there is one."""
     pieces, values = puzzle.pieces, []
-    for orbit, role_of in enumerate(roles(puzzle)):
-        modulus, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
-        images: dict[int, tuple[int, int]] = {}
-        for slot in pieces.spans[orbit]:
-            (label, twist), (image, wanted) = divmod(old[slot], modulus), divmod(new[slot], modulus)
-            change = (image, (wanted - twist) % moduli[label])
-            alike = role_of[label] == role_of[image] and moduli[label] == moduli[image]
-            alike &= not (change[1] and orbit in twist_tested(puzzle))
-            if not alike or images.setdefault(label, change) != change:
-                return None
-        if len({image for image, _ in images.values()}) < len(moduli):
+    for orbit, span in enumerate(pieces.spans):
+        changes = label_renaming(puzzle, orbit, ((old[slot], new[slot]) for slot in span))
+        if not changes or (orbit in twist_tested(puzzle) and any(shift for _, shift in changes)):
             return None
+        radix, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
         values.append(
             tuple(
-                image * modulus + (twist + shift) % moduli[image]
-                for _, (image, shift) in sorted(images.items())
-                for twist in range(modulus)
+                image * radix + (twist + shift) % moduli[image]
+                for image, shift in changes
+                for twist in range(radix)
             )
         )
     return Relabelling(pieces, pieces, tuple(values))
@@ -200,9 +221,8 @@ def renaming(puzzle: PermutationPuzzle, old: Board, new: Board) -> Relabelling |
 def canonical(puzzle: PermutationPuzzle, goal: Board) -> Board:
     """The one goal that stands for all the goals that differ from `goal` only by a renaming."""
     pieces, board = puzzle.pieces, []
-    for orbit, role_of in enumerate(roles(puzzle)):
-        modulus, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
-        kinds = list(zip(role_of, moduli, pieces.counts[orbit], strict=True))
+    for orbit, moduli in enumerate(pieces.moduli):
+        modulus, kinds = pieces.orbits[orbit].modulus, _kinds(puzzle, orbit)
         free: dict[tuple[int, int, int], list[int]] = {}
         for label in reversed(range(len(kinds))):
             free.setdefault(kinds[label], []).append(label)

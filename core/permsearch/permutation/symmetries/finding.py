@@ -1,4 +1,4 @@
-"""Looking for a puzzle's symmetries in its moves and goals. `symmetries.py` verifies each.
+"""Looking for a puzzle's symmetries in its moves and goals. `verifying.py` verifies each.
 
 The puzzle becomes a set of functions on points, whose automorphisms are its symmetries. There is a
 point for each twist of each slot, as there is a sticker on a cube, and one for each twist of each
@@ -23,7 +23,7 @@ _EFFORT = 15_000_000  # cells: about a sixth of a second, which only a symmetric
 _LEAST_ROUNDS = 50  # of refining: the search is not begun if the effort pays for fewer
 
 
-class Candidate(NamedTuple):
+class Proposal(NamedTuple):
     """Negate the twists of the `mirrored` orbits, and then apply `motion`.
 
     `goals` pairs some goals with those that they become after a renaming of the labels.
@@ -32,13 +32,6 @@ class Candidate(NamedTuple):
     motion: Case
     mirrored: frozenset[int]
     goals: list[tuple[Board, Board]]
-
-
-class Found(NamedTuple):
-    """Generators, and whether the search ran to its end."""
-
-    candidates: list[Candidate]
-    complete: bool
 
 
 class _Points:
@@ -68,7 +61,7 @@ class _Points:
         return points
 
     def of_slots(self, owners: tuple[int, ...], turns: tuple[int, ...]) -> Array:
-        """`function`, given for the slots alone. The labels' points stay fixed."""
+        """A function that moves and turns the slots' points, and fixes the labels'."""
         labels = list(self.labels.values())
         return self.function(np.array([*owners, *labels]), np.array([*turns, *[0] * len(labels)]))
 
@@ -119,16 +112,16 @@ def _structure(
     return Structure(np.array(images), marks[:, points.owner], by_element)
 
 
-def find(puzzle: PermutationPuzzle) -> Found:
-    """The symmetries that permute the goals, and the cases of each cost."""
+def find(puzzle: PermutationPuzzle) -> tuple[list[Proposal], bool]:
+    """Generators of the symmetries, and whether the search for them ran to its end."""
     pieces, goals = puzzle.pieces, list(dict.fromkeys(puzzle.goal_patterns))
     cases = case_costs(puzzle)
     if _LEAST_ROUNDS * 2 * sum(pieces.slot_moduli) * (len(cases) + len(goals)) > _EFFORT:
-        return Found([], complete=False)
+        return [], False
     points, functions = _Points(puzzle), len(cases) + len(goals)
     structure = _structure(puzzle, points, cases, goals)
     generators, complete = automorphisms(structure, functions, _EFFORT)
-    candidates = []
+    proposals = []
     for mapping in generators:
         if np.array_equal(mapping[:functions], np.arange(functions)):
             continue  # it commutes with every move, and so changes no solvable state
@@ -146,5 +139,5 @@ def find(puzzle: PermutationPuzzle) -> Found:
             (goal, goals[mapping[len(cases) + n] - len(cases)]) for n, goal in enumerate(goals)
         ]
         motion = Case(tuple(source), tuple(twist[list(source)].tolist()))
-        candidates.append(Candidate(motion, mirrored, pairs))
-    return Found(candidates, complete)
+        proposals.append(Proposal(motion, mirrored, pairs))
+    return proposals, complete
