@@ -1,6 +1,7 @@
 """The catalogue, registered through the same entry point as anyone else's plugin.
 
 Every command imports this module, so it names its puzzles without importing them.
+Each has a file of its own: read `diamond.py` first.
 """
 
 from permsearch import hookimpl
@@ -34,5 +35,5 @@ def permsearch_judges() -> dict[str, str]:
     return {
         "diamond": f"{__name__}.diamond:judge",
         "corner-rotation": f"{__name__}.corner_rotation:judge",
-        "eight": f"{__name__}.eight:judge",
+        "eight": f"{__name__}.sliding:judge",
     }

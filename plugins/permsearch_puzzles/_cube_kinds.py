@@ -10,7 +10,7 @@ Those move the *anchors*: the centres, or the DBL corner of a 2x2x2.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import groupby
 from typing import Any, TypeVar
@@ -39,15 +39,16 @@ from permsearch_puzzles._cube_turns import (
 from permsearch_puzzles._facelets import net, read_facelets, write_facelets
 
 State = tuple[int, ...]
-Kind = TypeVar("Kind", bound=PermutationPuzzle)
+AnyCube = TypeVar("AnyCube", bound=PermutationPuzzle)
 
 _ORBITS = {3: "CORNERS", 2: "EDGES", 1: "CENTRES"}
+_SHORTEST_STATE = 20  # letters: the seven corners have 21, and one may be missing
 _PIECE = re.compile(r"(?P<label>[^:]+)(?::(?P<twist>[0-9]{1,9})(?P<modulus>%[0-9]+)?)?")
 
 
 def build(
-    kind: type[Kind], slots: Sequence[str], turns: Mapping[str, Turn], **options: Any
-) -> Kind:
+    kind: type[AnyCube], slots: Sequence[str], turns: Mapping[str, Turn], **options: Any
+) -> AnyCube:
     """A cube of these `slots`, whose moves are the `turns`."""
     orbits = [Orbit(_ORBITS[size], len(list(run)), size) for size, run in groupby(map(len, slots))]
     x_and_y = [] if _is_2x2x2(slots) else [Turn("R", 1, 1, 1), Turn("U", 1, 1, 1)]
@@ -78,6 +79,14 @@ def _is_2x2x2(slots: Sequence[str]) -> bool:
 
 def _anchors(slots: Sequence[str]) -> list[str]:
     return ["DBL"] if _is_2x2x2(slots) else list(OPPOSITE)
+
+
+def _unless_a_state(text: str, names: Container[str]) -> str:
+    """Facelets and pieces are made of the letters of moves, but must never be played as moves."""
+    letters = "".join(word for word in text.split() if word not in names and word != "/")
+    if letters.isalpha() and len(letters) >= _SHORTEST_STATE:
+        raise InputError(f"{text.strip()!r:.60} looks like a state: separate moves with spaces")
+    return text
 
 
 class Cube(PermutationPuzzle):
@@ -113,7 +122,8 @@ class Cube(PermutationPuzzle):
         if all(word[0] in self._faces and word in self.named_cases for word in text.split()):
             return STILL, text.split()
         anchor = "DBL" if _is_2x2x2(_slots(self)) else ""  # "" lies in every middle layer
-        steps = read_sequence(text, dict.fromkeys([*self._turns, *self._user_moves]))
+        names = dict.fromkeys([*self._turns, *self._user_moves])
+        steps = read_sequence(_unless_a_state(text, names), names, unspaced=True)
         words, later = [], STILL
         for name, amount in reversed(steps):
             if name in self._turns:
@@ -188,7 +198,7 @@ class Cube(PermutationPuzzle):
         return super().variant(goals=goals, moves=names, define=define, metric=metric, wrong=wrong)
 
     def _moves_anchors(self, text: str, defined: Iterable[str]) -> bool:
-        """Whether some turn in `text` is more than a turn of one of the puzzle's own faces."""
+        """Whether `text` has a wide turn, a slice, a rotation or another turn of the anchors."""
         steps = read_sequence(text, dict.fromkeys([*self._turns, *self._user_moves, *defined]))
         return any(name in self._turns.keys() - {*self._faces, *defined} for name, _ in steps)
 
@@ -243,6 +253,9 @@ class SliceCube(Cube):
 
 class FreeCube(PermutationPuzzle):
     """A cube whose anchors are pieces too, so that no turn needs rewriting."""
+
+    def read_moves(self, text: str) -> str:
+        return _unless_a_state(text, self.named_cases)
 
     def play(self, moves: str | Iterable[str], start: Any = None) -> State:
         """A scramble starts from whichever orientation leaves the anchors at home, as in `Cube`."""

@@ -1,11 +1,14 @@
 """A cube as its stickers: face by face in the order URFDLB, and each face row by row.
 
+The order of the net, ULFRBD, is read too, and so is Michael Reid's notation.
+
 `slots` names the pieces that move. With only corners among them, a face has four stickers.
 """
 
 import fnmatch
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -20,6 +23,8 @@ _NET = {
 _COLOURS = {
     "U": "#ffffff", "R": "#d62828", "F": "#1a9e4b", "D": "#ffd500", "L": "#ff8200", "B": "#1f5fd6",
 }  # fmt: skip
+#: Reid lists the colours that these slots show, each in the order of the faces in its name.
+_REID = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR"
 
 
 class _Sticker(NamedTuple):
@@ -89,16 +94,34 @@ def write_facelets(slots: Sequence[str], text: str) -> str:
 
 
 def read_facelets(slots: Sequence[str], text: str) -> str:
-    """Facelets as pieces. Text that has a label for each slot is left alone."""
+    """Facelets, or Reid's notation, as pieces. Other text with a label for each slot is kept."""
     parts = split_labels(text)
     facelets = "".join(parts)
+    sizes = (54,) if _width(slots) == 3 else (24, 54) if "DBL" in slots else (24,)
+    in_reid_s_shape = list(map(len, parts)) == list(map(len, _REID.split()))
+    if in_reid_s_shape and 54 in sizes and set(facelets.upper()) <= set(_NET):
+        places = (place for slot in _REID.split() for place in _places(3, slot))
+        shown = dict(zip(places, facelets.upper(), strict=True))
+        return _pieces("".join(shown.get(n, s.face) for n, s in enumerate(_stickers(3))), slots)
     if ":" in text or "?=" in text or len(slots) in (len(parts), len(facelets)):
         return text
-    sizes = (54,) if _width(slots) == 3 else (24, 54) if "DBL" in slots else (24,)
     if len(facelets) not in sizes:
         if len(parts) in (1, 6, len(facelets)) and len(facelets) > len(slots):
             raise InputError(f"expected {sizes[0]} facelets but got {len(facelets)}")
         return text
+    try:
+        return _pieces(facelets, slots)
+    except InputError:
+        if "?" not in facelets:  # a mask shows too little to tell its order
+            size = len(facelets) // 6
+            faces = (facelets[size * "ULFRBD".index(face) :][:size] for face in _NET)
+            with suppress(InputError):
+                return _pieces("".join(faces), slots)
+        raise
+
+
+def _pieces(facelets: str, slots: Sequence[str]) -> str:
+    """The pieces that facelets in the order URFDLB show."""
     width = 3 if len(facelets) == 54 else 2
     faces = _faces(facelets, width, slots)
     for place, colour in enumerate(facelets):
@@ -106,7 +129,20 @@ def read_facelets(slots: Sequence[str], text: str) -> str:
             raise InputError(
                 f"facelet {_name(place, width)} is {colour!r}, which is none of {' '.join(faces)}"
             )
-    return " ".join(_piece(slot, facelets, width, faces, slots) for slot in slots)
+    pieces = [_piece(slot, facelets, width, faces, slots) for slot in slots]
+    repeated = len({piece.partition(":")[0] for piece in pieces}) < len(slots)
+    if repeated and (fault := _miscount(facelets)):
+        raise InputError(fault)
+    return " ".join(pieces)
+
+
+def _miscount(facelets: str) -> str:
+    """What is wrong with the numbers of stickers of each colour, if anything is."""
+    counts, each = Counter(facelets), len(facelets) // 6
+    wrong = [f"{n} {colour}" for colour, n in counts.most_common() if n != each]
+    if not wrong or "?" in counts:
+        return ""
+    return f"there must be {each} stickers of each colour, not {' and '.join(wrong)}"
 
 
 def _name(place: int, width: int) -> str:
@@ -170,4 +206,4 @@ def _piece(
     fault = (
         "two of its stickers are swapped" if mirrored else "no piece that moves has those colours"
     )
-    raise InputError(f"slot {slot} shows {stickers}: {fault}")
+    raise InputError(f"slot {slot} shows {stickers}: {_miscount(facelets) or fault}")

@@ -9,6 +9,7 @@ from permsearch import Cell, Drawing, InputError, split_labels
 
 #: The longest row, ring or stack. Its definition takes a few seconds to build.
 MOST_PIECES = 1_000
+MAX_SIDE = 30  # of a grid, which then has about as many
 
 
 def require_between(what: str, value: int, least: int, most: int = MOST_PIECES) -> None:
@@ -22,12 +23,15 @@ def spaced(labels: Iterable[object]) -> str:
     return " ".join(map(str, labels))
 
 
-def sides(size: str) -> tuple[int, int]:
+def sides(size: str, least: int = 1, most: int = MOST_PIECES) -> tuple[int, int]:
     """The rows and columns of a board such as `3x4`. One number is a square."""
     match = re.fullmatch(r"([0-9]{1,18})(?:[xX]([0-9]{1,18}))?", str(size))
     if not match:
         raise InputError(f"the size must be ROWSxCOLUMNS, like 3x4, not {size!r}")
-    return int(match[1]), int(match[2] or match[1])
+    rows, columns = int(match[1]), int(match[2] or match[1])
+    if min(rows, columns) < least or max(rows, columns) > most:
+        raise InputError(f"each side must be from {least} to {most:,}, not {size}")
+    return rows, columns
 
 
 def reversal(length: int, slots: int) -> list[int]:

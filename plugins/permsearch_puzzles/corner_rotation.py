@@ -6,20 +6,16 @@ from collections.abc import Iterable, Iterator
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from permsearch import Drawing, InputError, PermutationPuzzle
-from permsearch_puzzles._shared import sides
+from permsearch import Drawing, PermutationPuzzle
+from permsearch_puzzles._shared import MAX_SIDE, sides
 
 if TYPE_CHECKING:
     from permsearch import JudgeInput
 
-MAX_SIDE = 30
-
 
 def corner_rotation(size: str = "3x3", clockwise: bool = False) -> PermutationPuzzle:
     """Turn 2x2 blocks to reach a magic square, or reading order at sizes other than 3x3."""
-    rows, columns = sides(size)
-    if not (2 <= rows <= MAX_SIDE and 2 <= columns <= MAX_SIDE):
-        raise InputError(f"each side must be from 2 to {MAX_SIDE}, not {size}")
+    rows, columns = sides(size, 2, MAX_SIDE)
     magic = (rows, columns) == (3, 3)
     corners = [row * columns + column for row in range(rows - 1) for column in range(columns - 1)]
     return PermutationPuzzle.from_cycles(

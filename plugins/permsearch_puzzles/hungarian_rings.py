@@ -7,7 +7,7 @@ from math import cos, pi
 from permsearch import Drawing, PermutationPuzzle
 from permsearch_puzzles._shared import require_between, spaced
 
-MAX_SIZE = 100
+MAX_SIZE = 100  # the drawing compares every pair of balls
 COLOURS = {"b": ("blue",), "r": ("red",), "y": ("yellow",), "k": ("black",)}
 
 

@@ -3,14 +3,12 @@
 from itertools import product
 
 from permsearch import Drawing, PermutationPuzzle
-from permsearch_puzzles._shared import require_between, sides
+from permsearch_puzzles._shared import sides
 
 
 def lights_out(size: str = "5x5") -> PermutationPuzzle:
     """Switch off every light, where a press toggles one light and its neighbours."""
-    rows, columns = sides(size)
-    require_between("the number of rows", rows, 1, 20)
-    require_between("the number of columns", columns, 1, 20)
+    rows, columns = sides(size, 1, 20)
     cells = list(product(range(rows), range(columns)))
 
     def press(row: int, column: int) -> str:

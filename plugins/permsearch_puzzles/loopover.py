@@ -1,16 +1,12 @@
 """Loopover: a grid on a torus, whose rows and columns shift."""
 
-from permsearch import Drawing, InputError, PermutationPuzzle
-from permsearch_puzzles._shared import sides, spaced
-
-MAX_SIDE = 30
+from permsearch import Drawing, PermutationPuzzle
+from permsearch_puzzles._shared import MAX_SIDE, sides, spaced
 
 
 def loopover(size: str = "3x3") -> PermutationPuzzle:
     """Sort a grid by shifting whole rows and columns, which wrap round."""
-    rows, columns = sides(size)
-    if not (2 <= rows <= MAX_SIDE and 2 <= columns <= MAX_SIDE):
-        raise InputError(f"each side must be from 2 to {MAX_SIDE}, not {size}")
+    rows, columns = sides(size, 2, MAX_SIDE)
     cells = range(rows * columns)
     lines = {f"{n + 1}R": cells[n * columns :][:columns] for n in range(rows)}
     lines |= {f"{n + 1}D": cells[n::columns] for n in range(columns)}

@@ -56,7 +56,7 @@ def gaps(state: Sequence[int], goal: Sequence[int]) -> int:
 
 
 def signed_gaps(state: Sequence[int], goal: Sequence[int]) -> int:
-    """As `gaps`, where neighbours must also touch by the right sides.
+    """How many neighbours are not neighbours in `goal`, or touch by the wrong sides.
 
     A value is twice the label plus the twist. A flip turns the pair (a, b) into (-b, -a),
     which keeps its difference.

@@ -1,13 +1,8 @@
 """Plain checks that the tests of the formats share."""
 
-from importlib import import_module
+from permsearch import load as read
 
-from permsearch.formats import READERS
-
-
-def read(path):
-    module, _, name = READERS[path.suffix].partition(":")
-    return getattr(import_module(module), name)(path)
+__all__ = ["layers", "read", "rules"]
 
 
 def layers(puzzle):

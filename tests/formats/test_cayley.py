@@ -38,6 +38,10 @@ def growth(start, moves):
         RINGS.replace("M_", "M_M_").replace("\n", "\r\n"),
         "a := ( 1, 2,\n 3 );; b:=(3,4,\\\n5); # c; d\nip := [ [ 5, 4 ] ]",
         RINGS + "M_spare:=(1,5);",
+        RINGS + "G:=Group(Gen);\nSize(G);",
+        "gap> a:=(1,2,3);;\ngap> G := Group(a,\n> (3,4,5));;\nip:=[[4,5]];",
+        "gens := [(1,2,3), (3,4,5)]; Group(gens); ip:=[[4,5]];",
+        "G := Group([ (1,2,3), (3,4,5) ]); Order( G ); ip:=[[4,5]];",
     ],
 )
 def test_a_gap_file(save, text):
@@ -46,6 +50,24 @@ def test_a_gap_file(save, text):
     assert [move.name for move in puzzle.moves] == ["a", "a'", "b", "b'"]
     assert permsearch.census(puzzle, engine="python").counts == growth("12344", moves)
     assert puzzle.format(puzzle.play("a b")) == "3 1 4 2 4"
+
+
+def test_a_cycle_goes_gap_s_way_and_not_cayleypy_s(save):
+    """In GAP, 1^(1,2,3) is 2. CayleyPy makes [1, 2, 0] of that cycle, and gathers with it."""
+    puzzle = load(save("a.gap", "a:=(1,2,3);"))
+    assert puzzle.format(puzzle.play("a")) == "3 1 2"
+    assert puzzle.format(puzzle.play("a'")) == "2 3 1"
+
+
+@pytest.mark.parametrize("name", ["group.gap", "group.g", "actions.json", "unnamed.json"])
+def test_a_group_needs_no_goal(save, name):
+    actions = [[1, 2, 3, 0, 4, 5], [0, 1, 2, 4, 5, 3], [3, 0, 1, 2, 4, 5], [0, 1, 2, 5, 3, 4]]
+    text = {
+        "actions.json": json.dumps({"actions": actions, "names": ["p", "q", "p'", "q'"]}),
+        "unnamed.json": json.dumps({"generators": actions}),
+    }.get(name, "wheels := Group(\n( 1, 2, 3, 4),\n( 3, 5, 6) );\nSize( wheels );\n")
+    counts = permsearch.census(load(save(name, text)), engine="python").counts
+    assert counts == growth(range(6), actions) and (sum(counts), len(counts) - 1) == (720, 13)
 
 
 def test_gap_moves_multiply_as_permutations_do(save):
@@ -68,6 +90,11 @@ def test_gap_moves_multiply_as_permutations_do(save):
         ("a:=(1,2); ip:=[[1,2],[2,3]];", "sticker 2 in two groups"),
         ("a:=(1,999999999);", "too many stickers"),
         ("# nothing", "no generators"),
+        ("a:=(1,2); G:=Group([]);", "no generators"),
+        ("G:=Group((1,2));\nH:=Group((2,3));", "line 2: H has other generators"),
+        ("G:=Group((1,2),b);", "G lists 'b', which is no move"),
+        ("a:=(1,2); b:=(2,3); G:=Group(a*b);", "cannot read"),
+        ("a:=(1,2); G:=Group(a(2,3));", "cannot read"),
     ],
 )
 def test_what_is_no_gap_data_is_refused(save, text, cause):

@@ -53,6 +53,12 @@ def test_a_modulus_tells_identical_pieces_apart(save):
     assert puzzle.parse(json.dumps(pattern)) == puzzle.play("F")
 
 
+def test_a_negative_twist_counts_modulo_the_orbit_s_modulus(save):
+    puzzle = read(save("a.json", definition()))
+    pattern = {"A": {"pieces": [0, 1, 2], "orientation": [-1, -6, 0]}}
+    assert puzzle.format(puzzle.parse(json.dumps(pattern))) == "0:3 1:2 2"
+
+
 def test_a_goal_cannot_track_a_twist_that_the_puzzle_ignores(save):
     puzzle = read(save("a.json", definition(moduli=[1, 1, 1])))
     with pytest.raises(InputError, match="modulo 1"):

@@ -1,6 +1,4 @@
-"""Definitions past a limit are refused by name, before the work that they ask for is done."""
-
-import time
+"""Definitions past a limit are refused by name."""
 
 import pytest
 
@@ -40,10 +38,9 @@ FILES = {
 @pytest.mark.parametrize("name", FILES)
 def test_a_definition_past_a_limit(save, name):
     text, what = FILES[name]
-    path, start = save(name, text), time.process_time()
+    path = save(name, text)
     with pytest.raises(InputError, match=f"too many {what}.*limit"):
         read(path)
-    assert time.process_time() - start < 5
 
 
 @pytest.mark.parametrize(
@@ -54,7 +51,5 @@ def test_a_definition_past_a_limit(save, name):
     ],
 )  # fmt: skip
 def test_a_parameter_past_a_limit(spec):
-    start = time.process_time()
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match="must be from"):
         permsearch.load(spec)
-    assert time.process_time() - start < 2

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy.combinatorics.free_groups import free_group
 
-from permsearch import InputError
-from permsearch.model.sequences import read_sequence
+from permsearch import InputError, PermutationPuzzle, read_sequence
 
 NAMES = {"R", "U", "F", "F2", "3-4", "(F)2", "1", "2", "2R", "a:b"}
 GROUP, R, U = free_group("R U")
@@ -53,11 +52,29 @@ def test_spellings(text, steps):
 
 
 def test_notations_that_map_onto_reserved_names():
-    names = {"U_SQ_", "D_SQ_", "_SLASH_", "UR_PLUS_", "R_PLUSPLUS_"}
-    assert read_sequence("(1, -2)/ (0,3) UR3- R++", names) == [
-        ("U_SQ_", 1), ("D_SQ_", -2), ("_SLASH_", 1), ("D_SQ_", 3), ("UR_PLUS_", -3),
-        ("R_PLUSPLUS_", 1),
-    ]  # fmt: skip
+    names = ["U_SQ_", "D_SQ_", "_SLASH_", "UR_PLUS_", "R_PLUSPLUS_"]
+    cycles = {name: f"({n} {n + 1} {n + 2} {n + 3} {n + 4})" for n, name in enumerate(names)}
+    puzzle = PermutationPuzzle.from_cycles(cycles, range(9), metric="quarter")
+    text = "(1, -2)/ (0,3) UR3- R++ // (1, 1) /"
+    meant = puzzle.play("U_SQ_ D_SQ_2' _SLASH_ D_SQ_3 UR_PLUS_3' R_PLUSPLUS_")
+    assert puzzle.play(text) == puzzle.variant(define={"X": text}).play("X") == meant
+
+
+@given(st.lists(st.sampled_from(["R", "R'", "U2", "U12'", "F2", "F2'", "F3", "Rw", "Rw2"])))
+def test_spaces_may_be_left_out(words):
+    names = {"R", "U", "F", "F2", "Rw"}
+    spaced = read_sequence(" ".join(words), names)
+    assert read_sequence("".join(words), names, unspaced=True) == spaced
+    assert read_sequence(f"({''.join(words * 30)})", names, unspaced=True) == spaced * 30
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("UR2R", "'UR2R' can be split in several ways"), ("12", "unknown"), ("RUx", "move 'RUx'")],
+)
+def test_moves_without_spaces_are_never_guessed_at(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_sequence(text, NAMES, unspaced=True)
 
 
 @pytest.mark.parametrize(

@@ -159,3 +159,24 @@ def test_a_partial_goal_is_never_read_in_the_wrong_numbering(name):
         permsearch.load(f"{name}:5", goals=["1 2 ? ? ?"])
     for spec, goal in ((f"{name}:5,first=1", "1 2 ? ? ?"), (f"{name}:5", "1 2 ? ? 5")):
         assert permsearch.solve(permsearch.load(spec, goals=[goal]), "1 2 4 3 5").length == 0
+
+
+@pytest.mark.parametrize(
+    "text", ["12346b0857cf9ade", "1234\n6Bx8\n57CF\n9ADE", "1 2 3 4 6 b _ 8 5 7 c f 9 a d e"]
+)
+def test_tiles_may_be_hexadecimal_digits(text):
+    puzzle = load("sliding:4x4")
+    assert puzzle.format(puzzle.parse(text)) == "1 2 3 4 6 11 0 8 5 7 12 15 9 10 13 14"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("12346b0857cf9add", "13 is repeated.*14 is missing"),
+        ("index 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15", "unknown label 'index'"),
+        ("1.5 2 3 4 5 6 7 8 9 10 11 12 13 14 15 1", r"unknown label '1\.5'"),
+    ],
+)
+def test_a_bad_board_is_quoted_as_it_was_typed(text, cause):
+    with pytest.raises(InputError, match=cause):
+        load("sliding:4x4").parse(text)

@@ -83,6 +83,46 @@ def test_no_other_move_is_suggested(word):
         CUBE.play(f"R {word}")
 
 
+def test_moves_may_run_together_in_a_scramble_only():
+    assert CUBE.play("RU'F2DB' MRwx2") == CUBE.parse(turned("R U' F2 D B' M Rw x2"))
+    with pytest.raises(InputError, match="'RU' is not one move"):
+        CUBE.variant(moves="RU")
+
+
+@pytest.mark.parametrize("text", [turned("R U"), turned("R U")[1:], CUBE.pieces.write(CUBE.home)])
+def test_a_state_is_never_played_as_moves(text):
+    for cube in (CUBE, CUBE.variant(moves="M,U")):
+        with pytest.raises(InputError, match="looks like a state"):
+            cube.play(text)
+
+
+def test_reid_s_notation():
+    solved = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR"
+    after_f = "LF UR UB UL RF DR DB DL FU FD BR BL LFU URB UBL LDF RUF RFD DLB DBR"
+    assert CUBE.parse(solved) == CUBE.home
+    assert CUBE.parse(after_f) == CUBE.parse(after_f.lower()) == CUBE.parse(turned("F"))
+    mixed = "LF BR RD UL DB DL LB FU UR FD FR BU BUR DRF RDB LDF DLB FRU LUB ULF"
+    assert permsearch.solve(CUBE, mixed).length == 4
+
+
+@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("width", [2, 3])
+def test_faces_may_come_in_the_order_of_the_net(seed, width):
+    cube, size = CUBE if width == 3 else SMALL, width**2
+    real = turned(scramble(Random(seed), 1 + seed, "URF"), width=width)
+    in_net = "".join(real[size * FACES.index(face) :][:size] for face in "ULFRBD")
+    for text in (in_net, in_net.translate(str.maketrans(FACES, "wrgyob"))):
+        assert cube.parse(text) == cube.parse(real)
+
+
+def test_any_one_mistyped_sticker_is_counted():
+    real = turned("R U F' L2 D B").translate(str.maketrans(FACES, "WRGYOB"))
+    for place, colour in product(range(54), "WRGYOB"):
+        if colour != real[place] and place % 9 != 4:
+            with pytest.raises(InputError, match=f"not 10 {colour} and 8 {real[place]}"):
+                CUBE.parse(real[:place] + colour + real[place + 1 :])
+
+
 def test_a_move_of_one_s_own_keeps_its_name():
     cube = CUBE.variant(define={"M": "R L'", "T": "R U"})
     assert cube.play("y M U T'") == CUBE.play("R L' R'")

@@ -2,8 +2,8 @@
 
 from permsearch.model.errors import InputError
 
-MAX_SLOTS = 10_000
-MAX_MODULUS = 255
+MAX_SLOTS = 10_000  # a 33x33x33 cube has 6,534 stickers
+MAX_MODULUS = 255  # so that a twist fits a byte
 MAX_MOVES = 10_000  # powers and inverses included
 MAX_POWERS = 1_000  # of one generator
 MAX_CELLS = 5_000_000  # slots times the cases of all moves
