@@ -36,7 +36,7 @@ from permsearch_puzzles._cube_turns import (
     rotations,
     spelt,
 )
-from permsearch_puzzles._facelets import net, read_facelets, write_facelets
+from permsearch_puzzles._facelets import fitting_pieces, net, read_facelets, write_facelets
 
 State = tuple[int, ...]
 AnyCube = TypeVar("AnyCube", bound=PermutationPuzzle)
@@ -168,12 +168,7 @@ class Cube(PermutationPuzzle):
         }
         faces |= {OPPOSITE[colour]: OPPOSITE[face] for colour, face in faces.items()}
         seen = ("".join(faces[colour] for colour in shown[slot]) for slot in slots)
-        return " ".join(
-            f"{piece}:{colours.index(piece[0])}"
-            for colours in seen
-            for piece in slots
-            if set(piece) == set(colours)
-        )
+        return " ".join(fitting_pieces(colours, slots)[0] for colours in seen)
 
     def variant(
         self,

@@ -8,7 +8,6 @@ The order of the net, ULFRBD, is read too, and so is Michael Reid's notation.
 import fnmatch
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ _NET = {
 _COLOURS = {
     "U": "#ffffff", "R": "#d62828", "F": "#1a9e4b", "D": "#ffd500", "L": "#ff8200", "B": "#1f5fd6",
 }  # fmt: skip
+_WIDTHS = {24: 2, 54: 3}  # by the number of stickers
 #: Reid lists the colours that these slots show, each in the order of the faces in its name.
 _REID = "UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR"
 
@@ -112,24 +112,32 @@ def read_facelets(slots: Sequence[str], text: str) -> str:
     try:
         return _pieces(facelets, slots)
     except InputError:
-        if "?" not in facelets:  # a mask shows too little to tell its order
-            size = len(facelets) // 6
-            faces = (facelets[size * "ULFRBD".index(face) :][:size] for face in _NET)
-            with suppress(InputError):
-                return _pieces("".join(faces), slots)
-        raise
+        size = len(facelets) // 6
+        reordered = "".join(facelets[size * "ULFRBD".index(face) :][:size] for face in _NET)
+        # A mask shows too little to tell its order, and two swapped stickers spoil two slots.
+        if "?" in facelets or _misfits(facelets, slots) <= 2 or _misfits(reordered, slots):
+            raise
+        return _pieces(reordered, slots)
+
+
+def _misfits(facelets: str, slots: Sequence[str]) -> int:
+    """How many slots show no piece, if the faces are in the order URFDLB."""
+    try:
+        faces = _faces(facelets, slots)
+    except InputError:
+        return len(slots)
+    return sum(not fitting_pieces(_shown(slot, facelets, faces), slots) for slot in slots)
 
 
 def _pieces(facelets: str, slots: Sequence[str]) -> str:
     """The pieces that facelets in the order URFDLB show."""
-    width = 3 if len(facelets) == 54 else 2
-    faces = _faces(facelets, width, slots)
+    width, faces = _WIDTHS[len(facelets)], _faces(facelets, slots)
     for place, colour in enumerate(facelets):
         if colour not in faces and colour != "?":
             raise InputError(
                 f"facelet {_name(place, width)} is {colour!r}, which is none of {' '.join(faces)}"
             )
-    pieces = [_piece(slot, facelets, width, faces, slots) for slot in slots]
+    pieces = [_piece(slot, facelets, faces, slots) for slot in slots]
     repeated = len({piece.partition(":")[0] for piece in pieces}) < len(slots)
     if repeated and (fault := _miscount(facelets)):
         raise InputError(fault)
@@ -150,8 +158,9 @@ def _name(place: int, width: int) -> str:
     return f"{'URFDLB'[face]}{number + 1}"
 
 
-def _faces(facelets: str, width: int, slots: Sequence[str]) -> dict[str, str]:
+def _faces(facelets: str, slots: Sequence[str]) -> dict[str, str]:
     """The face that each colour belongs on, told by whatever does not move."""
+    width = _WIDTHS[len(facelets)]
     anchors = range(4, 54, 9) if width == 3 else _places(2, "DBL")
     at_home = all(facelets[place] in ("?", _stickers(width)[place].face) for place in anchors)
     if at_home and set(facelets) <= {"?", *_NET}:
@@ -186,22 +195,29 @@ def _opposites(facelets: str) -> dict[str, str]:
     return {one: min(colours, key=lambda other: meetings[one, other]) for one in colours}
 
 
-def _piece(
-    slot: str, facelets: str, width: int, faces: Mapping[str, str], pieces: Sequence[str]
-) -> str:
-    """The piece whose stickers lie in `slot`, and its twist: with `?` stickers, all that fit."""
-    places = _places(width, slot)
-    shown = "".join(faces.get(facelets[place], "?") for place in places)
-    if set(shown) == {"?"}:
-        return "?"
-    fitting = [
+def _shown(slot: str, facelets: str, faces: Mapping[str, str]) -> str:
+    """The face that each sticker in `slot` belongs on."""
+    places = _places(_WIDTHS[len(facelets)], slot)
+    return "".join(faces.get(facelets[place], "?") for place in places)
+
+
+def fitting_pieces(shown: str, pieces: Sequence[str]) -> list[str]:
+    """Each piece, with its twist, that shows these stickers. A `?` is any sticker."""
+    return [
         f"{piece}:{twist}" if twist else piece
-        for twist in range(len(slot))
+        for twist in range(len(shown))
         for piece in fnmatch.filter(pieces, shown[twist:] + shown[:twist])
     ]
-    if fitting:
+
+
+def _piece(slot: str, facelets: str, faces: Mapping[str, str], pieces: Sequence[str]) -> str:
+    """The piece whose stickers lie in `slot`, and its twist: with `?` stickers, all that fit."""
+    shown, width = _shown(slot, facelets, faces), _WIDTHS[len(facelets)]
+    if set(shown) == {"?"}:
+        return "?"
+    if fitting := fitting_pieces(shown, pieces):
         return "?=" * (len(fitting) > 1) + "+".join(fitting)
-    stickers = " ".join(f"{_name(place, width)}={facelets[place]}" for place in places)
+    stickers = " ".join(f"{_name(n, width)}={facelets[n]}" for n in _places(width, slot))
     mirrored = any(set(piece) == set(shown) and len(piece) == len(shown) for piece in pieces)
     fault = (
         "two of its stickers are swapped" if mirrored else "no piece that moves has those colours"
