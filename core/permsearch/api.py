@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TextIO
 
@@ -71,14 +72,15 @@ def _whole(number: Any, what: str) -> int:
 def _solver(
     puzzle: Puzzle[Any], strategy: str | Strategy, *settings: Any, heuristic: HeuristicSpec = None
 ) -> Solver:
+    """`settings` are the Solver's fields after its name, in order."""
+    from permsearch.solving.solver import Solver
+
     if isinstance(strategy, str):
         name, strategy = strategy, current().strategy(strategy)
     elif isinstance(strategy, Strategy):
         name = strategy.name or type(strategy).__name__.lower()
     else:
         raise InputError(f"{strategy!r} is neither a strategy's name nor a Strategy instance")
-    from permsearch.solving.solver import Solver
-
     solver = Solver(_checked(puzzle), strategy, name, *settings)
     return solver if heuristic is None else evolve(solver, heuristic=current().heuristic(heuristic))
 
@@ -130,9 +132,9 @@ def solve_many(
         raise InputError(f"the queries must be a list or another iterable, not {queries!r}")
     if cluster is None:
         return map(solver.answer, queries)
-    from permsearch.solving import cluster as dask
+    from permsearch.solving.cluster import answer_on
 
-    return dask.answer_on(cluster, solver, queries)
+    return answer_on(cluster, solver, queries)
 
 
 def solutions(
@@ -158,12 +160,12 @@ def solutions(
 
     Lazy. Yields nothing for an unsolvable start, and raises `LimitError` at a limit.
     """
+    from permsearch.solving.listing.rules import ListingRules
+
     solver = _solver(with_wrong(_checked(puzzle), wrong), "auto", engine, limits, progress)
     moves: list[Any] = [free_before, free_after, not_first, not_last]
     most = math.inf if slack == "any" else _whole(slack, 'slack, unless it is "any",')
-    from permsearch.solving.listing import rules
-
-    return solver.solutions(start, goal, most, rules.ListingRules(canonical, *moves))
+    return solver.solutions(start, goal, most, ListingRules(canonical, *moves))
 
 
 def algorithms(
@@ -178,16 +180,17 @@ def algorithms(
     By default that is 4, or as few as any sequence disturbs. Each is the shortest that was found,
     by a small fixed effort or within the time limit.
     """
+    from permsearch.solving.algorithms.algorithms import find
+
     if pieces is not None and (pieces := _whole(pieces, "pieces")) < 1:
         raise InputError("an algorithm disturbs at least 1 piece, not 0")
-    from permsearch.solving.algorithms import algorithms
-
-    return algorithms.find(_checked(puzzle), pieces, Context(limits, "auto", progress))
+    return find(_checked(puzzle), pieces, Context(limits, "auto", progress))
 
 
 def _whole_space(
     puzzle: Puzzle[Any], context: Context, workdir: Folder, cluster: Any
 ) -> Puzzle[Any]:
+    """The puzzle that a table or a census enumerates, once the options have been checked."""
     require_unit_costs(_checked(puzzle), "a table or a census")
     if cluster is not None and workdir is None:
         raise InputError("a cluster needs a work folder that all workers share: give --workdir")
@@ -196,6 +199,16 @@ def _whole_space(
     if asked and merged and merged.pieces != asked.pieces:
         context.notice("the pieces that no goal tells apart count as identical")
     return searched
+
+
+def _on_disk(
+    job: Callable[..., Any], puzzle: Puzzle[Any], workdir: Path, cluster: Any, context: Context
+) -> Any:
+    """Run a search that keeps its levels in `workdir`, here or on a cluster."""
+    from permsearch.solving.cluster import runner
+
+    with runner(cluster, context) as run:
+        return job(puzzle, workdir, run, context)
 
 
 def table(
@@ -216,15 +229,9 @@ def table(
     searched = _whole_space(puzzle, context, workdir, cluster)
     if workdir is None:
         return obtain(searched, context, puzzle)
+    from permsearch.tables.disk import sharded
 
-    def build(context: Context) -> Any:
-        from permsearch.solving import cluster as dask
-
-        with dask.runner(cluster, context) as run:
-            from permsearch.tables.disk import sharded
-
-            return sharded.table(searched, Path(workdir), run, context)
-
+    build = partial(_on_disk, sharded.table, searched, Path(workdir), cluster)
     return obtain(searched, context, puzzle, build)
 
 
@@ -243,24 +250,19 @@ def census(
     With `start` it counts forward from that state, and needs neither goals nor `predecessors`.
     Raises `LimitError` for a job that is known not to fit. A limit met on the way ends it early.
     """
+    from permsearch.tables import building, forward
+
     context = Context(limits, engine, progress)
     if start is not None:
         require_unit_costs(_checked(puzzle), "a census")
-        from permsearch.tables import forward
-
         puzzle = forward.reversed_from(puzzle, start)
     searched = _whole_space(puzzle, context, workdir, cluster)
     if workdir is None:
-        from permsearch.tables import building
-
         found = building.census(searched, context)
     else:
-        from permsearch.solving import cluster as dask
+        from permsearch.tables.disk import sharded
 
-        with dask.runner(cluster, context) as run:
-            from permsearch.tables.disk import sharded
-
-            found = sharded.census(searched, Path(workdir), run, context)
+        found = _on_disk(sharded.census, searched, Path(workdir), cluster, context)
     return evolve(found, farthest=[unmerged(state, searched, puzzle) for state in found.farthest])
 
 
@@ -271,17 +273,14 @@ def patterns(
 
     Each one returned has `counts`, `total`, `complete`, `path` and `size`, as a `Table` has.
     """
-    searched, context = (
-        as_data(searchable(_checked(puzzle))),
-        Context(limits, "auto", progress),
-    )
+    from permsearch.heuristics.patterns.database_sets import database_sets
+
+    searched, context = as_data(searchable(_checked(puzzle))), Context(limits, "auto", progress)
     if searched is None:
         raise InputError(f"{puzzle.name} is written by hand: pattern databases need it as data")
     budget = _whole(parse_size(size), "the size of the patterns")
     context.require(budget, "a set of patterns this large")
-    from permsearch.heuristics.patterns import database_sets
-
-    return database_sets.database_sets(searched).build(budget, context)
+    return database_sets(searched).build(budget, context)
 
 
 def random_states(
@@ -294,15 +293,13 @@ def random_states(
     progress: Listener = None,
 ) -> Iterator[Any]:
     """Uniformly random solvable states, or states at exactly `distance` from the goal."""
+    from permsearch.solving.sampling import sample
+
     count = _whole(count, "the number of states")
     if distance is not None:
         distance = _whole(distance, "the distance")
         require_unit_costs(_checked(puzzle), "drawing states at a distance")
-    from permsearch.solving import sampling
-
-    return sampling.sample(
-        _checked(puzzle), count, seed, distance, Context(limits, "auto", progress)
-    )
+    return sample(_checked(puzzle), count, seed, distance, Context(limits, "auto", progress))
 
 
 def scrambles(
@@ -313,10 +310,10 @@ def scrambles(
     progress: Listener = None,
 ) -> Iterator[tuple[str, ...]]:
     """For each state, moves that lead to it from home. The strategy `quick` finds them."""
-    solver = _solver(puzzle, "quick", "auto", limits, progress)
-    from permsearch.solving.quick import scrambles
+    from permsearch.solving.quick.scrambles import scramble
 
-    return (scrambles.scramble(solver, puzzle.state(state)) for state in states)
+    solver = _solver(puzzle, "quick", "auto", limits, progress)
+    return (scramble(solver, puzzle.state(state)) for state in states)
 
 
 def quick_tables(
@@ -341,8 +338,8 @@ def write_edges(
 
     With `start`, the states are those that it leads to.
     """
+    from permsearch.tables import edges
+
     context = Context(limits, "python", progress)
     with writing(file if isinstance(file, str | os.PathLike) else None):
-        from permsearch.tables import edges
-
         return edges.write(_checked(puzzle), file, context, start)

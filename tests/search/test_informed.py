@@ -350,3 +350,30 @@ def test_a_long_search_says_so_once_with_an_estimate():
     assert re.search(
         r"6 moves would take about [6-9]0 seconds, and 7 about 20 minutes.*--quick", said
     )
+
+
+def test_there_is_no_forecast_while_better_tables_may_come():
+    """The clock counts nodes, so the search seems long before it has paid for any database."""
+    tiles, notices = permsearch.load("sliding:5x5"), []
+    seconds = property(lambda context: context.generated / 100_000)
+    (start,) = permsearch.random_states(tiles, 1, seed=0)
+    settings = {"strategy": "idastar", "engine": "compiled", "progress": notices.append}
+    with patch.object(Context, "seconds", seconds):
+        permsearch.solve(tiles, start, limits=Limits(time=200, threads=1), **settings)
+    (said,) = [each.message for each in notices if "may take long" in each.message]
+    assert "at least" in said and "would take" not in said
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_idastar_in_python_needs_few_passes_when_all_costs_differ(seed):
+    random = Random(seed)
+    moves = {f"X{n}": f"({n} {n + 1})" for n in range(4)}
+    costs = {name: random.randrange(10**5, 10**6) for name in moves}
+    puzzle = permsearch.PermutationPuzzle.from_cycles(moves, "a b c d e", costs=costs)
+    settings = {"engine": "python", "heuristic": "none", "strategy": "idastar"}
+    cheapest = permsearch.solve(puzzle, "dcbea", strategy="dijkstra", engine="python").cost
+    result = permsearch.solve(puzzle, "dcbea", **settings)
+    assert (result.cost, result.optimal) == (cheapest, True)
+    last_pass = permsearch.solve(puzzle, "dcbea", limits=Limits(depth=cheapest - 1), **settings)
+    assert last_pass.status == "limit" and last_pass.lower_bound == cheapest
+    assert result.expanded < 30_000

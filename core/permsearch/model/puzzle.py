@@ -285,7 +285,7 @@ class Puzzle(ABC, Generic[S]):
         moves = moves if isinstance(moves, str) else list(moves)
         text = moves if isinstance(moves, str) else " ".join(moves)
         if (own := self.read_moves(text)) != text or isinstance(moves, str):
-            return read_sequence(own, self._named)
+            return read_sequence(own, self._named, unspaced=True)
         return [
             step
             for name in moves

@@ -1,6 +1,7 @@
 """Iterative-deepening A*."""
 
 import math
+from collections import Counter
 from typing import Any
 
 from permsearch.model.context import Context
@@ -20,20 +21,33 @@ class IdaStar(CompiledStrategy):
     forgetful = True
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        """Each pass raises the bound to the least g + h that the last one cut off."""
-        heuristic = context.heuristic(puzzle)
-        bound: float = heuristic(start)
-        while bound < math.inf:
-            context.reach(int(bound))
-            walk, least_cut = DepthFirst(puzzle, start, context), math.inf
+        """Each pass raises the bound to the least g + h that the last one cut off.
+
+        Under costs that may add only one node a pass. So there the bound rises far enough to double
+        the work, and a pass that meets a goal goes on to look for cheaper ones.
+        """
+        heuristic, priced = context.heuristic(puzzle), has_costs(puzzle)
+        least: float = heuristic(start)  # what a solution costs at least
+        bound = least
+        while least < math.inf:
+            context.reach(int(least))
+            walk, before = DepthFirst(puzzle, start, context), context.expanded
+            best, least_cut, cuts = None, math.inf, Counter[int]()
             for state, cost in walk:
                 if (total := cost + heuristic(state)) > bound:
                     least_cut = min(least_cut, total)
+                    if priced:
+                        cuts[_rounded(int(total - bound))] += 1
                 elif puzzle.is_goal(state):
-                    return context.solved(walk.moves())
+                    best, bound = walk.moves(), cost - 1
+                    if cost <= least:
+                        break
                 else:
                     walk.expand()
-            bound = least_cut
+            if best is not None:
+                return context.solved(best)
+            rise = _rise(cuts, context.expanded - before)
+            least, bound = least_cut, max(least_cut, min(bound + rise, context.depth_limit))
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
@@ -50,3 +64,17 @@ class IdaStar(CompiledStrategy):
         from permsearch.search.compiled import deepening
 
         return deepening.idastar(puzzle, start, context)
+
+
+def _rounded(excess: int) -> int:
+    """Round down to six significant bits, so that a count of each value takes little memory."""
+    shift = max(excess.bit_length() - 6, 0)
+    return excess >> shift << shift
+
+
+def _rise(cuts: Counter[int], wanted: int) -> int:
+    """The rise of the bound that lets in `wanted` of the nodes that were cut off, or else all."""
+    for excess in sorted(cuts):
+        if (wanted := wanted - cuts[excess]) <= 0:
+            return excess
+    return max(cuts, default=0)

@@ -25,10 +25,11 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 if TYPE_CHECKING:
     from permsearch.jit.arrays import Array
 
-# The mean of a sum of terms, over that of a database of the size in question.
+# The mean of a sum of terms, over that of a database of the size in question. From the first ratio
+# the terms are tried before any database is built, and from the second none is built.
 _WORTH_TRYING, _UNBEATABLE = 1.25, 2
-_LOOK_UP_COST = 3  # nodes of a search by terms
-_SAMPLE_CELLS, _LEAST_SAMPLE = 20_000, 8
+_LOOK_UP_COST = 3  # a look-up in databases costs about so many nodes of a search by terms
+_SAMPLE_CELLS, _LEAST_SAMPLE = 20_000, 8  # states times slots, so that a mean is quick; and states
 
 
 class HeuristicChoice:
@@ -54,7 +55,7 @@ class HeuristicChoice:
 
     @cached_property
     def _additive(self) -> bool:
-        """Databases that add are never below `manhattan`, if they cover the pieces."""
+        """Whether databases can be added, as on sliding puzzles. Then they beat `manhattan`."""
         from permsearch.heuristics.patterns import additive
 
         return additive.blank_of(self._puzzle) is not None
@@ -116,7 +117,7 @@ class HeuristicChoice:
         return bool(self._terms and self.strong_terms(context)) and not self.own_is_best(context)
 
     def databases_could_win(self, context: Context) -> bool:
-        """Whether any that fit in memory could."""
+        """Whether any pattern databases that fit in memory could prune better than the terms."""
         most = _UNBEATABLE * self._depth_of(2 * context.memory)
         return self._additive or self._best_terms(context)[0] < most
 
@@ -140,7 +141,7 @@ class HeuristicChoice:
 
 @derived
 def heuristic_choice(puzzle: PermutationPuzzle) -> HeuristicChoice:
-    """The puzzle's own, which every search of it shares."""
+    """The measurements of the puzzle's heuristics, which every search of it shares."""
     return HeuristicChoice(puzzle)
 
 

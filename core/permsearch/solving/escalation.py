@@ -1,7 +1,14 @@
-"""Which engine and which heuristic an algorithm gets, and when it is worth starting again.
+"""Which engine and which heuristic a strategy gets, and when it is worth starting again.
 
 The compiled engine and pattern databases cost time before they save any. So a search starts
-without them, and moves up each time that it has cost about as much as the next step would.
+without them, and moves up each time that it has cost about as much as the next step would:
+
+    1. in Python, with the puzzle's own heuristic or none, for as long as loading Numba takes
+    2. compiled, with a sum of terms or the first small pattern databases
+    3. with the next larger databases, each time that searching has cost as much as building them
+
+Each stage starts the search again, and one is skipped if what the next needs is at hand already.
+The user's choice of an engine or a heuristic is kept in every stage.
 """
 
 import math
@@ -27,6 +34,7 @@ from permsearch.solving.choose_heuristic import HeuristicChoice, heuristic_choic
 
 Search = Callable[[Context], Result]
 Watcher = Callable[[Context], None]
+#: Whether a stage should end.
 Until = Callable[[Context], bool]
 
 # What a node costs in Python, in nodes of a breadth-first search: with a derived heuristic, and
@@ -39,40 +47,41 @@ class BudgetSpent(Exception):
 
 
 def escalate(
-    algorithm: TextbookStrategy,
+    strategy: TextbookStrategy,
     puzzle: Puzzle[Any],
     start: Any,
     context: Context,
     heuristic: Heuristic | None = None,
 ) -> Result:
-    """The algorithm's answer, on the engine that was asked for or else on the one that pays.
+    """The strategy's answer, on the engine that was asked for or else on the one that pays.
 
     Without a `heuristic` it gets the one that the user chose, or else the best as it goes.
     """
-    return _Escalation(algorithm, puzzle, start, context).run(heuristic)
+    return _Escalation(strategy, puzzle, start, context).run(heuristic)
 
 
 class _Escalation:
     """The stages of one search."""
 
     def __init__(
-        self, algorithm: TextbookStrategy, puzzle: Puzzle[Any], start: Any, context: Context
+        self, strategy: TextbookStrategy, puzzle: Puzzle[Any], start: Any, context: Context
     ) -> None:
-        self._algorithm, self._puzzle, self._start = algorithm, puzzle, start
-        self._context, has_kernel = context, isinstance(algorithm, CompiledStrategy)
+        self._strategy, self._puzzle, self._start = strategy, puzzle, start
+        self._context, self._data = context, as_data(puzzle)
+        has_kernel = isinstance(strategy, CompiledStrategy)
         self._compiles = compilable(puzzle, context) is not None and has_kernel
-        self._insists = self._compiles and context.engine == "compiled"
+        self._must_compile = self._compiles and context.engine == "compiled"
 
     def run(self, heuristic: Heuristic | None) -> Result:
         """The first answer of any stage."""
-        algorithm, context, data = self._algorithm, self._context, as_data(self._puzzle)
-        if heuristic or not algorithm.informed:
+        strategy, context, data = self._strategy, self._context, self._data
+        if heuristic or not strategy.informed:
             return self._guided_by(heuristic or NO_HEURISTIC)
         if data is None:
             return self._guided_by(context.heuristic(self._puzzle))
         if chosen := context.chosen_heuristic:
             # `patterns` with no size may grow, where that cannot change the length of the answer.
-            if chosen.factory is named.patterns and not chosen.parameters and algorithm.optimal:
+            if chosen.factory is named.patterns and not chosen.parameters and strategy.optimal:
                 return self._growing(data, partial(named.patterns, data))
             return self._guided_by(context.heuristic(data))
         choice = heuristic_choice(data)
@@ -82,36 +91,39 @@ class _Escalation:
 
     def _guided_by(self, heuristic: Heuristic) -> Result:
         """In Python while the job is small, and then compiled if kernels can use `heuristic`."""
-        data, in_kernels = as_data(self._puzzle), runs_compiled(heuristic)
-        if self._insists and not in_kernels and self._algorithm.forgetful:
+        data, in_kernels = self._data, runs_compiled(heuristic)
+        if self._must_compile and not in_kernels and self._strategy.forgetful:
             self._say_once(
                 f"the heuristic {heuristic.name} runs only in Python, so the search does"
             )
-            return self._stage(heuristic, False)
-        if data and self._compiles and in_kernels and not self._insists:
+            return self._finish(heuristic, False)
+        if data and self._compiles and in_kernels and not self._must_compile:
             small = _outgrown(data, 1 if heuristic is NO_HEURISTIC else _GUIDED_NODE)
             if result := self._try(heuristic, small):
                 return result
-        return self._stage(heuristic, self._insists or (self._compiles and in_kernels))
+        return self._finish(heuristic, self._must_compile or (self._compiles and in_kernels))
 
     def _by_own(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result | None:
         """The answer by the puzzle's own heuristic, or None once a derived one should take over."""
         context, own = self._context, own_heuristic(data, self._context)
         if not self._compiles:
-            return self._stage(own, False)
-        if self._insists and choice.own_is_best(context):
-            if not self._algorithm.forgetful:
-                return self._stage(own, True)
+            return self._finish(own, False)
+        if self._must_compile and choice.own_is_best(context):
+            if not self._strategy.forgetful:
+                return self._finish(own, True)
             self._say_once(
                 "the puzzle's own heuristic runs only in Python, so a derived one is used"
             )
-        if self._insists or choice.ready(context):
+        if self._must_compile or choice.ready(context):
             return None
         outgrown = _outgrown(data, _OWN_NODE)
+
+        def replaced(stage: Context) -> bool:
+            context.settled = outgrown(stage) and choice.own_is_best(context)
+            return outgrown(stage) and not context.settled
+
         try:
-            return self._until(
-                own, False, lambda stage: outgrown(stage) and not choice.own_is_best(context)
-            )
+            return self._until(own, False, replaced)
         except MemoryLimitError:
             if choice.own_is_best(context):
                 raise
@@ -119,18 +131,19 @@ class _Escalation:
 
     def _by_none(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result | None:
         """The answer, if it lies so near that no heuristic is worth deriving."""
-        if self._algorithm.optimal and not self._insists and not choice.ready(self._context):
+        if self._strategy.optimal and not self._must_compile and not choice.ready(self._context):
             return self._try(NO_HEURISTIC, _outgrown(data, _GUIDED_NODE))
         return None
 
     def _by_derived(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result:
+        """The answer by terms or pattern databases, which grow if that could pay."""
         context = self._context
-        if not self._algorithm.optimal:  # its answer depends on the heuristic, which must stay
+        if not self._strategy.optimal:  # its answer depends on the heuristic, which must stay
             return self._guided_by(
                 choice.terms(context) if data.has_heuristic else choice.best(context)
             )
         if not choice.databases_could_win(context):
-            return self._stage(choice.best(context), self._compiles)
+            return self._finish(choice.best(context), self._compiles)
         return self._growing(data, choice.best)
 
     def _growing(self, data: PermutationPuzzle, best: Callable[[Context], Heuristic]) -> Result:
@@ -140,7 +153,9 @@ class _Escalation:
         def paid_for(stage: Context) -> bool:
             nonlocal last
             sets.searched, last = sets.searched + clock() - last, clock()  # over all queries
-            return sets.searched >= growing_seconds(sets, stage)
+            price = growing_seconds(sets, stage)
+            context.settled = price == math.inf
+            return sets.searched >= price
 
         while True:
             heuristic, last = best(context), clock()
@@ -159,15 +174,16 @@ class _Escalation:
             return self._until(heuristic, False, until)
         return None
 
-    def _stage(self, heuristic: Heuristic, compiled: bool) -> Result:
-        """The answer, however long it takes."""
+    def _finish(self, heuristic: Heuristic, compiled: bool) -> Result:
+        """The last stage: the answer, however long it takes."""
+        self._context.settled = True
         result = self._until(heuristic, compiled, None)
         assert result
         return result
 
     def _until(self, heuristic: Heuristic, compiled: bool, until: Until | None) -> Result | None:
         """The answer, or None if the search meets `until` first."""
-        algorithm, puzzle, start = self._algorithm, self._puzzle, self._start
+        strategy, puzzle, start = self._strategy, self._puzzle, self._start
         if heuristic.rules_out(start):
             return self._context.unsolvable(
                 "the pieces that a pattern database follows cannot reach their goal"
@@ -177,11 +193,10 @@ class _Escalation:
         with self._context.stage(heuristic=heuristic, until=until) as stage:
             stage.check()  # setting up a search of a huge puzzle takes seconds
             if not compiled:
-                return algorithm.search(puzzle, start, stage)
-            data = as_data(puzzle)
-            assert data and isinstance(algorithm, CompiledStrategy)
+                return strategy.search(puzzle, start, stage)
+            assert self._data and isinstance(strategy, CompiledStrategy)
             with jit.running(stage):
-                return algorithm.search_compiled(data, start, stage)
+                return strategy.search_compiled(self._data, start, stage)
         return None
 
     def _say_once(self, message: str) -> None:

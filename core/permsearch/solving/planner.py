@@ -1,7 +1,14 @@
 """The planner: every choice between strategies, and every fallback from one to another.
 
 Nothing says in advance how hard a query is, or how many will follow. So the planner measures.
-Searches race, and a table is built only once searching has cost about as much as the table would.
+Searches race, and a table is built only once searching has cost about as much as the table would:
+
+    if the table is at hand, or the batch's searches have paid for it: look the state up
+    race the likely searches, but give up once their forecast would pay for the table
+    build the table, and look the state up
+    if the table proves too large: race again, to the end
+
+Under costs, or with a heuristic that the user chose, there is only the race.
 """
 
 import math
@@ -30,7 +37,7 @@ from permsearch.search.table import TableLookup
 from permsearch.solving import shares
 from permsearch.solving.choose_heuristic import heuristic_choice
 from permsearch.solving.escalation import escalate, runs_compiled
-from permsearch.solving.race import Entrant, race
+from permsearch.solving.race import Contender, race
 from permsearch.tables.choose_builder import table_seconds
 from permsearch.tables.table import at_hand
 
@@ -41,20 +48,19 @@ class Planner(Strategy):
     name = "auto"
     honours_costs = True
 
-    def __init__(self, algorithms: Mapping[str, TextbookStrategy]) -> None:
-        """`algorithms` are the candidates, by the names that their results carry."""
-        self._algorithms, self._table = algorithms, TableLookup()
+    def __init__(self, strategies: Mapping[str, TextbookStrategy]) -> None:
+        """`strategies` are the candidates, by the names that their results carry."""
+        self._strategies, self._table = strategies, TableLookup()
         self._spent = 0.0  # seconds, in searches that a table would have spared
         self._last_try = 0.0  # seconds, that a table of unknown size was last given
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self._algorithms,)
+        return type(self), (self._strategies,)
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         if has_costs(puzzle) or context.chosen_heuristic:
             # No table serves: it would count moves, or leave the heuristic unused.
-            entrants = self._guided_entrants(puzzle, start, context)
-            result = race(next(entrants), lambda: entrants, context, _head_start())
+            result = race(self._guided_contenders(puzzle, start, context), context, _head_start())
             assert result
             return result
         if self._table.holds(puzzle):
@@ -97,13 +103,13 @@ class Planner(Strategy):
     def _race(
         self, puzzle: Puzzle[Any], start: Any, context: Context, may_give_up: bool
     ) -> Result | None:
-        entrants, began = self._entrants(puzzle, start, context), clock()
+        contenders, began = self._contenders(puzzle, start, context), clock()
 
         def give_up(seconds: float) -> bool:
             return may_give_up and self._pays(puzzle, context, seconds)
 
         try:
-            return race(next(entrants), lambda: entrants, context, _head_start(), give_up)
+            return race(contenders, context, _head_start(), give_up)
         except MemoryLimitError:
             if give_up(math.inf):
                 return None
@@ -111,16 +117,16 @@ class Planner(Strategy):
         finally:
             self._spent += clock() - began
 
-    def _entrant(
+    def _contender(
         self, name: str, puzzle: Puzzle[Any], start: Any, heuristic: Heuristic | None = None
-    ) -> Entrant:
-        algorithm = self._algorithms[name]
-        return Entrant(name, lambda runner: escalate(algorithm, puzzle, start, runner, heuristic))
+    ) -> Contender:
+        strategy = self._strategies[name]
+        return Contender(name, lambda runner: escalate(strategy, puzzle, start, runner, heuristic))
 
-    def _entrants(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Iterator[Entrant]:
+    def _contenders(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Iterator[Contender]:
         """The searches worth running, the likeliest first."""
         names = "bfs" if puzzle.why_not_backward else "bidirectional", "astar", "idastar"
-        blind, astar, idastar = (self._entrant(name, puzzle, start) for name in names)
+        blind, astar, idastar = (self._contender(name, puzzle, start) for name in names)
         data = compilable(puzzle, context)
         if data is None and puzzle.has_heuristic:
             yield from (astar, blind, idastar._replace(reserve=True))
@@ -129,20 +135,20 @@ class Planner(Strategy):
         elif data.has_heuristic:
             yield from (idastar, blind)
             if heuristic_choice(data).own_is_best(context):  # so IDA* stays in Python too
-                yield self._entrant("astar", puzzle, start, own_heuristic(puzzle, context))
+                yield self._contender("astar", puzzle, start, own_heuristic(puzzle, context))
         elif heuristic_choice(data).ready(context):
             yield from (idastar._replace(engine="compiled"), blind)
         else:
             yield from (blind, idastar._replace(engine="compiled"))
 
-    def _guided_entrants(
+    def _guided_contenders(
         self, puzzle: Puzzle[Any], start: Any, context: Context
-    ) -> Iterator[Entrant]:
-        """The same under costs or a chosen heuristic, which only A* and IDA* honour."""
+    ) -> Iterator[Contender]:
+        """The searches that honour costs and a chosen heuristic, the likeliest first."""
         heuristic = _without_building(puzzle, context)
         blind = heuristic is NO_HEURISTIC and not context.chosen_heuristic
-        astar = self._entrant("dijkstra" if blind else "astar", puzzle, start, heuristic)
-        idastar = self._entrant("idastar", puzzle, start)
+        astar = self._contender("dijkstra" if blind else "astar", puzzle, start, heuristic)
+        idastar = self._contender("idastar", puzzle, start)
         if not compilable(puzzle, context):  # in Python, IDA* saves memory but hardly time
             yield from [astar] if blind else [astar, idastar._replace(reserve=True)]
         elif has_costs(puzzle) or heuristic is NO_HEURISTIC or not runs_compiled(heuristic):
@@ -167,12 +173,12 @@ def _head_start() -> float:
 
 def auto() -> Planner:
     """Pick a strategy from the puzzle, the stored tables, the memory and the work so far."""
-    algorithms = Bfs(), Bidirectional(), Dijkstra(), AStar(), IdaStar()
-    return Planner({type(each).__name__.lower(): each for each in algorithms})
+    strategies = Bfs(), Bidirectional(), Dijkstra(), AStar(), IdaStar()
+    return Planner({type(each).__name__.lower(): each for each in strategies})
 
 
 def run(strategy: Strategy, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-    """The answer of one strategy. Any solution is its own.
+    """The answer of the strategy that was asked for. No other search supplies a solution.
 
     A forgetful one would go on for ever from an unsolvable start. So where that is in doubt, a
     search that remembers runs beside it, and may prove that there is no solution.
@@ -188,7 +194,7 @@ def run(strategy: Strategy, puzzle: Puzzle[Any], start: Any, context: Context) -
         result = escalate(blind, puzzle, start, side)
         return result if result.status is Status.UNSOLVABLE else None
 
-    prover = Entrant(name, refute, prover=True)
-    result = race(Entrant(context.strategy, search), lambda: [prover], context, shares.NEGLIGIBLE)
+    prover = Contender(name, refute, prover=True)
+    result = race(iter([Contender(context.strategy, search), prover]), context, shares.NEGLIGIBLE)
     assert result
     return result

@@ -1,14 +1,20 @@
 """Several searches of one query, taking turns until one of them answers.
 
-Every optimal search raises a lower bound, and the first to reach the true distance wins. So the
-turn goes to the search that, by its own progress so far, will prove the next bound soonest. Each
-runs in a greenlet, which pauses at a progress report and loses nothing. They share one budget.
+Every optimal search raises a lower bound, and the first to reach the true distance wins. So:
+
+    run the favourite alone for its head start
+    until a search answers:
+        give a short turn to any search that has had less than its share of the time,
+        or else to the one that, by its own progress so far, will prove the next bound soonest
+
+Each runs in a greenlet, which pauses at a progress report and loses nothing. They share one memory
+budget, and one that runs out of it drops out.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from contextvars import copy_context
 from typing import NamedTuple
 
@@ -22,11 +28,35 @@ from permsearch.model.errors import DepthLimitError, MemoryLimitError
 from permsearch.model.result import Result
 from permsearch.solving import shares
 
-__all__ = ["Entrant", "clock", "race"]
+__all__ = ["Contender", "clock", "race"]
 _clock.load_times = jit.load_times
 
 
-class Entrant(NamedTuple):
+class Milestones:
+    """The work, in any unit, after which one search proved each of its bounds."""
+
+    def __init__(self) -> None:
+        self._reached: list[tuple[int, float]] = []
+
+    def note(self, bound: int, work: float) -> None:
+        """Record `bound`, if it is a new one."""
+        if bound > (self._reached[-1][0] if self._reached else 0):
+            self._reached.append((bound, max(work, 1e-4)))  # it will be divided by
+
+    @property
+    def step(self) -> int:
+        """By how much the bound last rose. It is 0 until there is enough for a forecast."""
+        return self._reached[-1][0] - self._reached[-2][0] if len(self._reached) > 1 else 0
+
+    def forecast(self, bound: int) -> float:
+        """The work that will prove `bound`, if it grows at the rate at which it last quadrupled."""
+        *earlier, (last, now) = self._reached
+        first, then = next((each for each in earlier[::-1] if each[1] <= now / 4), earlier[0])
+        growth = math.log(now / then) / (last - first)
+        return now * math.exp(min(growth * (bound - last), 50))  # capped, so that it is finite
+
+
+class Contender(NamedTuple):
     """A search, which may withdraw by returning None.
 
     A `prover` is there only to show that there is no solution, and gets a small share of the time.
@@ -41,18 +71,20 @@ class Entrant(NamedTuple):
 
 
 class _Runner:
-    """An entrant under way."""
+    """A contender under way."""
 
-    def __init__(self, entrant: Entrant, parent: Context, memory: Callable[[_Runner], int]) -> None:
-        self.entrant, self.seconds = entrant, 0.0
+    def __init__(
+        self, contender: Contender, parent: Context, memory: Callable[[_Runner], int]
+    ) -> None:
+        self.contender, self.seconds = contender, 0.0
         self.context = parent.child(
-            strategy=entrant.name,
-            engine=entrant.engine,
+            strategy=contender.name,
+            engine=contender.engine,
             limits=parent.limits,  # with no bound yet, so that its progress is its own
             watcher=self._watch,
             memory=lambda: memory(self),
         )
-        self._milestones: list[tuple[int, float]] = []  # each bound, and when it was reached
+        self._milestones = Milestones()  # in seconds
         self._began = 0.0  # by its own clock, which stops between its turns
         self._turn_ends = 0.0
         self.coroutine = greenlet(self._run)
@@ -66,34 +98,29 @@ class _Runner:
 
     def _run(self) -> Result | None:
         self._began = clock()
-        return self.entrant.search(self.context)
+        return self.contender.search(self.context)
 
     def _watch(self, context: Context) -> None:
         self.seconds = clock() - self._began
-        if context.lower_bound > (self._milestones[-1][0] if self._milestones else 0):
-            self._milestones.append((context.lower_bound, max(self.seconds, 1e-4)))
+        self._milestones.note(context.lower_bound, self.seconds)
         if self.seconds >= self._turn_ends:
             with paused():
                 self.coroutine.parent.switch(None)
 
     def forecast(self, bound: int) -> float:
-        """The seconds that it will have run when it proves `bound`, if its cost grows as lately."""
-        if len(self._milestones) < 2:
+        """The seconds that it will have run when it proves `bound`: twice as many, if in doubt."""
+        if not self._milestones.step:
             return 2 * self.seconds
-        *earlier, (last, when) = self._milestones
-        first, then = next((each for each in earlier[::-1] if each[1] <= when / 4), earlier[0])
-        growth = math.log(when / then) / (last - first)
-        return max(self.seconds, when * math.exp(min(growth * (bound - last), 50)))
+        return max(self.seconds, self._milestones.forecast(bound))
 
 
 def race(
-    favourite: Entrant,
-    rivals: Callable[[], Iterable[Entrant]],
+    contenders: Iterator[Contender],
     context: Context,
     head_start: float = 0,
     give_up: Callable[[float], bool] = lambda _: False,
 ) -> Result | None:
-    """The first answer. The rivals are asked for only once the favourite has used its head start.
+    """The first answer. The first contender is the favourite: no other is made in its head start.
 
     Before each later turn, `give_up` is told the least time that the race is likely to take, and
     may end it with None. `context` adopts the work of the search that answered or got furthest.
@@ -103,8 +130,12 @@ def race(
     def memory(runner: _Runner) -> int:
         return context.memory - sum(each.context.claimed for each in runners if each is not runner)
 
-    runners.append(runner := _Runner(favourite, context, memory))
-    waiting: list[Entrant] | None = None
+    def adopt_if_ahead(runner: _Runner) -> None:
+        if not runner.contender.prover and runner.context.lower_bound >= context.lower_bound:
+            context.adopt(runner.context)
+
+    runners.append(runner := _Runner(next(contenders), context, memory))
+    waiting: list[Contender] | None = None
     turn, full = head_start, None
     try:
         while True:
@@ -115,17 +146,17 @@ def race(
                 full = error.with_traceback(None)  # whose frames hold the search's memory
             if runner.coroutine.dead:
                 runners.remove(runner)
-            if not runner.entrant.prover and runner.context.lower_bound >= context.lower_bound:
-                context.adopt(runner.context)
+            adopt_if_ahead(runner)
             context.check()
-            waiting = list(rivals()) if waiting is None else waiting
+            waiting = list(contenders) if waiting is None else waiting
             runners += [
                 _Runner(each, context, memory) for each in waiting if full or not each.reserve
             ]
             waiting = [each for each in waiting if each.reserve and not full]
-            if all(each.entrant.prover for each in runners):
+            if all(each.contender.prover for each in runners):
                 assert full
                 raise full
+            context.settled = all(each.context.settled or each.contender.prover for each in runners)
             runner, forecast = _next_runner(runners, context.lower_bound + 1)
             spent = sum(each.seconds for each in runners)
             if give_up(max(spent, forecast)):
@@ -135,21 +166,21 @@ def race(
         context.lower_bound = max(context.lower_bound, runner.context.lower_bound)
         raise
     finally:
-        if not runner.entrant.prover and runner.context.lower_bound >= context.lower_bound:
-            context.adopt(runner.context)
+        adopt_if_ahead(runner)
         for each in runners:
             each.coroutine.throw()
 
 
 def _next_runner(runners: list[_Runner], bound: int) -> tuple[_Runner, float]:
-    """One that has had less than its share of time, else the likeliest; and the best forecast."""
+    """Whose turn it is, and the least time in which any search is expected to prove `bound`."""
     best = min(
-        (each for each in runners if not each.entrant.prover), key=lambda each: each.forecast(bound)
+        (each for each in runners if not each.contender.prover),
+        key=lambda each: each.forecast(bound),
     )
     most = max(each.seconds for each in runners)
     for each in runners:
         if each.seconds < most * (
-            shares.PROVER_SHARE if each.entrant.prover else shares.RIVAL_SHARE
+            shares.PROVER_SHARE if each.contender.prover else shares.RIVAL_SHARE
         ):
             return each, best.forecast(bound)
     return best, best.forecast(bound)

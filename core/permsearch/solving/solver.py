@@ -20,7 +20,6 @@ from permsearch.permutation.relabelling import searchable
 from permsearch.search.base import TextbookStrategy, why_unsuited
 from permsearch.solving import planner
 from permsearch.solving.choose_heuristic import default_heuristic
-from permsearch.solving.escalation import Watcher
 from permsearch.solving.listing.listing import Lister
 from permsearch.solving.listing.rules import ListingRules
 from permsearch.solving.long_search import LongSearchNotice
@@ -42,7 +41,9 @@ class Solver:
     _told_unguided: bool = field(init=False, default=False)
     _lister: Lister = field(init=False, factory=lambda: Lister(planner.auto()))
 
-    def context(self, outer: Context | None = None, watcher: Watcher | None = None) -> Context:
+    def context(
+        self, outer: Context | None = None, watcher: Callable[[Context], None] | None = None
+    ) -> Context:
         """A new Context with zeroed counters, under this solver's limits or those of `outer`."""
         outer = outer or Context(self.limits, self.engine, self.progress)
         return outer.child(
@@ -106,7 +107,7 @@ class Solver:
         return self.strategy.in_move_order or from_table
 
     def _first_in_order(self, query: Normalised, found: Result, context: Context) -> Result:
-        """At a limit, the solution that was `found` is still worth having."""
+        """The first shortest solution in move order. At a limit, the one that was `found`."""
         lister = context.child(heuristic=default_heuristic)  # which never overestimates
         lister.adopt(context)
         try:
