@@ -6,6 +6,7 @@ An answer or a limit passes. The exit status is the number of other outcomes.
 """
 
 import io
+import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from random import Random
@@ -22,10 +23,8 @@ ANSWERED, LIMIT = 0, 4
 
 
 def definitions():
-    for path in sorted([*(SHARED / "samples").rglob("*"), *SANTA.glob("*.json")]):
-        is_definition = path.suffix in (".tws", ".ksolve") or path.name.endswith(".kpuzzle.json")
-        if is_definition or path.parent == SANTA:
-            yield path
+    names = json.loads((SHARED / "samples" / "expected.json").read_text())
+    return [*(SHARED / "samples" / name for name in names), *sorted(SANTA.glob("*.json"))]
 
 
 def question(path):
