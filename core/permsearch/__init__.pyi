@@ -11,6 +11,8 @@ from .api import solve as solve
 from .api import solve_many as solve_many
 from .api import table as table
 from .api import write_edges as write_edges
+from .batches import Answer as Answer
+from .batches import solve_file as solve_file
 from .comparing.comparison import compare as compare
 from .heuristics.terms.terms import Terms as Terms
 from .judges import JudgeInput as JudgeInput

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from permsearch import api
 from permsearch.formats.input import Source, line_blocks, source_name
 from permsearch.model.errors import InputError, LimitError
-from permsearch.model.text import Line, split_labels, uncommented
+from permsearch.model.text import PADDING, Line, clean, split_labels, uncommented
 from permsearch.registry.loader import current
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ T = TypeVar("T")
 Moves = tuple[str, ...] | None
 _LookUp = Callable[[list[Any]], list[T]]
 Judge = Callable[["JudgeInput"], Iterable[str]]
-_PADDING = ',;"\t '  # what a spreadsheet puts round a cell, or saves for an empty row
 _FAULTS_SHOWN = 100
 
 
@@ -75,7 +74,7 @@ class JudgeInput:
         self._search: dict[str, Any] = {"engine": engine, "limits": limits, "progress": progress}
         self._block: list[str] = []  # the lines that arrived together
         self._taken = 0  # of the block
-        self._commented = False  # whether the block may hold a comment
+        self._untidy = False  # whether the block may hold a comment or a look-alike
         self._number = 0  # of the last line taken
         self._count: int | None = None  # the last one read
         self._ended = False  # at a line such as END, after which nothing is waited for
@@ -192,7 +191,7 @@ class JudgeInput:
         if self._taken == len(self._block) and not self._ended:
             for _, text in islice(self._blocks, 1):
                 self._block, self._taken = text.split("\n"), 0
-                self._commented = "#" in text or "//" in text
+                self._untidy = "#" in text or "//" in text or clean(text) != text
         return self._taken < len(self._block)
 
     def _advance(self, lines: int) -> None:
@@ -203,7 +202,7 @@ class JudgeInput:
         while self._arrived():
             line = self._block[self._taken]
             self._advance(1)
-            if end and _content(line).strip(_PADDING).casefold() == end.casefold():
+            if end and _content(line).strip(PADDING).casefold() == end.casefold():
                 self._ended = True
                 return
             yield self._number, line
@@ -213,7 +212,7 @@ class JudgeInput:
         lines = self._block[self._taken :][:most]
         if end in lines:
             lines = lines[: lines.index(end)]
-        if self._commented or not lines:
+        if self._untidy or not lines:
             return None
         try:
             found = look_up(list(filter(None, lines)))
@@ -230,11 +229,10 @@ class JudgeInput:
         first = next(lines, None)
         if first is None:  # the usual END, for which the readers are not worth importing
             return
-        from permsearch.formats.states.batch import read_plain
-        from permsearch.formats.states.boards import Notation
+        from permsearch.formats.states.batch import read_lines
 
         entries, block = [], self._block
-        for number, entry in enumerate(read_plain(chain([first], lines), Notation(puzzle)), 1):
+        for number, entry in enumerate(read_lines(chain([first], lines), puzzle, self._name), 1):
             entries.append(entry)
             if number == most:
                 break
@@ -292,5 +290,5 @@ class JudgeInput:
 
 
 def _content(line: str) -> str:
-    text = uncommented(line).strip()
-    return text if text.strip(_PADDING) else ""
+    text = uncommented(clean(line)).strip()
+    return text if text.strip(PADDING) else ""

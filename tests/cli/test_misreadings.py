@@ -54,7 +54,7 @@ def test_small_pattern_databases_place_each_label_once():
 
 
 def test_a_file_of_scrambles_is_told_what_it_lacks(cli):
-    done = cli("solve", "cube2", "--file", "-", stdin="R U\n")
+    done = cli("solve", "cube2", "--file", "-", stdin="R U\n" * 20)
     assert done.status == 2 and "begin the file with the line `scramble`" in done.out + done.err
     done = cli("solve", "cube2", "--file", "-", "--print", "moves", stdin="scramble\nR U\n[R, U]")
     assert done.lines == ["U' R'", "U R U' R'"]

@@ -1,7 +1,9 @@
+import sys
+
 import pytest
 
 import permsearch
-from permsearch.formats.states.boards import Entry
+from permsearch.cli import main
 
 FIELDS = {
     *("status", "length", "moves", "optimal", "lower_bound", "reason", "strategy"),
@@ -168,17 +170,14 @@ def test_the_command_and_the_library_agree(cli):
     assert tuple(done.out.split()) == expected.moves
 
 
-def test_a_batch_is_answered_without_being_held(cli, monkeypatch):
-    def entries(*_, **__):
-        for line in range(1, 5001):
-            assert line - len(printed) <= 2
-            yield Entry(line, "0123456" if line % 7 else permsearch.InputError("bad"))
+def test_each_line_is_answered_before_the_next_is_read(capsys, monkeypatch):
+    def lines():
+        for line in range(1, 50):
+            yield "0123456\n" if line % 7 != 1 else "1123456\n"
+            assert capsys.readouterr().out == ("0\n" if line % 7 != 1 else "invalid\n")
 
-    printed = []
-    monkeypatch.setattr("permsearch.cli.batch.read_queries", entries)
-    monkeypatch.setattr("permsearch.cli.answers.emit", printed.append)
-    assert cli("solve", "diamond", "--file", "-", "--print", "length").status == 2
-    assert printed == ["0" if line % 7 else "invalid" for line in range(1, 5001)]
+    monkeypatch.setattr(sys, "stdin", lines())
+    assert main(["solve", "diamond", "--file", "-", "--print", "length"]) == 2
 
 
 def test_a_batch_on_a_local_cluster_keeps_its_order(cli):

@@ -28,7 +28,8 @@ def test_lines_are_the_same_however_saved(tmp_path, monkeypatch, encoding, newli
 
 
 def test_a_dos_end_of_file(save):
-    assert list(every_line(save("in.txt", "1 2\r\n\x1a"))) == [(1, "1 2"), (2, "")]
+    assert list(every_line(save("in.txt", "1 2\r\n\x1a"))) == [(1, "1 2"), (2, "\x1a")]
+    assert list(text_lines("1 2\r\n\x1a")) == [(1, "1 2")]
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_the_goal_column_of_the_santa_competition(save, goal):
         ("start,wanted\nABBCC,\nABBCC,CBBCA\nABBCC,BBCCA", "wanted"),
         ("start,wanted\nABBCC,A ? ? ? ?", "wanted"),
         ("start,goal,other\nxxxyy,xxxyy,yxxxy", "other"),
-        ("state,state\nABBCC,CBBCA", "state"),
+        ("state,state\nABBCC,CBBCA", r"state \(2\)"),
         ("state,goal,target\nABBCC,ABBCC,CBBCA", "target"),
         ("state,v,w,x,y,z\nABBCC,C,B,B,C,A", "v"),
         ("state,scramble\nABBCC,l r", "scramble"),

@@ -7,11 +7,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from permsearch import InputError, Move, Puzzle, Query
-from permsearch.formats import gap, kpuzzle, toml, tws
+from permsearch.formats.definitions import gap, kpuzzle, toml, tws
 from permsearch.formats.export import export
 from permsearch.formats.input import every_line, read_text
-from permsearch.formats.states.batch import read_queries
-from permsearch.formats.states.scrambles import Settings
+from permsearch.formats.states.batch import read_batch
 from permsearch.formats.states.single import read_state
 from permsearch.model.sequences import read_sequence
 
@@ -69,10 +68,10 @@ def sequence(data):
 def batch(data):
     for puzzle in puzzles():
         with piped(data), suppress(InputError):
-            for line, query in read_queries("-", puzzle, settings=True):
+            for line, query, *_ in read_batch("-", puzzle, settings=True):
                 assert line >= 1
                 with suppress(InputError):
-                    if not isinstance(query, InputError | Settings):
+                    if not isinstance(query, InputError):
                         puzzle.state(query.start if isinstance(query, Query) else query)
 
 

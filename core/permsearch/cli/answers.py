@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 from permsearch.cli.output import Exit, draw, emit, emit_json, flush, say, write
 from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs
-from permsearch.model.result import Query, Result, Status
+from permsearch.model.result import Result, Status
 
 if TYPE_CHECKING:
+    from permsearch.batches import Answer
     from permsearch.model.puzzle import Puzzle
 
 #: The first of these that occurs in a batch decides its exit status.
@@ -48,37 +49,39 @@ def _written(result: Result) -> str:
     return " ".join(shape.format(" ".join(part)) for shape, part in shapes if part)
 
 
-class Answers:
+class Printer:
     """Prints a line for each result in one `style`: text, boards, json, length or moves."""
 
-    def __init__(self, puzzle: Puzzle[Any], style: str) -> None:
-        self._puzzle, self._style = puzzle, style
-        self._seen: set[Status] = set()
+    def __init__(self, style: str) -> None:
+        self._style, self.seen = style, set[Status]()
 
     @property
     def status(self) -> Exit:
         """The exit status for the results so far."""
-        return next((_EXITS[each] for each in _EXITS if each in self._seen), Exit.ANSWERED)
+        return next((_EXITS[each] for each in _EXITS if each in self.seen), Exit.ANSWERED)
 
-    def add(self, result: Result, line: int | None = None, query: Any = None) -> None:
-        """Print `result`, which answers the `query` on that `line` of a batch."""
-        self._seen.add(result.status)
+    def add(self, result: Result, puzzle: Puzzle[Any] | None, row: Answer | None = None) -> None:
+        """Print `result`. In a batch, text and JSON also say which `row` it answers."""
+        self.seen.add(result.status)
+        costs = puzzle is not None and has_costs(puzzle)
+        fields = {"line": row.line, "id": row.id, "name": row.name} if row else {}
+        fields = {key: value for key, value in fields.items() if value is not None}
         if self._style == "json":
-            emit_json({**result.as_dict(), **({} if line is None else {"line": line})})
+            emit_json(result.as_dict() | fields)
         elif self._style in ("text", "boards"):
-            emit(sentence(result, has_costs(self._puzzle)))
+            names = dict.fromkeys(str(fields[key]) for key in ("id", "name") if key in fields)
+            emit(f"{' '.join(names)}: " * bool(names) + sentence(result, costs))
         elif result.status is Status.SOLVED:
             emit(str(result.length) if self._style == "length" else " ".join(result.moves))
         else:
             emit(result.status.value)
-            if line is None:
-                say(sentence(result, has_costs(self._puzzle)))
+            if row is None:
+                say(sentence(result, costs))
         if result.status is Status.INVALID:
             say(f"error: {result.reason}")
-        elif self._style == "boards":
-            # A query's own goal may merge labels, and its start is then in those.
-            goals = [query.goal] if isinstance(query, Query) and query.goal is not None else None
-            _boards(self._puzzle.variant(goals=goals) if goals else self._puzzle, result)
+        elif self._style == "boards" and puzzle:
+            # A row's own goal may merge labels, and its start is then in those.
+            _boards(puzzle.variant(goals=[row.goal]) if row and row.goal else puzzle, result)
         flush()  # a program at the other end of a pipe may be waiting for this answer
 
 

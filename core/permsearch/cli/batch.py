@@ -1,81 +1,62 @@
-"""`solve --file`: a file's queries in, and their answers out, in the file's order."""
+"""`solve --file`: the options and a scramble file's settings, turned into searches."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import click
 from attrs import evolve
 
-from permsearch.cli.answers import Answers
+from permsearch import api, batches
+from permsearch.cli.answers import Printer
 from permsearch.cli.output import say
+from permsearch.cli.solutions import Listing, with_slack
 from permsearch.formats.input import source_name
-from permsearch.formats.states.batch import read_queries
-from permsearch.formats.states.boards import Entry, Notation
-from permsearch.formats.states.scrambles import Settings
-from permsearch.model.errors import InputError
+from permsearch.formats.states.boards import Settings
+from permsearch.formats.states.templates import PuzzleTemplate
 from permsearch.model.puzzle import Puzzle
-from permsearch.model.result import Result, Status
+from permsearch.model.result import Result
 
 #: The options that ask for one solution, found in a certain way, and so for no listing.
-_ONE_SOLUTION = ("first", "quick", "heuristic", "cluster")
+_ONE_SOLUTION = ("first", "quick", "heuristic", "cluster", "submission")
 
 
-class Batch:
-    """Streams a file's readable queries, and prints answers and bad lines in the file's order."""
+def solve_batch(
+    puzzle: Puzzle[Any] | PuzzleTemplate,
+    listing: Listing | None,
+    search: dict[str, Any],
+    printer: Printer,
+    *,
+    file: str,
+    column: str | None,
+    csv: Path | None,
+    submission: Path | None,
+    cluster: str | None,
+) -> None:
+    """Print each answer. `search` holds the keywords of `api.solve`."""
+    overruled: set[str] = set()
 
-    def __init__(self, puzzle: Puzzle[Any], file: str, answers: Answers) -> None:
-        self._entries = read_queries(file, puzzle, settings=True)
-        self._name, self._answers = source_name(file), answers
-        self._waiting: deque[Entry] = deque()  # read, but not yet answered
-        self._upcoming: Settings | None = Settings()
-        self._notation, self._empty = Notation(puzzle), True
+    def solve(
+        chosen: Puzzle[Any], settings: Settings, queries: Iterator[Any]
+    ) -> Iterator[Iterable[Result]]:
+        unused = _overruled(settings, click.get_current_context().params)
+        for name in sorted(unused - overruled):
+            say(f"{source_name(file)}: the options take the place of its {name.replace('_', ' ')}")
+        overruled.update(unused)
+        metric, slack, depth = settings._replace(**dict.fromkeys(unused))
+        asked = chosen.variant(metric=metric) if metric else chosen
+        own = (
+            search if depth is None else search | {"limits": evolve(search["limits"], depth=depth)}
+        )
+        if listed := with_slack(listing, slack):
+            return (listed.results(asked, query, own) for query in queries)
+        return ([result] for result in api.solve_many(asked, queries, cluster=cluster, **own))
 
-    def sections(self) -> Iterator[Settings]:
-        """A scramble file's settings, each time that they change. Other files have one section."""
-        overruled: set[str] = set()
-        while (settings := self._upcoming) is not None:
-            self._upcoming = None
-            unused = _overruled(settings, click.get_current_context().params)
-            for name in sorted(unused - overruled):
-                say(f"{self._name}: the options take the place of its {name.replace('_', ' ')}")
-            overruled |= unused
-            yield settings._replace(**dict.fromkeys(unused))
-        if self._empty:
-            say(f"{self._name} holds no state")
-
-    def __iter__(self) -> Iterator[Any]:
-        """The queries of the current section."""
-        for entry in self._entries:
-            if isinstance(entry.query, Settings):
-                self._upcoming = entry.query
-                return
-            self._empty = False
-            self._waiting.append(entry)
-            if isinstance(entry.query, InputError):
-                self._report_unreadable()
-            else:
-                yield entry.query
-
-    def answer(self, results: Iterable[Result]) -> None:
-        """Print the results of the oldest query that has none."""
-        entry = self._waiting.popleft()
-        for result in results:
-            self._add(result, entry)
-        self._report_unreadable()
-
-    def _report_unreadable(self) -> None:
-        while self._waiting and isinstance(self._waiting[0].query, InputError):
-            entry = self._waiting.popleft()
-            self._add(Result(status=Status.INVALID, reason=str(entry.query)), entry)
-
-    def _add(self, result: Result, entry: Entry) -> None:
-        if result.status is Status.INVALID:
-            reason = f"{self._name}, line {entry.line}: {result.reason}"
-            if isinstance(entry.query, str) and self._notation.is_scramble(entry.query):
-                reason += ". To solve scrambles, begin the file with the line `scramble`"
-            result = evolve(result, reason=reason)
-        self._answers.add(result, entry.line, entry.query)
+    found = batches.answers(puzzle, file, solve, column, settings=True)
+    for answer in batches.saved(found, file, csv, submission):
+        printer.add(answer.result, answer.puzzle, answer)
+    if not printer.seen:
+        say(f"{source_name(file)} holds no state")
 
 
 def _overruled(settings: Settings, options: dict[str, Any]) -> set[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import partial, wraps
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 Completer = Callable[[click.Context, click.Parameter, str], "list[CompletionItem]"]
+#: The parameters of `_load`, each of which is an option in `puzzle_argument`.
+_VARIANT_OPTIONS = ("goals", "generators", "definitions", "metric", "wrong")
 
 
 def completes(kind: str) -> Completer:
@@ -47,25 +49,25 @@ def stack(command: Command, *decorators: Callable[[Command], Command]) -> Comman
     return command
 
 
-def puzzle_argument(command: Command, required: bool = True) -> Command:
-    """PUZZLE and the options that vary it. The command is passed `puzzle`, or None for none."""
+def puzzle_argument(command: Command, required: bool = True, by_row: bool = False) -> Command:
+    """PUZZLE and the options that vary it. The command is passed `puzzle`, or None for none.
+
+    With `by_row` and a `--file`, a name such as `pancake:{n}` is passed as a `PuzzleTemplate`.
+    """
 
     @wraps(command)
-    def with_puzzle(
-        *,
-        spec: str | None,
-        goals: tuple[str, ...],
-        generators: str | None,
-        definitions: tuple[str, ...],
-        metric: str | None,
-        wrong: int | None,
-        **rest: Any,
-    ) -> Any:
+    def with_puzzle(*, spec: str | None, **rest: Any) -> Any:
+        changes = {name: rest.pop(name) for name in _VARIANT_OPTIONS}
         if spec is None:
-            if goals or definitions or (generators, metric, wrong) != (None, None, None):
+            if any(value not in (None, ()) for value in changes.values()):
                 raise InputError("--goal, --wrong, --moves, --move and --metric need a PUZZLE")
             return command(puzzle=None, **rest)
-        return command(puzzle=_load(spec, goals, generators, definitions, metric, wrong), **rest)
+        if by_row and "{" in spec and rest["file"] is not None:
+            from permsearch.formats.states.templates import PuzzleTemplate, is_template
+
+            if is_template(spec):
+                return command(puzzle=PuzzleTemplate(spec, partial(_load, **changes)), **rest)
+        return command(puzzle=_load(spec, **changes), **rest)
 
     return stack(
         with_puzzle,
@@ -102,7 +104,7 @@ def puzzle_argument(command: Command, required: bool = True) -> Command:
 
 
 def _load(
-    spec: str,
+    spec: str | Path,
     goals: tuple[str, ...],
     generators: str | None,
     definitions: tuple[str, ...],

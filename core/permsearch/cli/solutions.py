@@ -37,9 +37,12 @@ class Listing(NamedTuple):
     def results(self, puzzle: Puzzle[Any], query: Any, search: dict[str, Any]) -> Iterator[Result]:
         """The solutions of `query`, and then a result that says so if the list is cut short."""
         query = query if isinstance(query, Query) else Query(query)
-        asked = {"goal": query.goal, "wrong": query.wrong, **search}
+        asked = {name: search[name] for name in ("engine", "limits", "progress")}
+        asked |= {"goal": query.goal, "wrong": query.wrong}
         result = None
         try:
+            if isinstance(query.start, InputError):
+                raise query.start
             found = api.solutions(puzzle, query.start, **asked, **self.options)
             for result in islice(found, self.most and min(self.most, sys.maxsize)):
                 yield result

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from attrs import evolve
 
 from permsearch import api
-from permsearch.cli.answers import Answers
+from permsearch.cli.answers import Printer
 from permsearch.cli.options import (
     OutputFile,
     completes,
@@ -22,15 +20,35 @@ from permsearch.cli.options import (
     state_of,
 )
 from permsearch.cli.output import save, say
-from permsearch.cli.solutions import Listing, listing_options, with_slack
-from permsearch.model.result import Interrupted, Result
+from permsearch.cli.solutions import Listing, listing_options
+from permsearch.model.result import Interrupted
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
 
+#: The options that only a batch has, with the parameter of `solve_batch` that each fills.
+_BATCH_OPTIONS = {
+    "--file": "file",
+    "--column": "column",
+    "--csv": "csv",
+    "--submission": "submission",
+    "--scheduler": "cluster",
+}
+#: At most one option of each group may be given. LISTING is any that lists solutions.
+_EXCLUSIVE = [
+    ("START", "--scramble", "--file"),
+    ("--print", "--json", "--show"),
+    ("--html", "--file"),
+    ("--html", "--scheduler", "LISTING"),
+    ("--heuristic", "LISTING"),
+    ("--submission", "LISTING"),
+    ("--quick", "--strategy"),
+    ("--quick", "--first", "LISTING"),
+]
+
 
 @click.command()
-@puzzle_argument
+@partial(puzzle_argument, by_row=True)
 @click.argument("start", nargs=-1, metavar="[START]")
 @click.option("--scramble", metavar="MOVES", help="Start where these moves lead from home.")
 @click.option(
@@ -39,6 +57,9 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="A batch: START or START -> GOAL on each line; - is stdin.",
 )
+@click.option("--column", metavar="NAME", help="The column of the batch that holds the start.")
+@click.option("--csv", type=OutputFile(), help="Write each answer beside its row of the batch.")
+@click.option("--submission", type=OutputFile(), help="Write the batch's id,moves for Kaggle.")
 @click.option(
     "--strategy",
     default="auto",
@@ -64,92 +85,75 @@ if TYPE_CHECKING:
 @search_options
 @scheduler_option
 def solve(
-    puzzle: Puzzle[Any],
+    puzzle: Any,
     start: tuple[str, ...],
     scramble: str | None,
-    file: str | None,
-    strategy: str,
     quick: bool,
-    heuristic: str | None,
-    first: bool,
     listing: Listing | None,
     bare: str | None,
     as_json: bool,
     show: bool,
     html: Path | None,
-    cluster: str | None,
-    **search: Any,
+    **search: Any,  # the batch's options, and then every other is a keyword of `api.solve`
 ) -> None:
-    """Find a shortest solution of START, a scramble or a batch."""
-    several = {listing.flag: True} if listing else {}
-    if not start and scramble is None and file is None:
-        raise click.UsageError("give a START, --scramble MOVES or --file FILE")
-    if cluster and file is None:
-        raise click.UsageError("--scheduler spreads a batch, so it needs --file")
-    _at_most_one({"START": start, "--scramble": scramble is not None, "--file": file is not None})
-    _at_most_one({"--print": bare, "--json": as_json, "--show": show})
-    _at_most_one({"--html": html, "--file": file is not None})
-    _at_most_one({"--html": html, "--scheduler": cluster, **several})
-    _at_most_one({"--first": first, **several})
-    _at_most_one({"--heuristic": heuristic, **several})
-    _at_most_one({"--quick": quick, "--strategy": strategy != "auto"})
-    _at_most_one({"--quick": quick, "--first": first, **several})
-    strategy = "quick" if quick else strategy
+    """Find a shortest solution of START, a scramble or a batch.
 
-    answers = Answers(puzzle, bare or ("json" if as_json else "boards" if show else "text"))
-    if listing and strategy != "auto":
+    In a batch, each row fills in any {COLUMN} of PUZZLE, as in pancake:{n}.
+    """
+    _check_combination(listing)
+    batch = {name: search.pop(name) for name in _BATCH_OPTIONS.values()}
+    if quick:
+        search["strategy"] = "quick"
+    if listing and search["strategy"] != "auto":
         from permsearch.registry.loader import current
 
-        current().strategy(strategy)
-        say(f"solutions are listed by a search of their own, and not by {strategy}")
-    if file is not None:
-        from permsearch.cli.batch import Batch
+        current().strategy(search["strategy"])
+        say(f"solutions are listed by a search of their own, and not by {search['strategy']}")
+    printer = Printer(bare or ("json" if as_json else "boards" if show else "text"))
+    if batch["file"] is not None:
+        from permsearch.cli.batch import solve_batch
 
-        batch, limits = Batch(puzzle, file, answers), search["limits"]
-        for metric, own_slack, depth in batch.sections():
-            asked = puzzle.variant(metric=metric) if metric else puzzle
-            search["limits"] = limits if depth is None else evolve(limits, depth=depth)
-            if listed := with_slack(listing, own_slack):
-                for query in batch:
-                    batch.answer(listed.results(asked, query, search))
-            else:
-                options = {"strategy": strategy, "first": first, "cluster": cluster, **search}
-                with _best_so_far(lambda result: batch.answer([result])):
-                    for result in api.solve_many(asked, batch, heuristic=heuristic, **options):
-                        batch.answer([result])
+        solve_batch(puzzle, listing, search, printer, **batch)
     else:
         state = state_of(puzzle, " ".join(start)) if start else puzzle.play(scramble or "")
         if listing:
             for result in listing.results(puzzle, state, search):
-                answers.add(result)
+                printer.add(result, puzzle)
         else:
-            with _best_so_far(answers.add):
-                result = api.solve(
-                    puzzle, state, strategy=strategy, first=first, heuristic=heuristic, **search
-                )
-            answers.add(result)
-            if html:
-                _write_page(puzzle, result, html)
-    raise click.exceptions.Exit(answers.status)
+            _solve_one(puzzle, state, search, printer, html)
+    raise click.exceptions.Exit(printer.status)
 
 
-@contextmanager
-def _best_so_far(answer: Callable[[Result], None]) -> Iterator[None]:
-    """On Ctrl-C, give the solution that `quick` had found."""
+def _solve_one(
+    puzzle: Puzzle[Any], state: Any, search: dict[str, Any], printer: Printer, html: Path | None
+) -> None:
     try:
-        yield
-    except Interrupted as stop:
-        answer(stop.result)
+        result = api.solve(puzzle, state, **search)
+    except Interrupted as stop:  # Ctrl-C: give the best solution so far
+        printer.add(stop.result, puzzle)
         raise
+    printer.add(result, puzzle)
+    if html:
+        from permsearch.drawing.player import solution_page
+
+        save(html, solution_page(puzzle, result))
 
 
-def _at_most_one(options: dict[str, object]) -> None:
-    given = [name for name, value in options.items() if value]
-    if len(given) > 1:
-        raise click.UsageError(f"{given[0]} cannot be combined with {given[1]}")
-
-
-def _write_page(puzzle: Puzzle[Any], result: Result, path: Path) -> None:
-    from permsearch.drawing.player import solution_page
-
-    save(path, solution_page(puzzle, result))
+def _check_combination(listing: Listing | None) -> None:
+    """Refuse options that contradict each other, or that need another."""
+    context = click.get_current_context()
+    given = {"LISTING": listing.flag} if listing else {}
+    for option in context.command.params:
+        value = context.params[option.name or ""]
+        if value not in (None, False, ()) and (option.name, value) != ("strategy", "auto"):
+            flag = "START" if option.name == "start" else option.opts[0]
+            given[flag] = flag
+    if given.keys().isdisjoint(_EXCLUSIVE[0]):
+        raise click.UsageError("give a START, --scramble MOVES or --file FILE")
+    for flag in _BATCH_OPTIONS:
+        if flag in given and "--file" not in given:
+            raise click.UsageError(f"{flag} is for a batch, so it needs --file")
+    for group in _EXCLUSIVE:
+        clash = [given[flag] for flag in group if flag in given]
+        if len(clash) > 1:
+            raise click.UsageError(f"{clash[0]} cannot be combined with {clash[1]}")

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from permsearch.model.bounds import MAX_FILE_BYTES, MAX_LINE
 from permsearch.model.errors import InputError
-from permsearch.model.text import Line, clean, require_unicode, uncommented
+from permsearch.model.text import Line, require_unicode, uncommented
 
 #: A file, or "-" for standard input.
 Source = Path | str
@@ -35,7 +35,7 @@ def source_name(source: Source) -> str:
 
 
 def every_line(source: Source) -> Iterator[Line]:
-    """Each line, cleaned but otherwise as it is, as soon as it has arrived."""
+    """Each line, as it was saved, as soon as it has arrived."""
     for first, block in line_blocks(source):
         yield from enumerate(block.split("\n"), first)
 
@@ -49,12 +49,12 @@ def read_text(source: Source) -> str:
 
 
 def line_blocks(source: Source) -> Iterator[Line]:
-    """Runs of whole lines, cleaned, each with the number of its first line."""
+    """Runs of whole lines, each with the number of its first line."""
     number, rest = 1, ""
     for text in _decoded(source, None):
         block, newline, rest = (rest + text).rpartition("\n")
         if newline:
-            yield number, clean(block)
+            yield number, block
             number += block.count("\n") + 1
         if len(rest) > MAX_LINE:
             raise InputError(
@@ -62,7 +62,7 @@ def line_blocks(source: Source) -> Iterator[Line]:
                 f"longer than the limit of {MAX_LINE:,} characters"
             )
     if rest:
-        yield number, clean(rest)
+        yield number, rest
 
 
 def _decoded(source: Source, limit: int | None) -> Iterator[str]:
@@ -70,10 +70,12 @@ def _decoded(source: Source, limit: int | None) -> Iterator[str]:
     chunks, newlines = _chunks(source, limit), io.IncrementalNewlineDecoder(None, translate=True)
     head = next(chunks, b"")
     texts = codecs.iterdecode(chain([head], chunks), json.detect_encoding(head), "surrogateescape")
+    first_line = True
     try:
         for text in chain(texts, [""]):
-            if "\0" in text:
+            if first_line and "\0" in text.partition("\n")[0]:  # later, it may be in a note
                 raise UnicodeError
+            first_line = first_line and "\n" not in text
             yield newlines.decode(text, final=not text)
     except UnicodeError:
         raise InputError(

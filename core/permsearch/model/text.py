@@ -10,13 +10,15 @@ from permsearch.model.errors import InputError
 #: A line's number, from 1, and its text.
 Line = tuple[int, str]
 
-# The surrogates are undecoded bytes: the punctuation of the Windows code pages.
+#: What a spreadsheet puts round a cell, or saves for an empty row.
+PADDING = ',;"\t '
+
 _LOOKALIKES = {
-    " ": "\xa0\udca0\u1680\u202f\u205f\u3000\x0b\x0c" + "".join(map(chr, range(0x2000, 0x200B))),
-    "": "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c\xad\udcad\x1a",  # invisible, or DOS's EOF
-    "'": "\u2018\u2019\u2032\u02b9\u02bc\xb4\udc91\udc92\udcb4",
-    '"': "\u201c\u201d\u201e\udc93\udc94\udc84",
-    "-": "\u2010\u2011\u2013\u2212\udc96",
+    " ": "\xa0\u1680\u202f\u205f\u3000\x0b\x0c" + "".join(map(chr, range(0x2000, 0x200B))),
+    "": "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c\xad\x1a",  # invisible, or DOS's EOF
+    "'": "\u2018\u2019\u2032\u02b9\u02bc\xb4",
+    '"': "\u201c\u201d\u201e",
+    "-": "\u2010\u2011\u2013\u2212",
     ",": "\u3001",
     "->": "\u2192",
 }

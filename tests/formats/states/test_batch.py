@@ -58,6 +58,15 @@ def answers(path, puzzle=GRID):
         f"```text\n{ONE}\n{TWO}\n```",
         json.dumps([list(map(float, ONE)), list(map(float, TWO))]),
         f"scramble\nA\n{TWO}",
+        f"A'\n{TWO}",
+        f"note,state\n# first,{ONE}\n# only, words\n// second,{TWO}",
+        f"n,stack\n9,{ONE}\n9,{TWO}",
+        f'note,stack\n"a\nb",{ONE}\nc,{TWO}',
+        f"note\uff0cstate\na\uff0c{ONE}\nb\uff0c{TWO}",
+        f'{{"n": 9, "stack": "{ONE}"}}\n{{\u201cstate\u201d:\xa0\u201c{TWO}\u201d}}',
+        f'1. {ONE}\n2,"{",".join(TWO)}"',
+        "2\n\n213\n456\n780\n\n087\n654\n321",
+        "3 3\n2 1 3\n4 5 6\n7 8 0\n3\n0 8 7\n6 5 4\n3 2 1",
         "ScrambleAlg a\nA\nScrambleState b\nPIECES\n0 8 7 6 5 4 3 2 1",
     ],
 )
@@ -82,6 +91,12 @@ def test_goals_of_their_own(save, text):
     ("text", "expected"),
     [
         (f"nonsense\n{ONE}\n12345678\n1234567\n{TWO}\n123", [1, ONE, 3, 4, TWO, 6]),
+        (f"My states, by me\n{ONE}\n{','.join(TWO)}", [1, ONE, TWO]),
+        (f"My states, by me\nid,state\n1,{ONE}", [1, ONE]),
+        (f"easy,{ONE}\nhard,{TWO}", [1, 2]),
+        (f"9 {' '.join(ONE)}\n{TWO}", [1, TWO]),
+        ("5\n213\n456\n780", [ONE, 1]),
+        (f"n,a,b,c,d,e,f,g,h\n2,{','.join(ONE[1:])}", [2]),
         (f"#N/A\n{ONE}\n#DIV/0!", [1, ONE, 3]),
         (f"state\n#REF!\n{ONE}", [2, ONE]),
         (f"{ONE}\nstate\n{TWO}", [ONE, 2, TWO]),
@@ -141,10 +156,8 @@ def test_a_state_in_an_argument_or_a_file(save):
         read_state(GRID, "none.scr")
 
 
-def test_a_spreadsheet_in_a_code_page(save):
-    puzzle = PermutationPuzzle.from_cycles({"R": "(0 1 2)"}, "\xe9 b c", metric="quarter")
-    text = "Gr\xf6\xdfe;scramble;goal\ncaf\xe9;R\u2019\xa0R\xb4;b \xe9 c"
-    assert answers(save("in.csv", text, "cp1252"), puzzle) == [("c\xe9b", "b\xe9c")]
+def test_a_code_page_is_refused_only_in_a_cell_that_is_used(save):
+    assert answers(save("in.csv", f"Gr\xf6\xdfe;state\ncaf\xe9 \u201c;{ONE}", "cp1252")) == [ONE]
     puzzle = PermutationPuzzle.from_cycles({"\u0436": "(0 1)"}, "\u0430 \u0431")
     for text in ["\u0431 \u0430", "state\n\u0431\u0430", "scramble\n\u0436"]:
         ((_, query),) = read_queries(save("in.csv", text, "cp1251"), puzzle)

@@ -1,4 +1,6 @@
-"""Reading states: one from the command line, or a batch from a file.
+"""Reading states: one from the command line (`single.py`), or a batch from a file.
 
-Read `batch.py` first.
+Read `batch.py` first: it decides a file's form. `records.py` parses CSV and JSON, `questions.py`
+finds what each record asks, `boards.py` reads plain lines, and `scrambles.py` twsearch's files.
+`templates.py` lets a row choose its puzzle, and `sheets.py` writes the answers beside their rows.
 """

@@ -1,53 +1,62 @@
 """The scramble files of twsearch and ksolve+: entries, and settings for those that follow."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any
 
-from permsearch.formats.blocks import Words, integer, line_of
-from permsearch.formats.states.boards import Entry
+from permsearch.formats.blocks import WordReader, integer
+from permsearch.formats.states.boards import Entry, Settings
+from permsearch.formats.states.syntax import Syntax
 from permsearch.formats.translator import KEYWORDS, SETTINGS, Translator
 from permsearch.model.bounds import MAX_FILE_BYTES, at_most
 from permsearch.model.errors import InputError, excerpt
-from permsearch.model.text import Line
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.text import Line, clean
 from permsearch.permutation.notation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _METRICS = {"QTM": "quarter", "HTM": "powers"}
 
 
-class Settings(NamedTuple):
-    """What a scramble file has set so far, under the names of the command line's options."""
-
-    metric: str | None = None
-    slack: int | None = None
-    max_depth: int | None = None
+def starts_scrambles(text: str, syntax: Syntax) -> bool:
+    """A keyword and a name. `Scramble` alone, or before a tab or a comma, heads a column."""
+    word, _, name = text.partition(" ")
+    keyword = KEYWORDS.get(word.lower())
+    return bool(keyword and (name or keyword in SETTINGS) and syntax.fault(text))
 
 
 def read_scrambles(
-    lines: Iterator[Line], puzzle: PermutationPuzzle, file: str, settings: bool
+    lines: Iterator[Line], puzzle: Puzzle[Any], file: str, settings: bool
 ) -> Iterator[Entry]:
-    """The entries of a scramble file and, with `settings`, a `Settings` wherever they change.
+    """The entries of a scramble file. Without `settings`, any that changes something is refused.
 
     A setting that cannot be met stops the file, since it governs the rest.
     """
+    if not isinstance(puzzle, PermutationPuzzle):
+        raise InputError(
+            f"{file} is a scramble file, but {puzzle.name} is written by hand and has no sets"
+        )
     translator, current = Translator.of(puzzle), Settings()
-    for entry in _entries(translator.without_comments(lines), translator.names, file):
-        start, words = entry[0][0], Words(entry, translator.names)
-        if KEYWORDS.get(words.skip_commas().lower()) in SETTINGS:
+    lines = translator.without_comments((number, clean(text)) for number, text in lines)
+    for entry in _entries(lines, translator.names, file):
+        (start, text), words = entry[0], WordReader(entry, translator.names)
+        keyword = KEYWORDS.get(words.skip_commas().lower())
+        if keyword in SETTINGS:
             with about(f"{file}, line {start}"):
                 current = _changed(current, words)
                 if not settings and current not in (Settings(), Settings(puzzle.metric)):
-                    raise InputError(f"only `solve --file` can honour {excerpt(entry[0][1])}")
-            if settings:
-                yield Entry(start, current)
+                    raise InputError(f"only `solve --file` can honour {excerpt(text)}")
             continue
+        rest = text.split()[1:] if keyword and keyword != "CPOS" else []
+        name = " ".join(rest if len(entry) > 1 else rest[:1]).strip(",;")
+        identity = {"id": name} if name else {}
         try:
-            yield Entry(start, translator.native(puzzle, translator.entry(words)))
+            state = translator.native(puzzle, translator.entry(words))
+            yield Entry(start, state, identity, identity, current)
         except InputError as error:
-            yield Entry(line_of(error, words), error)
+            yield Entry(words.line, error, identity, identity, current)
 
 
-def _changed(settings: Settings, words: Words) -> Settings:
+def _changed(settings: Settings, words: WordReader) -> Settings:
     """`settings` after a line of ksolve+'s commands."""
     while word := words.take():
         keyword = KEYWORDS.get(word.lower())

@@ -26,9 +26,9 @@ def read_state(puzzle: Puzzle[Any], text: str) -> Any:
             translator = Translator.of(puzzle)
             return translator.native(puzzle, translator.tokens(text))
     if "\n" in text or "\r" in text or not text.isascii():
-        from permsearch.formats.states.boards import Notation
+        from permsearch.formats.states.syntax import Syntax
 
-        if not Notation(puzzle).uses_hash:
+        if not Syntax(puzzle).uses_hash:
             return "\n".join(line for _, line in text_lines(text))
     return text
 
