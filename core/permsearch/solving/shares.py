@@ -58,3 +58,7 @@ LEAST_METHOD_SHARE = 1 / 200
 LEAST_ROUND = 0.05
 #: Times the lower bound. With so good a solution, later methods would only take time from this one.
 NEAR_ENOUGH = 1.3
+#: Seconds that must be left for a last resort to better a solution: rough word tables take so long.
+LAST_RESORT_SECONDS = 3
+#: Times the lower bound. With no time limit, only a beam that strayed so far earns a last resort.
+FAR_FROM_SHORTEST = 4

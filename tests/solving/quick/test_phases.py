@@ -87,7 +87,9 @@ def test_solutions_replay_and_bounds_hold(puzzle, random, costs):
             assert best.moves is None if truth[start] is None else bound <= truth[start]
             plan = phases._plan(puzzle, Context())
             assert (
-                best.moves is not None or plan.loose or not plan.whole.solvability(start).solvable
+                best.moves is not None
+                or plan.may_miss_subgroup
+                or not plan.whole.solvability(start).solvable
             )
 
 

@@ -1,6 +1,7 @@
 """The strategy `quick` as a whole: what it claims, and how it spends its time."""
 
 import json
+from itertools import islice
 from random import Random
 
 import pytest
@@ -8,8 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import permsearch
-from permsearch import InputError, Interrupted, Limits, PermutationPuzzle
-from permsearch.solving.quick.words import factorising
+from permsearch import Context, InputError, Interrupted, Limits, PermutationPuzzle
+from permsearch.solving.quick.beams import Beams
+from permsearch.solving.quick.method import Best
+from permsearch.solving.quick.words import rounds
 from permsearch.testing import puzzles
 from tests.cli.conftest import cli  # noqa: F401
 from tests.oracles import Jugs, ring, true_costs
@@ -19,7 +22,7 @@ FAR = " ".join(map(str, Random(1).sample(range(30), 30)))  # for ring(30)
 
 @pytest.fixture(autouse=True)
 def small_tables(monkeypatch):
-    monkeypatch.setattr(factorising, "FULL", 100_000)
+    monkeypatch.setattr(rounds, "FULL", 100_000)
 
 
 def quick(puzzle, start, **options):
@@ -27,22 +30,40 @@ def quick(puzzle, start, **options):
 
 
 @settings(max_examples=settings().max_examples * 3 // 4)
-@given(puzzles(max_states=800), st.sampled_from([0, 0, 0, 1, 2]), st.booleans(), st.randoms())
+@given(
+    puzzles(max_states=800),
+    st.sampled_from([0, 0, 0, 1, 2]),
+    st.sampled_from([0, 0, 4, 1_000_000]),
+    st.sampled_from([None, 600]),
+    st.randoms(),
+)
 def test_it_solves_exactly_the_solvable_states_and_claims_only_the_truth(
-    puzzle, wrong, priced, random
+    puzzle, wrong, dearest, seconds, random
 ):
     puzzle = puzzle.variant(wrong=wrong)
-    if priced:
-        puzzle = puzzle.with_costs({move.name: random.randint(1, 4) for move in puzzle.moves})
+    if dearest:
+        puzzle = puzzle.with_costs({m.name: random.randint(1, dearest) for m in puzzle.moves})
     costs = true_costs(puzzle)
     for state in Random(0).sample(list(costs), min(len(costs), 4)):
-        result = quick(puzzle, state)
+        result = quick(puzzle, state, limits=Limits(time=seconds))
         assert result.status == ("unsolvable" if costs[state] is None else "solved")
         if result.status == "solved":
             assert result.strategy == "quick"
             assert puzzle.is_goal(puzzle.play(result.moves, state))
             assert result.lower_bound <= costs[state] <= result.cost
             assert result.optimal == (result.lower_bound == result.cost)
+            assert result.optimal or seconds is None
+
+
+@pytest.mark.parametrize("engine", ["python", "compiled"])
+def test_a_beam_that_never_filled_is_not_widened(engine):
+    """Flipping k pancakes costs k. Each beam ends at once, far above the lower bound."""
+    flips = {f"f{k}x": [*reversed(range(k)), *range(k, 30)] for k in range(2, 31)}
+    stack = PermutationPuzzle.from_permutations(flips, list(range(30)))
+    stack = stack.with_costs({f"f{k}x": k for k in range(2, 31)})
+    best, context = Best(), Context(Limits(time=600), engine)
+    rounds = list(islice(Beams().rounds(stack, stack.play("f30x"), best, context), 5))
+    assert (best.moves, rounds) == (("f30x",), [])
 
 
 def test_a_cheap_position_of_a_huge_puzzle_is_solved_optimally():
@@ -57,19 +78,27 @@ def test_a_hard_position_gets_a_solution_and_a_bound():
     assert 0 < result.lower_bound < result.length
 
 
-def test_a_time_limit_gives_the_best_so_far_unless_the_effort_is_fixed():
-    puzzle = ring(30)
+def test_a_time_limit_gives_the_best_so_far_unless_the_effort_is_fixed(monkeypatch):
+    """The clock here counts nodes: the time is up once the fixed effort has been doubled."""
+    puzzle, now = ring(30), [0.0]
     fixed = quick(puzzle, FAR)
-    timed = quick(puzzle, FAR, limits=Limits(time=max(1, 3 * fixed.seconds)))
+
+    def tick(progress):
+        if progress.message == "searching" and progress.done > 2 * fixed.generated:
+            now[0] = 601
+
+    monkeypatch.setattr(Context, "seconds", property(lambda _: now[0]))
+    timed = quick(puzzle, FAR, limits=Limits(time=600), progress=tick)
     assert timed.status == "solved"
     assert timed.length <= fixed.length
     assert timed.generated > fixed.generated
+    now[0] = 0
     limited = permsearch.solve(puzzle, FAR, strategy="quick:improve=false", limits=Limits(time=600))
     assert limited.moves == fixed.moves
 
 
 def test_a_solution_over_the_depth_limit_is_no_answer(monkeypatch):
-    monkeypatch.setattr("permsearch.solving.quick.strategy._MORE_ROUNDS", 0)
+    monkeypatch.setattr("permsearch.solving.shares.MORE_ROUNDS", 0)
     result = quick(ring(30), FAR, limits=Limits(depth=60))
     assert result.status == "limit"
     assert "over the depth limit" in result.reason
@@ -123,3 +152,9 @@ def test_the_commands(cli, cache):  # noqa: F811
     [answer] = cli("solve", "lrx:16", drawn["state"], "--quick", "--json").records
     assert (answer["status"], answer["strategy"]) == ("solved", "quick")
     assert sorted(cache.glob("*.table")) == stored
+
+
+def test_a_scramble_with_slices_leads_to_its_state():
+    cube = permsearch.load("cube3:slices=true")
+    states = [cube.play(moves) for moves in ("M U R", "M U M' U2 E F", "R U")]
+    assert [cube.play(moves) for moves in permsearch.scrambles(cube, states)] == states

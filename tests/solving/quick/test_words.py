@@ -17,9 +17,9 @@ import permsearch
 from permsearch import Limits, PermutationPuzzle
 from permsearch.solving.quick.method import Method
 from permsearch.solving.quick.strategy import Quick
-from permsearch.solving.quick.words import factorising
+from permsearch.solving.quick.words import rounds
 from permsearch.solving.quick.words.stickers import find_pieces
-from permsearch.solving.quick.words.words import Words
+from permsearch.solving.quick.words.word_method import ByWordTables
 from permsearch.tables.store import cache as store
 from permsearch.testing import puzzles
 from permsearch.testing.small_puzzles import FEATURES
@@ -32,15 +32,12 @@ NO_GROUP = {"guards", "forbidden", "sliding", "twist guards", "negations", "sett
 
 
 class NoSearch(Method):
-    def suits(self, puzzle, context):
-        return True
-
     def rounds(self, puzzle, start, best, context):
         return iter(())
 
 
 def by_words(puzzle, start, **options):
-    return permsearch.solve(puzzle, start, strategy=Quick(NoSearch(), [Words()]), **options)
+    return permsearch.solve(puzzle, start, strategy=Quick(NoSearch(), [ByWordTables()]), **options)
 
 
 def solves(puzzle, start, result):
@@ -49,7 +46,7 @@ def solves(puzzle, start, result):
 
 @pytest.fixture
 def small_tables(monkeypatch):
-    monkeypatch.setattr(factorising, "FULL", 100_000)
+    monkeypatch.setattr(rounds, "FULL", 100_000)
 
 
 def some_distances(puzzle):
@@ -59,9 +56,11 @@ def some_distances(puzzle):
 
 @given(
     puzzles(max_states=800, without=NO_GROUP & set(FEATURES))
-    | puzzles(max_states=800, without=(NO_GROUP | {"one-way"}) & set(FEATURES) - {"sliding"})
+    | puzzles(max_states=800, without=(NO_GROUP | {"one-way"}) & set(FEATURES) - {"sliding"}),
+    st.sampled_from([0, 0, 1, 2, 3]),
 )
-def test_words_solve_every_solvable_state_of_a_group(puzzle):
+def test_words_solve_every_solvable_state_of_a_group(puzzle, wrong):
+    puzzle = puzzle.variant(wrong=wrong)
     for state, distance in some_distances(puzzle):
         result = by_words(puzzle, state)
         assert solves(puzzle, state, result) == (distance is not None)
@@ -71,11 +70,30 @@ def test_words_solve_every_solvable_state_of_a_group(puzzle):
 @settings(max_examples=settings().max_examples // 2)
 @given(puzzles(max_states=400), st.integers(0, 2))
 def test_words_are_never_wrong_on_any_puzzle(puzzle, wrong):
+    """They may give up only where guards leave them no group to work in."""
     puzzle = puzzle.variant(wrong=wrong)
+    guarded = any(case.guard for case in puzzle.cases)
     for state, distance in some_distances(puzzle):
         result = by_words(puzzle, state)
-        assert result.status != "solved" or solves(puzzle, state, result)
-        assert result.status != "unsolvable" or distance is None
+        if not (guarded and result.status == "limit"):
+            assert solves(puzzle, state, result) == (distance is not None)
+
+
+def linked(size):
+    """Each move is odd on a ring of `size` pieces, and exchanges two pairs of four others."""
+    pairs = f"({size} {size + 1})({size + 2} {size + 3})"
+    moves = {"L": f"({' '.join(map(str, range(size)))}){pairs}", "X": f"(0 1){pairs}"}
+    return PermutationPuzzle.from_cycles(moves, list(range(size + 4)), metric="quarter")
+
+
+@pytest.mark.usefixtures("small_tables")
+@pytest.mark.parametrize("wrong", [2, 3, 9])
+def test_a_state_that_can_only_come_near_the_goal_is_solved(wrong):
+    """The ring is even and the pairs are exchanged, so at best two of the ring stay wrong."""
+    puzzle = linked(20).variant(wrong=wrong)
+    start = [ord(letter) - ord("a") for letter in "gbhlkedajifmnctsrqop"] + [21, 20, 23, 22]
+    assert linked(20).solvability(linked(20).state(start)).solvable is False
+    assert solves(puzzle, start, by_words(puzzle, start))
 
 
 @pytest.mark.usefixtures("small_tables")
@@ -136,7 +154,7 @@ def test_stickers_become_pieces():
     images = name[np.array([cycle, twist, swap])][:, np.argsort(name)]
     found = {
         orbit.modulus: {frozenset(row) for row in orbit.stickers.tolist()}
-        for orbit in find_pieces(images)
+        for orbit in find_pieces(images, lambda: None)
     }
     assert found == {
         3: set(map(frozenset, name[:9].reshape(3, 3).tolist())),
@@ -202,5 +220,5 @@ def test_with_no_time_limit_they_better_only_a_solution_far_from_its_bound(
             yield
 
     puzzle = ring(8)
-    strategy = Quick(NoSearch(), [Strayed(), Words()])
+    strategy = Quick(NoSearch(), [Strayed(), ByWordTables()])
     assert permsearch.solve(puzzle, puzzle.play("X"), strategy=strategy).cost == cost

@@ -1,4 +1,4 @@
 """Algorithms in the cuber's sense: short sequences that move few pieces.
 
-Read `algorithms.py` first.
+Read `algorithms.py` first. `search.py` finds the sequences, and `brackets.py` writes them.
 """

@@ -1,4 +1,4 @@
-"""Algorithms in the cuber's sense: short sequences that disturb few pieces."""
+"""Finding algorithms: rounds of the search, and what they found as moves, brackets and words."""
 
 from __future__ import annotations
 
@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     from permsearch.solving.algorithms.search import AlgorithmSearch, Cycle
 
 _FIRST_WORK, _MOST_WORK = 100_000_000, 3_200_000_000  # of one round: about 2 s, and 60 s
-_SPELLINGS = 400  # words whose brackets are compared, over all kinds
+_SPELLINGS = (
+    400  # words whose brackets are compared, over all kinds: it is done after the time limit
+)
 
 
 @frozen(kw_only=True)

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
 
 Word = tuple[str, ...]
-_LONGEST_PLAIN, _LONGEST_COMMUTATOR = 3, 40  # moves; the search for halves takes cubic time
+_LONGEST_PLAIN = 3  # moves, which people read at a glance
+_LONGEST_COMMUTATOR = 40  # moves; the search for halves takes cubic time
 
 
 class Written(NamedTuple):

@@ -26,24 +26,30 @@ from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
 from permsearch.permutation.pieces import ANY
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.solving.algorithms.search_kernel import EXPONENTS, Clues, Slots, cycle_types, screen
+from permsearch.solving.algorithms.search_kernel import (
+    EXPONENTS,
+    Screening,
+    Slots,
+    cycle_types,
+    screen,
+)
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.arrays import FACTORS, HASH, KIND, LEVEL, PIECES
-from permsearch.solving.quick.words.group import Group, random_keys
+from permsearch.solving.quick.words.numbered_group import NumberedGroup, random_keys
 from permsearch.solving.quick.words.products import Products, Shortlists, recipes
-from permsearch.solving.quick.words.walks import goal_shapes, routes, steps_of
+from permsearch.solving.quick.words.products_kernel import FACTORS, HASH, KIND, LEVEL, PIECES
+from permsearch.solving.quick.words.walks import goal_shapes, move_effects, routes
 
 _FEW = 4  # pieces, where the user does not say
 _LARGEST_PART = 8  # pieces: effects up to so large are kept as parts of smaller ones
-_ROOM = 8  # words of one kind
+_ROOM = 8  # words of one kind, so that there is a choice of how to write it
 # Words of each length are sampled, from 1 up, until there have been a few full samples.
 _LEAST_LENGTHS, _MOST_LENGTHS, _FULL_SAMPLES = 6, 40, 3
 _LONGEST_SETUP = 4  # letters of S, in a conjugate S A S'
 _PARTNERS = 256  # the shortest words, which may be a commutator's second half
 _MOST_ORBITS = 8  # that serve as regions for quotients
 _COMBININGS = 4  # times in a round that the words found are conjugated and multiplied
-_SLICE = 1_000_000  # of work
-_BYTES_A_SAMPLE = 1_500  # over all the lengths
+_SLICE = 1_000_000  # of `Products.work` between two checks of the limits: a few ms
+_BYTES_A_SAMPLE = 1_500  # of rows and hashes for one sampled word of every length
 
 
 class Cycle(NamedTuple):
@@ -65,17 +71,18 @@ def search_from_home(
             f"the guards of {puzzle.name} tell too many arrangements apart to look for algorithms"
         )
     no_goal = (ANY,) * puzzle.pieces.slots  # so that the group has no slots but those of pieces
-    return AlgorithmSearch(Group(steps_of(puzzle), ways.closed, no_goal), max_pieces, context)
+    group = NumberedGroup(move_effects(puzzle), ways.closed, no_goal, context.check)
+    return AlgorithmSearch(group, max_pieces, context)
 
 
 class AlgorithmSearch(Products):
     """Keeps the cheapest words for each kind of effect, among all that it makes."""
 
-    def __init__(self, group: Group, max_pieces: int | None, context: Context) -> None:
+    def __init__(self, group: NumberedGroup, max_pieces: int | None, context: Context) -> None:
         """Without `max_pieces` it allows `_FEW`, or else as few as any word disturbs."""
         self._asked, self._fewest = max_pieces, len(group.bases)
         self._numbers = {0: -1}  # a kind's hash -> its shortlist. 0 is too large, and has none
-        super().__init__(group, Alphabet(group), context)
+        super().__init__(group, Alphabet(group, context.check), context)
         self._kinds = Shortlists(1, _ROOM, self._list_of)
         self.shortlists.append(self._kinds)
 
@@ -104,14 +111,14 @@ class AlgorithmSearch(Products):
         return found
 
     def summarise(self, made: Array, first_row: int = 0) -> Array:
-        """As in `Products`, but KIND is a hash of the cycle type, or 0 for too large an effect."""
+        """Summaries whose KIND is a hash of the cycle type, or 0 for too large an effect."""
         summaries = super().summarise(made, first_row)
         pieces = np.where(summaries[:, LEVEL] < 0, np.inf, summaries[:, PIECES])
         self._fewest = int(pieces.min(initial=self._fewest))
         wanted = pieces <= max(self.max_pieces, _LARGEST_PART)
         kinds = np.zeros(np.count_nonzero(wanted), np.int64)
         cycle_types(self.elements, self._slots, made[wanted], self._scratch(), kinds)
-        summaries[:, KIND], summaries[wanted, KIND] = 0, kinds
+        summaries[wanted, KIND] = kinds
         return summaries
 
     @cached_property
@@ -140,7 +147,7 @@ class AlgorithmSearch(Products):
         """Search for about so much `Products.work`. Yields whenever `found` may be asked."""
         if not len(self.generators):
             return
-        work = min(work, 10_000 * (self.group.order or work))
+        work = min(work, 10_000 * (self.order or work))
         each = self.work_of(recipes(self.generators, self.generators, self.generators))
         count = min(work // (_LEAST_LENGTHS * each), self.context.memory // _BYTES_A_SAMPLE // 4)
         short = yield from self._sample(max(count, len(self.generators)))
@@ -189,18 +196,18 @@ class AlgorithmSearch(Products):
         self._offer_quotients(rows, nothing, self._try(rows, nothing, short, 8 * count), count // 4)
 
     def _try(self, first: Array, last: Array, short: Array, count: int) -> Array:
-        """Offer promising powers and commutators of each product. Returns hashes for `_alike`."""
+        """Offer promising powers and commutators of each product. Returns their hashes."""
         made, partners = recipes(first, last), short[:_PARTNERS]
-        clues = self._screen(made, partners)
-        word, exponent = _set_bits(clues.powers[:, None], count // 32 + 1)
+        screening = self._screen(made, partners)
+        word, exponent = _set_bits(screening.powers[:, None], count // 32 + 1)
         self.offer(recipes(first[word], last[word], repeats=exponent))
-        word, partner = _set_bits(clues.partners, count // 16 + 1)
+        word, partner = _set_bits(screening.partners, count // 16 + 1)
         left, right = self.write(made[word], self.summarise(made[word])), partners[partner]
         self.offer(recipes(left, right, ~left, ~right))
-        return np.column_stack([clues.outside, clues.places])
+        return np.column_stack([screening.outside, screening.places])
 
     def _offer_quotients(self, first: Array, last: Array, hashes: Array, count: int) -> None:
-        for one, other in _alike(hashes, count):
+        for one, other in _quotient_pairs(hashes, count):
             self.offer(recipes(first[one], last[one], ~last[other], ~first[other]))
 
     def _pairs(self, firsts: Array, seconds: Array, count: int) -> tuple[Array, Array]:
@@ -228,7 +235,7 @@ class AlgorithmSearch(Products):
         regions: Array = np.array(outside) * random_keys(size, 4)
         return regions
 
-    def _screen(self, made: Array, partners: Array) -> Clues:
+    def _screen(self, made: Array, partners: Array) -> Screening:
         """Run the kernel `screen` on every thread."""
         regions = self._regions
         disturbs = np.zeros((len(self.group.bases), _PARTNERS), bool)
@@ -237,20 +244,17 @@ class AlgorithmSearch(Products):
             disturbs[self.group.level[self.elements.pairs[first:end, 0]], number] = True
         movers = np.packbits(disturbs, axis=1, bitorder="little").view(np.int64).T.copy()
         shapes = (len(made),), (len(made), len(movers)), (len(made),), (len(made), len(regions))
-        clues, few = (
-            Clues(*(np.zeros(s, np.int64) for s in shapes)),
-            max(self.max_pieces, _LARGEST_PART),
-        )
+        screening = Screening(*(np.zeros(shape, np.int64) for shape in shapes))
+        few = max(self.max_pieces, _LARGEST_PART)
 
         def run(part: range) -> None:
             cut, scratch = slice(part.start, part.stop), self._scratch()
-            own = Clues(*(each[cut] for each in clues))
+            own = Screening(*(each[cut] for each in screening))
             screen(self.elements, self._slots, made[cut], few, movers, regions, scratch, own)
 
-        screen.load()
         parts = slices(len(made), _SLICE // self.work_of(made) + 1)
         in_threads(run, parts, self.context.threads, self._report)
-        return clues
+        return screening
 
     def _report(self) -> None:
         self.context.report("looking for algorithms", None, self.size)
@@ -263,11 +267,11 @@ def _set_bits(masks: Array, most: int) -> tuple[Array, Array]:
     return rows[row[:most]], bit[:most]
 
 
-def _alike(hashes: Array, most: int) -> Iterator[tuple[Array, Array]]:
-    """Pairs of distinct elements that agree in some respect, at `most` so many for each.
+def _quotient_pairs(hashes: Array, most: int) -> Iterator[tuple[Array, Array]]:
+    """Pairs A, B for which A B' moves few pieces: at `most` so many for each column of `hashes`.
 
-    Column 0 of `hashes` identifies an element, and each other column is one respect. Early rows are
-    short words, and are preferred.
+    Column 0 identifies an element. Two that agree in another column do the same outside one region,
+    or differ only in twists. Early rows are short words, and are preferred.
     """
     distinct = np.sort(np.unique(hashes[:, 0], return_index=True)[1])
     for column in hashes[distinct, 1:].T:

@@ -9,10 +9,9 @@ from typing import NamedTuple
 from permsearch.jit.arrays import Ints1, Ints2, Longs1, Longs2, Shorts1, Shorts2
 from permsearch.jit.intrinsics import shift_down
 from permsearch.jit.options import Typed, inlined
-from permsearch.solving.quick.words.arrays import Elements, Points
-from permsearch.solving.quick.words.products_kernel import MIXER, permute
+from permsearch.solving.quick.words.products_kernel import MIXER, Elements, Points, permute
 
-#: Powers below this are looked at.
+#: Powers below this are looked at. Higher ones make words too long to learn.
 EXPONENTS = 32
 
 
@@ -25,7 +24,7 @@ class Slots(NamedTuple):
     orbit: Ints1  # [slot]
 
 
-class Clues(NamedTuple):
+class Screening(NamedTuple):
     """What `screen` learns of each product."""
 
     powers: Longs1  # [product]: bit e is set if the power e disturbs only a few pieces
@@ -72,7 +71,7 @@ def cycle_types(
 ) -> None:
     """Hash the orbit, length and net twist of each recipe's cycles. An inverse has the same hash.
 
-    `scratch` is as for `multiply`, and its first row counts up from 0.
+    `scratch` has three rows with room for all the points `FACTORS + 1` times. The first counts up.
     """
     for number in range(len(recipes)):
         forward, backward = 0, 0
@@ -94,13 +93,13 @@ def screen(
     movers: Longs2,
     outside: Longs2,
     scratch: Shorts2,
-    clues: Clues,
+    screening: Screening,
 ) -> None:
-    """Fill in the `clues` of each recipe.
+    """Fill in the `screening` of each recipe.
 
     `movers[word, slot]` has a bit for each partner that disturbs the slot. `outside[region, slot]`
-    is 0 within the region, and elsewhere random. The first region is empty. `scratch` is as for
-    `cycle_types`, with a fourth row of at least `EXPONENTS`.
+    is 0 within the region, and elsewhere random. The first region is empty. `scratch` has the
+    three rows that `cycle_types` needs, and a fourth of at least `EXPONENTS`.
     """
     image, restored = scratch[0], scratch[3]
     for number in range(len(recipes)):
@@ -110,18 +109,18 @@ def screen(
             for slot in disturbed:
                 bits = movers[word, slot]
                 once, twice, thrice = once | bits, twice | once & bits, thrice | twice & bits
-            clues.partners[number, word] = once & ~thrice
+            screening.partners[number, word] = once & ~thrice
         hashed = 0
         for slot in disturbed:
             target = slots.points.level[image[slots.base[slot]]]
             hashed += (_mixed(target) - _mixed(slot)) * outside[0, slot]
-        clues.places[number] = hashed
+        screening.places[number] = hashed
         for region in range(len(outside)):
             hashed = 0
             for slot in disturbed:
                 base = slots.base[slot]
                 hashed += (_mixed(image[base]) - _mixed(base)) * outside[region, slot]
-            clues.outside[number, region] = hashed
+            screening.outside[number, region] = hashed
         for exponent in range(EXPONENTS):
             restored[exponent] = 0  # how many pieces that power puts back
         for slot in disturbed:
@@ -134,4 +133,4 @@ def screen(
         powers = 0
         for exponent in range(1, EXPONENTS):
             powers |= (0 < len(disturbed) - restored[exponent] <= few) << exponent
-        clues.powers[number] = powers
+        screening.powers[number] = powers

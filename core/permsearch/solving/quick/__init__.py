@@ -1,4 +1,5 @@
 """Good solutions soon, for puzzles too large to solve optimally.
 
-Read `strategy.py` first. `anytime.py` lists the methods that it runs.
+Read `strategy.py` first. It lets methods take turns, through the interface in `method.py`:
+`exact.py`, `beams.py`, `phases/` and `words/`. `scrambles.py` turns solutions into scrambles.
 """

@@ -1,7 +1,5 @@
 """The interface by which a method offers ever shorter solutions to the strategy `quick`."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -37,11 +35,15 @@ class Unsolvable(Exception):
 class Method(ABC):
     """One way to find good solutions. It keeps its tables with the puzzle, not in itself."""
 
-    name: str
+    #: Whether its solutions are short however low the proven bound is.
+    near_shortest = False
+    #: Whether it solves nearly any puzzle, but starts slowly and is often beaten. The strategy then
+    #: passes it over if another method has done well: see `_Query._is_worth_starting`.
+    last_resort = False
 
-    @abstractmethod
     def suits(self, puzzle: Puzzle[Any], context: Context) -> bool:
-        """Whether it is worth running on `puzzle`. Every query asks, so remember the answer."""
+        """Whether it can run on `puzzle`. Every query asks, so remember the answer."""
+        return True
 
     def prepare(self, puzzle: Puzzle[Any], context: Context) -> None:
         """Build and store what `rounds` would otherwise build on first need."""

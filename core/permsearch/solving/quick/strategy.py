@@ -1,4 +1,18 @@
-"""A good solution soon, and a better one for as long as there is time."""
+"""The strategy `quick`: a good solution soon, and a better one for as long as there is time.
+
+Methods offer solutions a round at a time, and the best is kept. Plainly:
+
+    play a round of the exact search
+    for method in methods:
+        if it suits the puzzle, and the best solution is not good enough without it:
+            play its first round
+    play a second round of the exact search
+    while there is time left, or no solution yet to a state that is known to be solvable:
+        play a round of whichever is furthest behind its share of the time
+
+It all ends once the best solution meets the lower bound. To add a method, subclass `Method`, and
+list it in `quick`.
+"""
 
 from __future__ import annotations
 
@@ -16,13 +30,20 @@ from permsearch.model.errors import DepthLimitError, LimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Interrupted, Result
 from permsearch.model.strategy import Strategy
+from permsearch.solving import shares
+from permsearch.solving.quick.beams import Beams
+from permsearch.solving.quick.exact import ExactSearch
 from permsearch.solving.quick.method import Best, Method, Unsolvable
+from permsearch.solving.quick.phases.two_phase import TwoPhase
+from permsearch.solving.quick.words.word_method import ByWordTables
 
-_MORE_ROUNDS = 2  # for each method, with no time limit and no solution
-# A method's share of the time is the best cost over its own, to this power.
-_KEENNESS, _LEAST_SHARE = 8, 1 / 200
-_NEAR_ENOUGH = 1.3  # times the lower bound: later methods would only take time from this one
-_LEAST_ROUND = 0.05  # seconds
+
+def quick(improve: bool = True) -> Quick:
+    """A good solution soon, not always a shortest. With a time limit, the best found by then.
+
+    Without `improve` the effort is small and fixed, and a time limit only stops it.
+    """
+    return Quick(ExactSearch(), [Beams(), TwoPhase(), ByWordTables()], improve)
 
 
 class Quick(Strategy):
@@ -43,13 +64,9 @@ class Quick(Strategy):
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         if self._improve or context.limits.time is None:
             return self._answer(puzzle, start, context)
-
-        def watch(untimed: Context) -> None:
-            context.adopt(untimed)
-            context.check()
-
-        untimed = context.child(limits=evolve(context.limits, time=None), watcher=watch)
-        return self._answer(puzzle, start, untimed)
+        # The methods see no time limit, but the query's still stops them.
+        with context.stage(limits=evolve(context.limits, time=None)) as untimed:
+            return self._answer(puzzle, start, untimed)
 
     def _answer(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         query = _Query(puzzle, start, context)
@@ -71,12 +88,14 @@ class _Run:
     """One method's work on one query."""
 
     def __init__(self, method: Method, query: _Query) -> None:
-        self.context = query.context.child(watcher=query.note)
+        self.method, self.context = method, query.context.child(watcher=query.note)
         self.rounds = method.rounds(query.puzzle, query.start, query.best, self.context)
         self.seconds, self.cost, self.ended = 0.0, math.inf, False
 
 
 class _Query:
+    """The methods' runs on one start, and the best solution among them."""
+
     def __init__(self, puzzle: Puzzle[Any], start: Any, context: Context) -> None:
         self.puzzle, self.start, self.context = puzzle, start, context
         self.best = Best(partial(solution_cost, puzzle, start))
@@ -96,16 +115,30 @@ class _Query:
         """The first round of each method, and then more while there is time or no answer."""
         self._play(prover := self._enter(exact))
         for method in methods:
-            near = self.best.cost <= _NEAR_ENOUGH * self.context.lower_bound
-            if not near and method.suits(self.puzzle, self.context):
+            if self._is_worth_starting(method) and method.suits(self.puzzle, self.context):
                 self._play(self._enter(method))
         self._play(prover)
         if self.context.limits.time is None:
-            for run in self._runs[::-1] * _MORE_ROUNDS:
+            for run in self._runs[::-1] * shares.MORE_ROUNDS:
                 if not self.answered:
                     self._play(run)
         while self._goes_on() and (runs := [run for run in self._runs if not run.ended]):
-            self._play(min(runs, key=lambda run: (run.seconds + _LEAST_ROUND) / self._share(run)))
+            self._play(min(runs, key=self._time_for_its_share))
+
+    def _is_worth_starting(self, method: Method) -> bool:
+        """Whether `method` is likely enough to better the best solution so far.
+
+        A last resort needs some seconds. With no time limit the effort must stay small, so it runs
+        only if that solution is far above the lower bound, and may really be far from shortest.
+        """
+        cost, context = self.best.cost, self.context
+        if self.best.moves is None or not method.last_resort:
+            return cost > shares.NEAR_ENOUGH * context.lower_bound
+        if context.limits.time is not None:
+            far = cost > shares.NEAR_ENOUGH * context.lower_bound
+            return far and context.seconds_left > shares.LAST_RESORT_SECONDS
+        far = cost > shares.FAR_FROM_SHORTEST * context.lower_bound
+        return far and not any(run.method.near_shortest for run in self._runs)
 
     def _goes_on(self) -> bool:
         """With no time limit, only a state that is known to be solvable is searched without end."""
@@ -117,13 +150,14 @@ class _Query:
         self._runs.append(_Run(method, self))
         return self._runs[-1]
 
-    def _share(self, run: _Run) -> float:
-        """The nearer a method has come to the best solution, or the bound has, the more time."""
+    def _time_for_its_share(self, run: _Run) -> float:
+        """A run's seconds over its share, which grows as its cost, or the bound, nears the best."""
+        seconds = run.seconds + shares.LEAST_ROUND
         if self.best.moves is None:
-            return 1
+            return seconds
         exact = run is self._runs[0]
         ratio = self.context.lower_bound / self.best.cost if exact else self.best.cost / run.cost
-        return max(ratio**_KEENNESS, _LEAST_SHARE)
+        return seconds / max(ratio**shares.KEENNESS, shares.LEAST_METHOD_SHARE)
 
     def _play(self, run: _Run) -> None:
         """One round. A method that meets a limit of its own, such as memory, drops out."""
@@ -140,10 +174,8 @@ class _Query:
             run.ended, self._obstacle = True, str(error)
             self.context.check()
         finally:
-            run.seconds, run.cost = (
-                run.seconds + monotonic() - began,
-                min(run.cost, self.best.offered),
-            )
+            run.seconds += monotonic() - began
+            run.cost = min(run.cost, self.best.offered)
             if self.best.offered == self.best.cost < math.inf:
                 self.context.engine_used = run.context.engine_used
                 self.context.heuristic_used = run.context.heuristic_used

@@ -1,4 +1,4 @@
 """Kociemba's two-phase method, for any puzzle with a suitable subgroup.
 
-Read `two_phase.py` first.
+Read `two_phase.py` first. `subgroups.py` splits a puzzle in two, and `search.py` searches both.
 """

@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from permsearch.groups import permutations
 from permsearch.heuristics.patterns.database_sets import database_sets
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import in_threads
@@ -33,18 +34,18 @@ from permsearch.permutation.cases import inverse
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.deepening import Descent
-from permsearch.search.compiled.deepening_kernel import descend
 from permsearch.search.compiled.move_pruning import move_pruning
 from permsearch.solving.quick.method import Best
 from permsearch.solving.quick.phases.search_kernel import play
-from permsearch.solving.quick.phases.subgroups import Plan
+from permsearch.solving.quick.phases.subgroups import PhasePlan
 from permsearch.tables.numbering.compiling import forward_steps
 
-_FIRST_PATHS, _MOST_FIRST_PATHS, _MOST_FIRST_NODES = 64, 2_000, 100_000_000  # in the first round
+_FIRST_PATHS = 64  # that the first round tries: enough for a fair solution within milliseconds
+_MOST_FIRST_PATHS, _MOST_FIRST_NODES = 2_000, 100_000_000  # at which it gives up: a few seconds
 _FIRST_BATCH, _BATCH = 16, 512  # paths that share the passes of the second phase
 _SLICE_NODES = 60_000  # nodes in one slice: a few ms
-_ROUND_SECONDS = 0.1
-_LONG = 50  # moves, of a first phase
+_ROUND_SECONDS = 0.1  # of a later round, after which another method may have a turn
+_LONG = 50  # moves: only a first phase this long is worth comparing with the number of cosets
 _SPARE_DEPTH = 8  # so that a stack serves several passes
 
 
@@ -62,7 +63,7 @@ def _views(puzzle: PermutationPuzzle, inside: frozenset[int]) -> list[_View]:
     group = symmetries.symmetry_group(puzzle)
     found: dict[frozenset[int], _View] = {}
     for view, images in zip(group.views, group.cases, strict=True):
-        back = sorted(range(len(images)), key=images.__getitem__)
+        back = list(permutations.inverted(images))
         found.setdefault(frozenset(back[case] for case in inside), _View(view, back, False))
     views = list(found.values())
     if inverted := symmetries.inverted(puzzle):
@@ -115,13 +116,11 @@ class _Phase:
         return self._descent
 
 
-class Search:
+class PhaseSearch:
     """One query's search, which runs a round at a time."""
 
-    def __init__(self, plan: Plan, start: Board, best: Best, context: Context) -> None:
+    def __init__(self, plan: PhasePlan, start: Board, best: Best, context: Context) -> None:
         """`start` is a state of `plan.whole`."""
-        descend.load()
-        play.load()
         self._plan, self._best, self._context = plan, best, context
         self._costs = np.array(plan.costs)
         whole, split = plan.whole, plan.split
@@ -252,7 +251,7 @@ class Search:
         trail = np.empty((paths.shape[1] + 1, whole.pieces.slots), np.uint16)
         play(forward_steps(whole), np.array(position.state, np.uint16), paths, states, trail)
         states = self._second_phase_values[np.arange(whole.pieces.slots), states]
-        if self._plan.loose:
+        if self._plan.may_miss_subgroup:
             inside = [bool(half.solvability(tuple(row)).solvable) for row in states.tolist()]
             paths, states = paths[inside], states[inside]
         if not len(paths):

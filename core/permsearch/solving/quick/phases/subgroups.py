@@ -31,9 +31,10 @@ LARGEST_HALF = 2e11
 _OVERCOUNT = 1e4  # how far parities and twist sums may put an estimate above a count
 _IMBALANCE = 30  # how much larger a half may be than in the most even split
 _LARGEST_SHARE = 0.75  # of the puzzle's size, in logarithms, that one half may have
-_MOST_LOOSENESS = 8
-_HIGHEST_POWER = 6
-_BEAM, _FINALISTS = 24, 16
+_MOST_LOOSENESS = 8  # at least one first phase in so many must end in the subgroup
+_HIGHEST_POWER = 6  # in a subgroup; each is spelt as so many moves, so higher ones do not pay
+_BEAM = 24  # subgroups that get one more generator, at each step of `_subgroups`
+_FINALISTS = 16  # subgroups whose sizes are counted exactly, at a stabiliser chain for each half
 _MOST_WORK = 4_000_000  # slots of the powers looked at, in all candidates: a second or two
 
 
@@ -140,13 +141,17 @@ class Measured(NamedTuple):
 
     @property
     def expected_length(self) -> float:
-        """Of a first solution, if each half grew by as many states a level as it has moves."""
+        """A first solution's length, if each level of a half multiplied by its moves."""
         moves = len(self.split.first_phase.moves), len(self.split.second_phase.moves)
         return _depth(math.log(self.cosets), moves[0]) + _depth(math.log(self.members), moves[1])
 
 
-def measure(puzzle: PermutationPuzzle, halves: Split) -> Measured | None:
-    """None unless both halves are searchable, and both are far smaller than the puzzle."""
+def measure(
+    puzzle: PermutationPuzzle, generators: Iterable[Case], context: Context
+) -> Measured | None:
+    """The split by `generators`, if both halves are searchable and far smaller than the puzzle."""
+    context.report("choosing a subgroup", None, 0)
+    halves = split(puzzle, generators)
     parts = puzzle, halves.first_phase, halves.second_phase
     whole, merged, members = (part.count() if part.count_is_quick else None for part in parts)
     if not (whole and merged and members) or min(merged, members) == 1:
@@ -172,11 +177,8 @@ def best_split(puzzle: PermutationPuzzle, context: Context) -> Measured | None:
     distinct = {(round(size, 6), len(each)): each for each, size in reversed(estimates.items())}
     limit = math.log(LARGEST_HALF * _IMBALANCE)
     plausible = [each for each in distinct.values() if larger_half(each) < limit]
-    found = []
-    for generators in sorted(plausible, key=length)[:_FINALISTS]:
-        context.report("choosing a subgroup", None, 0)
-        if measured := measure(puzzle, split(puzzle, generators)):
-            found.append(measured)
+    finalists = sorted(plausible, key=length)[:_FINALISTS]
+    found = [measured for each in finalists if (measured := measure(puzzle, each, context))]
     most = _IMBALANCE * min((each.larger_half for each in found), default=0)
     even = [each for each in found if each.larger_half <= most]
     return min(even, key=lambda each: each.expected_length, default=None)
@@ -198,8 +200,8 @@ def _subgroups(
     while beam:
         sizes = {}
         for subgroup in beam:
-            context.report("choosing a subgroup", None, len(seen))
             for case in (case for case in cases if case not in subgroup):
+                context.report("choosing a subgroup", None, len(seen))
                 work += (len(subgroup) + len(powers)) * puzzle.pieces.slots
                 if work > _MOST_WORK:
                     break
@@ -245,7 +247,7 @@ def _offsets(tracks: Sequence[Track]) -> dict[int, int]:
 
 
 def _keeping(powers: Sequence[Power], tracks: Sequence[Track]) -> list[Power]:
-    """Those that keep each piece in its track, and its twist modulo the track's step."""
+    """The powers that keep each piece in its track, and its twist modulo the track's step."""
     track_of = {slot: track for track in tracks for slot in track.slots}
     offset = _offsets(tracks)
     return [
@@ -306,10 +308,10 @@ def _merging(puzzle: PermutationPuzzle, tracks: Sequence[Track]) -> Relabelling:
     return evolve(plain, values=values)
 
 
-class Plan(NamedTuple):
+class PhasePlan(NamedTuple):
     """How a puzzle is solved in two phases."""
 
     whole: PermutationPuzzle  # the puzzle with one full goal, and no two moves alike
     costs: list[int]  # of the moves of `whole`
     split: Split
-    loose: bool  # whether the first phase may end outside the subgroup
+    may_miss_subgroup: bool  # whether the first phase may end outside it: see `Measured`

@@ -1,7 +1,7 @@
 """Kociemba's two-phase method, for any puzzle that a subgroup splits in two searchable halves.
 
 This file decides whether it applies, and with which subgroup and tables. `subgroups.py` finds the
-halves, and `phases_search.py` searches them.
+halves, and `search.py` searches them.
 """
 
 import math
@@ -20,7 +20,7 @@ from permsearch.permutation.goals import completions
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.solving.quick.method import Best, Method
 from permsearch.solving.quick.phases import subgroups
-from permsearch.solving.quick.phases.subgroups import Measured, Plan, Split
+from permsearch.solving.quick.phases.subgroups import Measured, PhasePlan, Split
 from permsearch.tables.store import cache
 from permsearch.tables.store.fingerprints import fingerprint
 
@@ -32,7 +32,7 @@ _SECONDS_TO_GROW = 8  # left of a query, for it to build those: that takes about
 class TwoPhase(Method):
     """List paths into a subgroup by rising length, and solve the end of each within it."""
 
-    name = "phases"
+    near_shortest = True
 
     def suits(self, puzzle: Puzzle[Any], context: Context) -> bool:
         return _plan(puzzle, context) is not None
@@ -49,9 +49,9 @@ class TwoPhase(Method):
         if not plan.whole.solvability(start).solvable:
             return  # only another of the goals is in reach
         with jit.running(context):
-            from permsearch.solving.quick.phases.search import Search
+            from permsearch.solving.quick.phases.search import PhaseSearch
 
-            search = Search(plan, start, best, context)
+            search = PhaseSearch(plan, start, best, context)
             if data.goals.bound == 1:
                 context.reach(search.lower_bound)
             search.first_round()
@@ -59,7 +59,7 @@ class TwoPhase(Method):
         if not search.finished and context.seconds_left > _SECONDS_TO_GROW:
             del search  # and with it the small tables
             _grow_tables(plan.split, context)
-            search = Search(plan, start, best, context)
+            search = PhaseSearch(plan, start, best, context)
         while not search.finished:
             search.next_round()
             yield
@@ -77,16 +77,18 @@ def _grow_tables(split: Split, context: Context) -> None:
         sets.grow(context)
 
 
-def _plan(puzzle: Puzzle[Any], context: Context) -> Plan | None:
+def _plan(puzzle: Puzzle[Any], context: Context) -> PhasePlan | None:
     data = compilable(puzzle, context)
     if data is None or not (whole := _with_one_goal(data)):
         return None
 
-    def make() -> Plan | None:
+    def make() -> PhasePlan | None:
         found = _stored_split(whole, data._subgroups, context)
-        return found and Plan(whole, [data._searched[m.name].cost for m in whole.moves], *found)
+        return found and PhasePlan(
+            whole, [data._searched[m.name].cost for m in whole.moves], *found
+        )
 
-    return data._derived.get(Plan, make)
+    return data._derived.get(PhasePlan, make)
 
 
 @derived
@@ -106,7 +108,7 @@ def _with_one_goal(puzzle: PermutationPuzzle) -> PermutationPuzzle | None:
 def _stored_split(
     whole: PermutationPuzzle, suggested: list[list[Case]], context: Context
 ) -> tuple[Split, bool] | None:
-    """The split to use, and whether it is loose. Choosing takes too long to do for every query."""
+    """The split, and whether it `may_miss_subgroup`. Choosing is too slow to do for every query."""
     key = fingerprint(whole, f"subgroup of {[[c[:2] for c in each] for each in suggested]}") or ""
     if stored := cache.find(key):
         cases = [Case(*map(tuple, each)) for each in stored.header["generators"]]
@@ -125,7 +127,7 @@ def _choose(
 ) -> Measured | None:
     """The first suggestion that splits the puzzle well enough, or else the best split found."""
     for generators in suggested:
-        if measured := subgroups.measure(whole, subgroups.split(whole, generators)):
+        if measured := subgroups.measure(whole, generators, context):
             return measured
     if suggested:
         context.notice("no suggested subgroup splits the puzzle into two searchable halves")

@@ -5,8 +5,6 @@ rule serves every metric: in quarter turns `R R` is the letter `R2` at cost 2, a
 moves `R'` is a letter at cost 3.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from math import lcm
 from typing import NamedTuple
@@ -15,13 +13,15 @@ import numpy as np
 
 from permsearch.groups.permutations import cycles
 from permsearch.jit.arrays import Array
-from permsearch.solving.quick.words.arrays import BLOCK, CANCEL, COMMUTE, Grammar
-from permsearch.solving.quick.words.group import Group, random_keys
+from permsearch.jit.threads import Between, slices
+from permsearch.solving.quick.words.alphabet_kernel import BLOCK, CANCEL, COMMUTE, JoinRules
+from permsearch.solving.quick.words.numbered_group import NumberedGroup, random_keys
 from permsearch.solving.quick.words.walks import Walk
 
 _MOST_POWERS = 32  # of a generator, and as many of its inverse
 _MOST_LETTERS = 1_500  # once there are so many, a generator adds only its inverse
-_MOST_COST = 1 << 40
+_MOST_COST = 1 << 40  # of a letter, so that the cost of a word fits in 64 bits
+_HASHED_A_SLICE = 20_000_000  # multiplications between two checks of the limits: about 20 ms
 
 
 class _Letter(NamedTuple):
@@ -32,18 +32,18 @@ class _Letter(NamedTuple):
 
 
 class Alphabet:
-    """The first letters are the group's generators, in its order."""
+    """The letters of one group. The first ones are its generators, in the same order."""
 
-    def __init__(self, group: Group) -> None:
+    def __init__(self, group: NumberedGroup, check: Between) -> None:
         self._steps = group.steps
-        self._letters = letters = list(_letters(group).values())
+        self._letters = letters = list(_letters(group, check).values())
         #: [letter, point] -> where it takes that point.
         self.images = np.array([each.image for each in letters], np.uint16)
         self.images.shape = (len(letters), len(group.level))
         self.generators = len(group.walks)
         costs = np.array([min(each.cost, _MOST_COST) for each in letters], np.int64)
-        inverse, meeting = _meetings(self.images, costs)
-        self.grammar = Grammar(costs, inverse, meeting, self._overlaps())
+        inverse, meeting = _meetings(self.images, costs, check)
+        self.joins = JoinRules(costs, inverse, meeting, self._overlaps())
 
     def spell(self, word: Iterable[int]) -> Iterator[int]:
         """The steps of a word."""
@@ -71,7 +71,7 @@ class Alphabet:
         return overlap
 
 
-def _letters(group: Group) -> dict[bytes, _Letter]:
+def _letters(group: NumberedGroup, check: Between) -> dict[bytes, _Letter]:
     """The cheapest spelling of each power. Of closed walks, only inverses are worth having."""
     generators = [
         _Letter(sum(group.steps.costs[step] for step in walk), walk, 1, image)
@@ -79,6 +79,7 @@ def _letters(group: Group) -> dict[bytes, _Letter]:
     ]
     letters = {letter.image.tobytes(): letter for letter in generators}
     for cost, walk, _, image in generators:
+        check()
         order = lcm(*map(len, cycles(image.tolist(), range(len(image)))))
         most = 1 if group.steps.guarded or len(letters) > _MOST_LETTERS else _MOST_POWERS
         power = image
@@ -91,17 +92,20 @@ def _letters(group: Group) -> dict[bytes, _Letter]:
     return letters
 
 
-def _meetings(images: Array, costs: Array) -> tuple[Array, Array]:
-    """Each letter's inverse, and `Grammar.meeting`.
+def _meetings(images: Array, costs: Array, check: Between) -> tuple[Array, Array]:
+    """Each letter's inverse, and `JoinRules.meeting`.
 
     A permutation p hashes to the sum of before[x] * after[p[x]]. So one product of matrices gives
     the hashes of all products of two letters.
     """
     before, after = random_keys(images.shape[1], 2), random_keys(images.shape[1], 3)
-    products = after[images] @ before[np.argsort(images, axis=1)].T  # [second, first]
-    own = after[images] @ before
+    firsts, own = before[np.argsort(images, axis=1)].T, after[images] @ before
     if not len(own):
         return np.zeros(0, np.uint16), np.zeros((0, 0), np.int32)
+    products = np.empty((len(own),) * 2, np.int64)  # [second, first]
+    for seconds in slices(len(own), _HASHED_A_SLICE // images.size + 1):
+        check()
+        products[seconds] = after[images[seconds]] @ firsts
     order = np.argsort(own)
     letter = order[np.searchsorted(own[order], products) % len(own)]
     merges = (own[letter] == products) & (costs[letter] <= costs + costs[:, None])

@@ -1,15 +1,28 @@
 """Joining words, so that letters cancel and merge through those that commute with them."""
 
-from permsearch.jit.arrays import Shorts1
+from typing import NamedTuple
+
+from permsearch.jit.arrays import Ints2, Longs1, Shorts1
 from permsearch.jit.options import Typed, inlined
-from permsearch.solving.quick.words.arrays import BLOCK, CANCEL, COMMUTE, Grammar
+
+#: What two letters do side by side, where they do not merge into a third.
+BLOCK, COMMUTE, CANCEL = -1, -2, -3
+
+
+class JoinRules(NamedTuple):
+    """How letters join into words."""
+
+    cost: Longs1  # [letter]
+    inverse: Shorts1  # [letter]
+    meeting: Ints2  # [second, first] -> their product as a letter, BLOCK, COMMUTE or CANCEL
+    overlap: Ints2  # [first, second] -> the cost of the moves that cancel between two closed walks
 
 
 @inlined
-def append(grammar: Grammar, word: Shorts1, length: int, letter: int) -> int:
+def append(joins: JoinRules, word: Shorts1, length: int, letter: int) -> int:
     """Add `letter` to `word[:length]`, and return the new length."""
     for place in range(length - 1, -1, -1):
-        meeting = grammar.meeting[letter, word[place]]
+        meeting = joins.meeting[letter, word[place]]
         if meeting == COMMUTE:
             continue
         if meeting == BLOCK:
@@ -25,18 +38,18 @@ def append(grammar: Grammar, word: Shorts1, length: int, letter: int) -> int:
 
 
 @inlined
-def word_cost(grammar: Grammar, word: Shorts1, length: int) -> int:
+def word_cost(joins: JoinRules, word: Shorts1, length: int) -> int:
     """What the moves of `word[:length]` cost."""
-    total = grammar.cost[word[0]] if length else 0
+    total = joins.cost[word[0]] if length else 0
     for place in range(1, length):
-        total += grammar.cost[word[place]] - grammar.overlap[word[place - 1], word[place]]
+        total += joins.cost[word[place]] - joins.overlap[word[place - 1], word[place]]
     return int(total)
 
 
 @Typed
-def reduce_word(grammar: Grammar, word: Shorts1) -> int:
+def reduce_word(joins: JoinRules, word: Shorts1) -> int:
     """Shorten `word` in place, and return its new length."""
     length = 0
     for place in range(len(word)):
-        length = append(grammar, word, length, word[place])
+        length = append(joins, word, length, word[place])
     return length

@@ -8,23 +8,20 @@ points to which that level's cheapest words take it. A piece that is already in 
 only as far as it is likely to stay there.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from permsearch.jit.arrays import Array
-from permsearch.solving.quick.words.arrays import SCALE_BITS, Level
-from permsearch.solving.quick.words.group import Group
-from permsearch.solving.quick.words.word_search_kernel import MOST_A_ROW
+from permsearch.solving.quick.words.numbered_group import NumberedGroup
+from permsearch.solving.quick.words.word_search_kernel import MOST_A_ROW, SCALE_BITS, WordLevel
 
-AHEAD = 16  # slots
-_USUAL_WORDS = 8  # of each cell
-_WEIGHT = 0.8  # of an estimate, against the cost so far
+AHEAD = 16  # slots; a row for each must add up within the kernel's 16 bits
+_USUAL_WORDS = 8  # the cheapest of each cell, which are the ones that a beam tends to take
+_WEIGHT = 0.8  # of an estimate against the cost so far, since the beam picks better than the mean
 _SOFTNESS = 0.3  # the temperature of the soft minimum, in moves
-_SCORE_A_MOVE = 32
+_SCORE_A_MOVE = 32  # scores are integers, so this is how finely a move is divided
 
 
 class Estimates(NamedTuple):
@@ -37,8 +34,8 @@ class Estimates(NamedTuple):
     scale: int
 
 
-def estimates(group: Group, levels: Sequence[Level]) -> Estimates:
-    """The values for a complete table."""
+def estimates(group: NumberedGroup, levels: Sequence[WordLevel]) -> Estimates:
+    """The lookahead's scores for every level of a complete table."""
     rank, ranks = group.rank, max(map(len, group.members))
     members = np.array([np.resize(each, ranks) for each in group.members])
     paid = [level.cost[level.cost > 0] for level in levels]
@@ -63,7 +60,7 @@ def estimates(group: Group, levels: Sequence[Level]) -> Estimates:
     return Estimates(scores, max(1, int(scale * (1 << SCALE_BITS))))
 
 
-def _cell_costs(level: Level, move: int) -> Array:
+def _cell_costs(level: WordLevel, move: int) -> Array:
     """A soft minimum over each cell's words, since a choice among short words is worth having."""
     counts = np.diff(level.first_word)
     cell = np.repeat(np.arange(len(counts)), counts)
@@ -74,7 +71,7 @@ def _cell_costs(level: Level, move: int) -> Array:
     return costs
 
 
-def _usual_words(level: Level) -> Array:
+def _usual_words(level: WordLevel) -> Array:
     """The cheapest few words of each cell. Each cell gives as many, repeating some if it must."""
     counts = np.diff(level.first_word)
     first, counts = level.first_word[:-1][counts > 0], counts[counts > 0]

@@ -5,19 +5,19 @@ finds ones whose lengths double from level to level. People find short ones as c
 powers, and move them to where they are needed by conjugation. So does the pool.
 """
 
-from __future__ import annotations
-
 import numpy as np
 
 from permsearch.jit.arrays import Array
-from permsearch.solving.quick.words.arrays import COST, HASH, LEVEL, MOVERS, PIECES
 from permsearch.solving.quick.words.products import Products, Shortlists, recipes
+from permsearch.solving.quick.words.products_kernel import COST, HASH, LEVEL, MOVERS, PIECES
 
 _ROOM = 8  # elements in one shortlist. A class that keeps more has several, chosen by hash
-_FEWEST, _FEW = 3, 16  # pieces
+_FEWEST, _FEW = 3, 16  # pieces. Each size between these is a class, since deep levels need them all
+# A power restores the cycles whose lengths divide it, so these have many small divisors.
 _EXPONENTS = np.array([2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 15, 20, 30])
 _PARTNERS = 4  # with which each member of middling size forms a commutator
-_CONJUGATES_A_BATCH, _THREE_CYCLES = 400_000, 150_000
+_CONJUGATES_A_BATCH = 400_000  # bounds the memory of a batch's recipes
+_THREE_CYCLES = 150_000  # that there is room for, however little work is allowed
 _OVERTIME = 40  # the work allowed may be overrun so many times, while new 3-cycles turn up
 _EXPANDED = 1  # a bit of `Products.marks`
 
@@ -32,7 +32,7 @@ def offer_short_words(products: Products, work: int) -> None:
     """Offer the shortest elements, their commutators with the generators, and their powers."""
     generators = products.generators
     each = products.work_of(recipes(generators, generators, generators, generators))
-    size = min(work // (6 * each) + len(generators), 2 * (products.group.order or work))
+    size = min(work // (6 * each) + len(generators), 2 * (products.order or work))
     rows = products.cheapest_first(_ball(products, size))
     products.offer(recipes(~rows))
     first, second = _touching(products, rows[: 3 * size // len(generators) + len(generators)])
@@ -65,7 +65,7 @@ def _ball(products: Products, size: int) -> Array:
 
 
 def _cheapest(products: Products, rows: Array) -> Array:
-    """Those within an eighth of the least cost, so that many distinct costs make few batches."""
+    """The rows within an eighth of the least cost, so that many costs make few batches."""
     costs = products.summaries[rows, COST]
     cheapest: Array = rows[costs <= costs.min() * 9 // 8]
     return cheapest
@@ -99,7 +99,7 @@ class Pool:
         quotas[:, 0] = np.minimum(
             three_cycles, max(work // each * 2, _THREE_CYCLES) * 4 // (len(points) + 3)
         )
-        self._lists = np.minimum(quotas, min(group.order or work, work)) // _ROOM + 1
+        self._lists = np.minimum(quotas, min(products.order or work, work)) // _ROOM + 1
         self._first_list = (np.cumsum(self._lists) - self._lists.ravel()).reshape(quotas.shape)
         self.shortlists = Shortlists(int(self._lists.sum()), _ROOM, self._key)
         products.shortlists.append(self.shortlists)

@@ -4,8 +4,6 @@ A batch of recipes is first only summarised. The few that some shortlist wants a
 as new rows, from which later recipes can be made.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -14,7 +12,8 @@ from permsearch.jit.arrays import Array
 from permsearch.jit.threads import in_threads, slices
 from permsearch.model.context import Context
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.arrays import (
+from permsearch.solving.quick.words.numbered_group import NumberedGroup
+from permsearch.solving.quick.words.products_kernel import (
     COST,
     FACTORS,
     LENGTH,
@@ -24,14 +23,16 @@ from permsearch.solving.quick.words.arrays import (
     SUMMARY,
     Elements,
     Points,
+    admit,
+    compact,
+    multiply,
 )
-from permsearch.solving.quick.words.group import Group, random_keys
-from permsearch.solving.quick.words.products_kernel import admit, compact, multiply
 
-LONGEST_WORD = 1 << 16
-_EMPTY = np.iinfo(np.int64).max
-_BATCH, _SLICE = 100_000, 1_000_000  # recipes; points and letters that a thread handles at a time
-_USUAL_LENGTH = 40
+LONGEST_WORD = 1 << 16  # letters in a kernel's buffer; a longer product is dropped
+_EMPTY = np.iinfo(np.int64).max  # the cost of an empty place, which any element beats
+_BATCH = 100_000  # recipes summarised at once: 8 MB of summaries
+_SLICE = 1_000_000  # of `Products.work` between two checks of the limits: a few ms
+_USUAL_LENGTH = 40  # letters. A list keeps fewer words where they are longer, to bound its memory
 
 
 class Shortlists:
@@ -59,7 +60,7 @@ def recipes(*factors: Array | int, repeats: Array | int = 1) -> Array:
     return made
 
 
-def _points(group: Group, alphabet: Alphabet) -> Points:
+def _points(group: NumberedGroup, alphabet: Alphabet) -> Points:
     every = np.arange(len(group.level))
     bits = np.int64(1) << np.arange(len(group.images)) % 64
     images = np.vstack([every, alphabet.images])
@@ -68,7 +69,6 @@ def _points(group: Group, alphabet: Alphabet) -> Points:
         group.rank,
         (group.first_cell[:-1] - group.rank[group.bases])[group.level].astype(np.int32),
         np.isin(every, group.bases).astype(np.int32),
-        random_keys(len(group.members), 1)[group.orbit[group.level]],
         np.bitwise_or.reduce((group.images != every) * bits[:, None], axis=0),
         np.hstack([np.argsort(images), images]).reshape(-1, len(every)).astype(np.uint16),
     )
@@ -77,7 +77,7 @@ def _points(group: Group, alphabet: Alphabet) -> Points:
 class Products:
     """The elements made so far. Row 0 is the identity, and row 1 + n is letter n."""
 
-    def __init__(self, group: Group, alphabet: Alphabet, context: Context) -> None:
+    def __init__(self, group: NumberedGroup, alphabet: Alphabet, context: Context) -> None:
         self.group, self.alphabet, self.context = group, alphabet, context
         self.random = np.random.Generator(np.random.PCG64(0))
         #: Every batch is offered to all of these.
@@ -100,7 +100,11 @@ class Products:
         self.summaries[1:] = self.summarise(recipes(np.arange(1, self.size)))
         #: [row]: for whoever needs to remember which elements it has dealt with.
         self.marks = np.zeros(self.size, np.uint8)
-        multiply.load()
+
+    @property
+    def order(self) -> int | None:
+        """How many elements there are to make, if that is known."""
+        return self.group.order(self.context.check)
 
     def word(self, row: int) -> Array:
         """The letters of one element."""
@@ -110,15 +114,14 @@ class Products:
     def summarise(self, made: Array, first_row: int = 0) -> Array:
         """A summary of each recipe. With `first_row`, they are written from that row on."""
         summaries = np.zeros((len(made), SUMMARY), np.int64)
-        grammar, points = self.alphabet.grammar, self._points
+        joins, points = self.alphabet.joins, self._points
 
         def run(part: range) -> None:
             cut, row = slice(part.start, part.stop), first_row and first_row + part.start
             scratch = np.empty((3, (FACTORS + 1) * len(points.level)), np.uint16)
             word = np.empty(LONGEST_WORD, np.uint16)
-            multiply(self.elements, grammar, points, made[cut], summaries[cut], row, scratch, word)
+            multiply(self.elements, joins, points, made[cut], summaries[cut], row, scratch, word)
 
-        multiply.load()
         each = self.work_of(made)
         self.work += each * len(made)
         parts = slices(len(made), max(1, _SLICE // each))
@@ -160,10 +163,8 @@ class Products:
     def write(self, made: Array, summaries: Array) -> Array:
         """Make rows of recipes that are not the identity, and return their numbers."""
         first, end, old = self.size, self.size + len(made), self.elements
-        first_pair, first_letter = (
-            self._grown(old.first_pair, end + 1),
-            self._grown(old.first_letter, end + 1),
-        )
+        first_pair = self._grown(old.first_pair, end + 1)
+        first_letter = self._grown(old.first_letter, end + 1)
         first_pair[first + 1 : end + 1] = first_pair[first] + np.cumsum(summaries[:, PAIRS])
         first_letter[first + 1 : end + 1] = first_letter[first] + np.cumsum(summaries[:, LENGTH])
         pairs = self._grown(old.pairs, first_pair[end])
@@ -199,10 +200,8 @@ class Products:
             rows[...] = number[rows]
         compact(self.elements, kept)
         self.size = self._size_when_tidy = len(kept)
-        self.summaries[: self.size], self.marks[: self.size] = (
-            self.summaries[kept],
-            self.marks[kept],
-        )
+        self.summaries[: self.size] = self.summaries[kept]
+        self.marks[: self.size] = self.marks[kept]
 
     def cheapest_first(self, rows: Array) -> Array:
         """`rows` by cost, and in a random order where that is equal."""

@@ -4,34 +4,57 @@ Elements list only the points that they move, so a product costs as much as its 
 however large the puzzle is.
 """
 
+from typing import NamedTuple
+
 from permsearch.jit.arrays import Ints1, Ints2, Longs1, Longs2, Shorts1, Shorts2
 from permsearch.jit.intrinsics import shift_down
 from permsearch.jit.options import Typed, inlined
-from permsearch.solving.quick.words.alphabet_kernel import append, word_cost
-from permsearch.solving.quick.words.arrays import (
-    CELL,
-    COST,
-    FACTORS,
-    HASH,
-    KIND,
-    LENGTH,
-    LEVEL,
-    MOVERS,
-    PAIRS,
-    PIECES,
-    PREFIX,
-    REPEATS,
-    Elements,
-    Grammar,
-    Points,
-)
+from permsearch.solving.quick.words.alphabet_kernel import JoinRules, append, word_cost
 
 MIXER = 0x2545F4914F6CDD1D  # an odd multiplier for hashing
-_DIGIT_BITS, _DIGITS = 6, 10
+_DIGIT_BITS, _DIGITS = 6, 10  # of a PREFIX, which must fit in 63 bits
+
+
+class Points(NamedTuple):
+    """What the kernels know of each point."""
+
+    level: Ints1  # [point]
+    rank: Ints1  # [point] -> its place among the points of its orbit
+    cell_offset: Ints1  # [point]: the level's cell for a point y is cell_offset[base] + rank[y]
+    is_base: Ints1  # [point] -> 0 or 1
+    movers: Longs1  # [point] -> bit `n % 64` for each generator n that moves it
+    undone: Shorts2  # [factor, point] -> its image under the inverse, for no letter and each letter
+
+
+class Elements(NamedTuple):
+    """Elements with their words. Row `r` owns `first_pair[r]:first_pair[r + 1]`, and so on."""
+
+    first_pair: Longs1  # [row + 1]
+    pairs: Shorts2  # [pair, (point, image)], for the points that move
+    first_letter: Longs1  # [row + 1]
+    letters: Shorts1
+
+
+#: The columns of a recipe. It is the product of its factors, repeated. A factor is twice a row of
+#: `Elements`, plus 1 for its inverse. Row 0 is the identity.
+FACTORS = REPEATS = 4
+
+#: The columns of a summary, which describes the element of a recipe.
+LEVEL = 0  # the first that it disturbs; -1 for the identity, and for a word that is too long
+CELL = 1  # of that level: which point it brings to the base
+COST = 2
+HASH = 3
+PAIRS = 4  # how many points it moves
+LENGTH = 5  # in letters
+PIECES = 6  # how many pieces it moves or twists
+PREFIX = 7  # the points that it brings to the next few bases, as digits
+MOVERS = 8  # `Points.movers`, over all the points that it moves
+KIND = 9  # left 0 here: the algorithm finder puts a hash of the cycle type in it
+SUMMARY = 10
 
 
 @inlined
-def _spell(elements: Elements, grammar: Grammar, recipe: Ints1, word: Shorts1) -> int:
+def _spell(elements: Elements, joins: JoinRules, recipe: Ints1, word: Shorts1) -> int:
     """Write the recipe's word, and return its length, or -1 if it does not fit."""
     length = 0
     for _ in range(recipe[REPEATS]):
@@ -42,8 +65,8 @@ def _spell(elements: Elements, grammar: Grammar, recipe: Ints1, word: Shorts1) -
                 return -1
             for step in range(end - first):
                 letter = elements.letters[end - 1 - step if inverted else first + step]
-                letter = grammar.inverse[letter] if inverted else letter
-                length = append(grammar, word, length, letter)
+                letter = joins.inverse[letter] if inverted else letter
+                length = append(joins, word, length, letter)
     return length
 
 
@@ -84,7 +107,7 @@ def permute(elements: Elements, facts: Points, recipe: Ints1, scratch: Shorts2) 
 def _describe(facts: Points, scratch: Shorts2, count: int, summary: Longs1) -> None:
     """Fill in what `summary` says of the permutation that `permute` left in `scratch`."""
     points, images = scratch[1], scratch[2]
-    least, hashed, pieces, movers, kind = len(facts.level), 0, 0, 0, 0
+    least, hashed, pieces, movers = len(facts.level), 0, 0, 0
     for pair in range(count):
         least = min(least, images[pair])
     level, prefix = facts.level[least], 0
@@ -95,20 +118,19 @@ def _describe(facts: Points, scratch: Shorts2, count: int, summary: Longs1) -> N
             hashed += (mixed ^ shift_down(mixed, 29)) * MIXER
             pieces += 1
             movers |= facts.movers[image]
-            kind += facts.orbit_key[image] >> (facts.level[point] == facts.level[image])
             ahead = facts.level[image] - level
             digit = (facts.rank[point] - facts.rank[image]) & ((1 << _DIGIT_BITS) - 1)
             prefix |= digit << _DIGIT_BITS * (_DIGITS - 1 - ahead) if ahead < _DIGITS else 0
             if image == least:
                 summary[CELL] = facts.cell_offset[least] + facts.rank[point]
     summary[LEVEL], summary[HASH], summary[PAIRS], summary[PIECES] = level, hashed, count, pieces
-    summary[PREFIX], summary[MOVERS], summary[KIND] = prefix, movers, kind
+    summary[PREFIX], summary[MOVERS] = prefix, movers
 
 
 @Typed
 def multiply(
     elements: Elements,
-    grammar: Grammar,
+    joins: JoinRules,
     facts: Points,
     recipes: Ints2,
     summaries: Longs2,
@@ -125,13 +147,13 @@ def multiply(
         scratch[0, point] = point
     for number in range(len(recipes)):
         recipe, summary = recipes[number], summaries[number]
-        length = _spell(elements, grammar, recipe, word)
+        length = _spell(elements, joins, recipe, word)
         count = permute(elements, facts, recipe, scratch) if length > 0 else 0
         if not count:
             summary[LEVEL] = -1
             continue
         _describe(facts, scratch, count, summary)
-        summary[COST], summary[LENGTH] = word_cost(grammar, word, length), length
+        summary[COST], summary[LENGTH] = word_cost(joins, word, length), length
         if first_row:
             first = elements.first_pair[first_row + number]
             for pair in range(count):

@@ -3,10 +3,11 @@
 import numpy as np
 
 from permsearch.jit.arrays import Array
+from permsearch.jit.threads import Between
 
 
 def solving_order(
-    moved: Array, fits: Array, orbit: Array, level: Array, signs: Array
+    moved: Array, fits: Array, orbit: Array, level: Array, signs: Array, check: Between
 ) -> tuple[list[int], int]:
     """The slots in order, and how many come before the final ones that accept several pieces.
 
@@ -16,28 +17,28 @@ def solving_order(
     `level[point]`: the slot to which the point belongs.
     `signs[slot]`: whether it is no real slot, but stands for the parity of an orbit.
     """
-    order = _by_blocks(np.unique(moved, axis=0)[::-1] if len(moved) else moved, signs)
-    loose: list[int] = []
+    order = _by_blocks(np.unique(moved, axis=0)[::-1] if len(moved) else moved, signs, check)
+    final: list[int] = []
     for number in dict.fromkeys(orbit[order].tolist()):
-        loose += _loose([slot for slot in order if orbit[slot] == number], fits, level)
-    last = set(loose)
-    return [slot for slot in order if slot not in last] + loose, len(order) - len(last)
+        final += _parity_slots([slot for slot in order if orbit[slot] == number], fits, level)
+    last = set(final)
+    return [slot for slot in order if slot not in last] + final, len(order) - len(last)
 
 
-def _by_blocks(moved: Array, signs: Array) -> list[int]:
+def _by_blocks(moved: Array, signs: Array, check: Between) -> list[int]:
     """Layer by layer: the slots of the generator that moves the most come last, its signs first."""
     if not moved.any():
         return list(range(moved.shape[1]))
     last = moved[moved[:, ~signs].sum(axis=1).argmax()]
     rest = np.flatnonzero(~last)
     return [
-        *rest[_greedy(moved[:, rest], signs[rest])].tolist(),
+        *rest[_greedy(moved[:, rest], signs[rest], check)].tolist(),
         *np.flatnonzero(last & signs).tolist(),
-        *(slot for slot in _greedy(moved, signs) if last[slot] and not signs[slot]),
+        *(slot for slot in _greedy(moved, signs, check) if last[slot] and not signs[slot]),
     ]
 
 
-def _greedy(moved: Array, signs: Array) -> list[int]:
+def _greedy(moved: Array, signs: Array, check: Between) -> list[int]:
     """Keep moves usable for as long as possible, which is what building blocks does.
 
     The last slots are those of the generator that moves the fewest. Before them come those of the
@@ -59,6 +60,7 @@ def _greedy(moved: Array, signs: Array) -> list[int]:
         order += block[signs[block]].tolist()
         block = block[~signs[block]]
         while len(block):  # next comes the slot that most often moves with the last one
+            check()
             shared = together[previous][:, block].sum(axis=0)
             chosen = np.lexsort((together[block, block], -shared))[0]
             order += (previous := [int(block[chosen])])
@@ -66,7 +68,7 @@ def _greedy(moved: Array, signs: Array) -> list[int]:
     return order
 
 
-def _loose(slots: list[int], fits: Array, level: Array) -> list[int]:
+def _parity_slots(slots: list[int], fits: Array, level: Array) -> list[int]:
     """The slots of one orbit that are best left until all other orbits are solved.
 
     Choosing among identical pieces may break a parity that shows only much later. Two slots that

@@ -13,6 +13,7 @@ import numpy as np
 
 from permsearch.groups.permutations import cycles
 from permsearch.jit.arrays import Array
+from permsearch.jit.threads import Between
 
 
 class PieceOrbit(NamedTuple):
@@ -26,7 +27,7 @@ class PieceOrbit(NamedTuple):
     stickers: Array
 
 
-def find_pieces(images: Array) -> list[PieceOrbit]:
+def find_pieces(images: Array, check: Between) -> list[PieceOrbit]:
     """The orbits of pieces, where move `m` takes point `p` to `images[m, p]`."""
     moved = images != np.arange(images.shape[1])
     alike = defaultdict(list)  # the points of one piece are moved by the same moves
@@ -36,6 +37,7 @@ def find_pieces(images: Array) -> list[PieceOrbit]:
     orbits = []
     for point, movers in enumerate(moved.T):
         if not taken[point]:
+            check()
             candidates = [other for other in alike[movers.tobytes()] if not taken[other]]
             orbits.append(_orbit(_commuting_maps(images, point, candidates)))
             taken[orbits[-1].stickers] = True

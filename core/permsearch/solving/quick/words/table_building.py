@@ -6,8 +6,6 @@ so the product of the levels' numbers of cells is at most its order. Once it is 
 missing.
 """
 
-from __future__ import annotations
-
 from math import prod
 
 import numpy as np
@@ -16,31 +14,34 @@ from permsearch.jit.arrays import Array
 from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.arrays import CELL, LEVEL, PREFIX
-from permsearch.solving.quick.words.group import Group
+from permsearch.solving.quick.words.numbered_group import NumberedGroup
 from permsearch.solving.quick.words.pool import Pool, offer_short_words
 from permsearch.solving.quick.words.products import Products, Shortlists, recipes
+from permsearch.solving.quick.words.products_kernel import CELL, LEVEL, PREFIX
 
-_LEAST_WORDS_A_CELL, _MOST_WORDS_A_CELL = 4, 1_000
-_ENOUGH_POINTS = 12_000_000
-_WORK_A_POINT = 30  # that a full table stores
-_ROUNDS, _MOST_ROUNDS = 12, 400
-_SIFTED = 48  # elements in one round
+# A small table still gets the work for a few words a cell, up to so many points in all.
+_LEAST_WORDS_A_CELL, _ENOUGH_POINTS = 4, 12_000_000
+_MOST_WORDS_A_CELL = 1_000  # the beam scores every one, so more would only narrow it
+_WORK_A_POINT = 30  # `Products.work` for each point stored: 24 million points take seconds
+_ROUNDS, _MOST_ROUNDS = 12, 400  # to shorten the words; before an incomplete table is given up
+_SIFTED = 48  # elements in one round. Few, since sifted words are long
 _INVERTED = 2  # a bit of `Products.marks`
 
 
-class Builder:
+class WordTableBuilder:
     """Builds the table of one group, with about `points` points in all its images."""
 
-    def __init__(self, group: Group, alphabet: Alphabet, points: int, context: Context) -> None:
-        group.prove_order(context.check)
+    def __init__(
+        self, group: NumberedGroup, alphabet: Alphabet, points: int, context: Context
+    ) -> None:
+        self._order = group.order(context.check)
         self.products = Products(group, alphabet, context)
-        self._group, self._first_cell = group, group.first_cell
+        self._first_cell = group.first_cell
         cells, degree = int(self._first_cell[-1]), len(group.level)
-        room = min(points // (cells * degree), _MOST_WORDS_A_CELL, group.order or points)
+        room = min(points // (cells * degree), _MOST_WORDS_A_CELL, self._order or points)
         # With too little work the pool stays short of 3-cycles, and sifting is slower and worse.
         points = max(points, min(_LEAST_WORDS_A_CELL * cells * degree, _ENOUGH_POINTS))
-        points = min(points, 2 * _MOST_WORDS_A_CELL * cells * degree, 100 * (group.order or points))
+        points = min(points, 2 * _MOST_WORDS_A_CELL * cells * degree, 100 * (self._order or points))
         self._work = _WORK_A_POINT * points
         self.cells = Shortlists(cells, max(room, 2), lambda summaries: summaries[:, CELL])
         self.products.shortlists.append(self.cells)
@@ -59,10 +60,10 @@ class Builder:
             before = self._elements()
             self._combine(work // 30)
             pool.grow(work // 100)
-            if before != self._group.order and number > _ROUNDS // 3:
+            if before != self._order and number > _ROUNDS // 3:
                 self._sift()
             settled = settled + 1 if self._elements() == before else 0
-            complete = self._group.order in (before, None)  # an unknown order is taken on trust
+            complete = self._order in (before, None)  # an unknown order is taken on trust
             if complete and number >= _ROUNDS and settled >= _ROUNDS // 2:
                 return
         raise LimitError("the word tables could not be completed")

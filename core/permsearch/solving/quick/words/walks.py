@@ -5,13 +5,12 @@ blank is) says which moves are legal, and the walks that lead from one shape bac
 group. A solution first walks to the goal's shape, and then needs only such closed walks.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 
+from permsearch.groups.closure import shortest_paths
 from permsearch.groups.twisted import Twisted
 from permsearch.model.derived import derived
 from permsearch.permutation.conditions import twist_tested
@@ -28,13 +27,13 @@ from permsearch.permutation.solvability.shapes import (
     twisted,
 )
 
-#: Numbers of `Steps.effects`.
+#: Numbers of `MoveEffects.effects`.
 Walk = tuple[int, ...]
-_Edges = Mapping[Shape, list[tuple[Shape, int]]]
+_Edges = Mapping[Shape, list[tuple[int, Shape]]]
 
 
-class Steps:
-    """The distinct things that moves do, whatever their guards say."""
+class MoveEffects:
+    """The distinct effects of the moves, guards aside. A *step* is the number of one effect."""
 
     def __init__(self, puzzle: PermutationPuzzle) -> None:
         self.pieces, self.moduli = puzzle.pieces, tracked_moduli(puzzle.pieces)
@@ -72,51 +71,44 @@ class Steps:
 
 
 @derived
-def steps_of(puzzle: PermutationPuzzle) -> Steps:
-    """The puzzle's own."""
-    return Steps(puzzle)
+def move_effects(puzzle: PermutationPuzzle) -> MoveEffects:
+    """The distinct effects of the puzzle's moves, computed once."""
+    return MoveEffects(puzzle)
 
 
 class Routes:
-    """The walks into one shape, and closed walks that generate all others from it."""
+    """The walks into the shape `root`, and `closed` walks that generate all from it back to it.
 
-    def __init__(self, steps: Steps, root: Shape, shapes: Shapes | None) -> None:
+    The order of `closed` is part of a stored table's name, so it must not change.
+    """
+
+    def __init__(self, steps: MoveEffects, root: Shape, shapes: Shapes | None) -> None:
         self.root, self._shapes = root, shapes
         self._inward: dict[Shape, Walk] = {root: ()}
         self.closed: list[Walk] = [(step,) for step in range(len(steps.effects))]
         if shapes is None:
             return
-        onward: dict[Shape, list[tuple[Shape, int]]] = defaultdict(list)
-        queue = [root]
-        for shape in queue:
-            for parent, effect in shapes.parents(shape):
-                onward[parent].append((shape, steps.number[effect]))
-                if parent not in self._inward:
-                    self._inward[parent] = (steps.number[effect], *self._inward[shape])
-                    queue.append(parent)
+        onward: dict[Shape, list[tuple[int, Shape]]] = defaultdict(list)
+        for shape, parents in shapes.leading_to(root).items():
+            for parent, effect in parents:
+                onward[parent].append((steps.number[effect], shape))
+                self._inward.setdefault(parent, (steps.number[effect], *self._inward[shape]))
         outward = self._outward(steps, onward)
         self.closed = [
             (*there, step, *self._inward[shape])
             for parent, there in outward.items()
-            for shape, step in onward[parent]
+            for step, shape in onward[parent]
         ]
 
-    def _outward(self, steps: Steps, onward: _Edges) -> dict[Shape, Walk]:
+    def _outward(self, steps: MoveEffects, onward: _Edges) -> dict[Shape, Walk]:
         """The inward walks in reverse where that is legal, so that the two cancel."""
         edges = {(parent, *edge) for parent, leaving in onward.items() for edge in leaving}
-        if all((shape, parent, steps.inverses[step]) in edges for parent, shape, step in edges):
+        if all((shape, steps.inverses[step], parent) in edges for parent, step, shape in edges):
             return {
                 shape: tuple(steps.inverses[step] for step in reversed(walk))
                 for shape, walk in self._inward.items()
             }
-        outward: dict[Shape, Walk] = {self.root: ()}
-        queue = [self.root]
-        for parent in queue:
-            for shape, step in onward[parent]:
-                if shape not in outward:
-                    outward[shape] = (*outward[parent], step)
-                    queue.append(shape)
-        return outward
+        return dict(shortest_paths(self.root, onward.__getitem__))
 
     def approach(self, state: Board) -> Walk | None:
         """A walk that brings `state` to the root's shape, if there is one."""
@@ -125,11 +117,11 @@ class Routes:
 
 @derived
 def routes(puzzle: PermutationPuzzle, root: Shape) -> Routes | None:
-    """None if the shapes that can reach `root` are too many, or do not decide what is legal."""
+    """The walks to `root`. None if the shapes are too many, or do not decide what is legal."""
     if twist_tested(puzzle):
         return None
     with suppress(TooManyShapesError):
-        return Routes(steps_of(puzzle), root, _shapes(puzzle))
+        return Routes(move_effects(puzzle), root, _shapes(puzzle))
     return None
 
 
@@ -141,4 +133,4 @@ def goal_shapes(puzzle: PermutationPuzzle, goal: Board) -> Iterator[Shape]:
 
 
 def _shapes(puzzle: PermutationPuzzle) -> Shapes | None:
-    return Shapes(puzzle, next(role_choices(puzzle))) if steps_of(puzzle).guarded else None
+    return Shapes(puzzle, next(role_choices(puzzle))) if move_effects(puzzle).guarded else None

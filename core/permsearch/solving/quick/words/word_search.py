@@ -4,8 +4,6 @@ At each level every partial solution is extended by every word that fills the le
 whose cost, plus the lookahead for the next slots, is least go on to the next level.
 """
 
-from __future__ import annotations
-
 import math
 from time import monotonic
 
@@ -16,12 +14,13 @@ from permsearch.jit.threads import in_threads, run_in_threads, slices
 from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board
 from permsearch.solving.quick.words.alphabet_kernel import reduce_word
-from permsearch.solving.quick.words.arrays import Lookahead, Nodes
-from permsearch.solving.quick.words.group import random_keys
 from permsearch.solving.quick.words.lookahead import AHEAD
+from permsearch.solving.quick.words.numbered_group import random_keys
 from permsearch.solving.quick.words.products import LONGEST_WORD
 from permsearch.solving.quick.words.word_search_kernel import (
     FIRST_FREE,
+    Lookahead,
+    WordNodes,
     count_right,
     extend,
     mark_cheapest,
@@ -31,16 +30,16 @@ from permsearch.solving.quick.words.word_table import WordTable
 
 _TAIL = 11  # the last letters of a node, which its next word may cancel
 _MOST_TWINS, _NEAR = 12, 4  # a slot that more pieces may fill is looked at only when so near
-_NO_CUTOFF = 1 << 62
+_NO_CUTOFF = 1 << 62  # above every score
 _SAMPLE = 400  # choices, from whose scores the cutoff is estimated
-_SCORES_A_TASK, _NODES_A_TASK = 2_000_000, 10_000
+_SCORES_A_TASK, _NODES_A_TASK = 2_000_000, 10_000  # a few ms between two checks of the limits
 _FAINT = 3  # a slot ahead whose scores differ by less is not worth looking at
-_FOUND = 1 << 14
+_FOUND = 1 << 14  # rows of the kernel's output, which must hold all the words of a cell
 _MOST_WIDTH = 2_000_000  # beyond it, the steps between two checks of the limits take too long
 
 
 class WordSearch:
-    """The way from one state to one goal, or to within `wrong` slots of it."""
+    """Beams from one state to one goal, or to within `wrong` slots of it."""
 
     def __init__(self, table: WordTable, state: Board, goal: Board, wrong: int) -> None:
         self._table, self._wrong, group = table, wrong, table.group
@@ -66,7 +65,7 @@ class WordSearch:
         #: The slots from here on may solve themselves, or be left wrong.
         self._needed = min(group.needed, int(np.count_nonzero(self._wanted > wrong)))
         self._node_size = 4 * (len(self._origins) + _TAIL) + 8 * self.levels + 200  # bytes
-        #: Whether any run has had to drop a partial solution.
+        #: Whether the last run dropped a partial solution. If not, a wider one finds no more.
         self.narrowed = False
 
     def widest(self, context: Context) -> int:
@@ -79,10 +78,10 @@ class WordSearch:
         Given `seconds`, the width is only a first guess, and is changed so as to take that long.
         """
         places = self._origins.astype(np.uint16)[None]
-        nodes = Nodes(places, np.zeros(1, np.int64), np.zeros((1, _TAIL + 1), np.uint16))
+        nodes = WordNodes(places, np.zeros(1, np.int64), np.zeros((1, _TAIL + 1), np.uint16))
         alive = np.zeros(1, np.int32)
         history: list[Array] = []  # for each level and node: its parent and its word
-        best, least = None, _NO_CUTOFF
+        best, least, self.narrowed = None, _NO_CUTOFF, False
         most = self.widest(context)
         deadline, pace = monotonic() + seconds, _Pace()
         context.require(width * self._node_size, "the beam")
@@ -108,7 +107,7 @@ class WordSearch:
             context.check()
         return best
 
-    def _solved(self, number: int, nodes: Nodes) -> Array:
+    def _solved(self, number: int, nodes: WordNodes) -> Array:
         """Which nodes are solutions, before the level `number`."""
         first = 0 if self._wrong else number  # the slots before it are known to be right
         right = self._right[self._dropped[number] :].copy()
@@ -118,7 +117,7 @@ class WordSearch:
         solved: Array = counts >= self._wanted[first] - self._wrong
         return solved
 
-    def _choices(self, number: int, nodes: Nodes, alive: Array) -> Array:
+    def _choices(self, number: int, nodes: WordNodes, alive: Array) -> Array:
         """(node, cell) for each way to fill the slot, sorted by cell."""
         level, rank = self._table.levels[number], self._table.group.rank
         cell_of = np.maximum(rank - rank[level.base], -1).astype(np.int16)
@@ -150,13 +149,13 @@ class WordSearch:
         )
 
     def _best_extensions(
-        self, number: int, nodes: Nodes, alive: Array, width: int, context: Context
+        self, number: int, nodes: WordNodes, alive: Array, width: int, context: Context
     ) -> Array:
         """(score, node, word) for the best `width`. A sample tells which scores to list."""
-        level, grammar = self._table.levels[number], self._table.alphabet.grammar
+        level, joins = self._table.levels[number], self._table.alphabet.joins
         choices, lookahead = self._choices(number, nodes, alive), self._lookahead(number)
         words = min(int(np.diff(level.first_word).max()), 4 * width + 32)  # of each cell
-        keys = len(grammar.cost) + lookahead.values.size
+        keys = len(joins.cost) + lookahead.values.size
 
         def scored(some: Array, cutoff: int) -> Array:
             rows = np.empty((FIRST_FREE + keys, words), np.int16)
@@ -165,7 +164,7 @@ class WordSearch:
             while done[0] < len(some):
                 found = np.empty((_FOUND, 3), np.int64)
                 count = score_extensions(
-                    level, grammar, lookahead, nodes, some, words, cutoff, rows, row_of, found, done
+                    level, joins, lookahead, nodes, some, words, cutoff, rows, row_of, found, done
                 )
                 parts.append(found[:count])
             return np.concatenate(parts)
@@ -175,7 +174,6 @@ class WordSearch:
             sample = scored(np.ascontiguousarray(choices[::stride]), cutoff)[:, 0]
             if (place := 3 * width // (2 * stride) + 8) < len(sample):
                 cutoff = int(np.partition(sample, place)[place])
-        score_extensions.load()
         share = max(len(choices) // context.threads + 1, _SCORES_A_TASK // 10 // words)
         parts = slices(len(choices), min(share, _SCORES_A_TASK // words))
         listed = run_in_threads(
@@ -192,13 +190,13 @@ class WordSearch:
         return found
 
     def _children(
-        self, number: int, nodes: Nodes, chosen: Array, context: Context
-    ) -> tuple[Nodes, Array]:
+        self, number: int, nodes: WordNodes, chosen: Array, context: Context
+    ) -> tuple[WordNodes, Array]:
         """The extended nodes, and which of them are no dearer duplicates of others."""
-        level, grammar = self._table.levels[number], self._table.alphabet.grammar
+        level, joins = self._table.levels[number], self._table.alphabet.joins
         keys = self._origin_keys[self._dropped[number + 1] :]
-        dropped, count = nodes.places.shape[1] - len(keys), len(chosen)
-        children = Nodes(
+        point_keys, count = self._point_keys, len(chosen)
+        children = WordNodes(
             np.empty((count, len(keys)), np.uint16),
             np.empty(count, np.int64),
             np.empty((count, _TAIL + 1), np.uint16),
@@ -207,21 +205,9 @@ class WordSearch:
 
         def make(part: range) -> None:
             cut, word = slice(part.start, part.stop), np.empty(LONGEST_WORD + _TAIL, np.uint16)
-            made = Nodes(children.places[cut], children.cost[cut], children.tails[cut])
-            extend(
-                level,
-                grammar,
-                nodes,
-                chosen[cut],
-                dropped,
-                keys,
-                self._point_keys,
-                made,
-                hashes[cut],
-                word,
-            )
+            made = WordNodes(*(column[cut] for column in children))
+            extend(level, joins, nodes, chosen[cut], keys, point_keys, made, hashes[cut], word)
 
-        extend.load()
         size = min(_NODES_A_TASK, max(count // context.threads + 1, 1_000))
         in_threads(make, slices(count, size), context.threads, context.check)
         bits, keep = count.bit_length() + 1, np.empty(count, np.int32)
@@ -234,7 +220,7 @@ class WordSearch:
             node, word = chosen[node]
             parts.append(level.letters[level.first_letter[word] : level.first_letter[word + 1]])
         letters = np.concatenate(parts[::-1])
-        reduced: list[int] = letters[: reduce_word(self._table.alphabet.grammar, letters)].tolist()
+        reduced: list[int] = letters[: reduce_word(self._table.alphabet.joins, letters)].tolist()
         return reduced
 
 

@@ -6,24 +6,32 @@ that share a cell share its words. So "the lookahead of this slot, if its piece 
 worked out once for all the cell's words, as a row, and a node just adds up rows.
 """
 
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
 from permsearch.jit.arrays import Ints1, Ints2, Longs1, Longs2, Shorts1, Shorts2
 from permsearch.jit.intrinsics import shift_down
 from permsearch.jit.options import Typed, inlined, vectorised
-from permsearch.solving.quick.words.alphabet_kernel import append, word_cost
-from permsearch.solving.quick.words.arrays import (
+from permsearch.solving.quick.words.alphabet_kernel import (
     BLOCK,
     CANCEL,
     COMMUTE,
-    SCALE_BITS,
-    TIE_BITS,
-    Grammar,
-    Level,
-    Lookahead,
-    Nodes,
-    Scores1,
-    Scores2,
+    JoinRules,
+    append,
+    word_cost,
 )
 
+Scores1 = Annotated[NDArray[np.int16], "int16", 1]
+Scores2 = Annotated[NDArray[np.int16], "int16", 2]
+ReadShorts1 = Annotated[NDArray[np.uint16], "uint16", 1, "readonly"]
+ReadShorts2 = Annotated[NDArray[np.uint16], "uint16", 2, "readonly"]
+ReadLongs1 = Annotated[NDArray[np.int64], "int64", 1, "readonly"]
+
+#: Costs are scaled to scores in fixed point, with this many bits after the point.
+SCALE_BITS = 24
+_TIE_BITS = 6  # appended to a score, so that a cutoff can part equal scores
 #: No row of 16-bit scores holds more, so that their sum cannot overflow.
 MOST_A_ROW, _MOST_A_WORD = 1_200, 8_000
 #: The rows of the work space that are not remembered.
@@ -31,36 +39,65 @@ TOTAL, BEST, WORD_COSTS, FIRST_FREE = range(4)
 _LAST_LETTERS = 4  # how far back a word's first letters look for one to cancel
 
 
+class WordLevel(NamedTuple):
+    """One level of a word table. A cell's words are consecutive, the cheapest first."""
+
+    base: int
+    first_word: ReadLongs1  # [rank of the point that the cell brings to the base, + 1]
+    cost: ReadLongs1  # [word]
+    first_letter: ReadLongs1  # [word + 1]
+    letters: ReadShorts1
+    images: ReadShorts2  # [word, point - base]
+
+
+class WordNodes(NamedTuple):
+    """Partial solutions. An *origin* is a point of the start, followed as the words move it."""
+
+    places: Shorts2  # [node, origin] -> point
+    cost: Longs1  # [node]
+    tails: Shorts2  # [node]: how many of its last letters are kept, and then those letters
+
+
+class Lookahead(NamedTuple):
+    """What the next few slots are likely to cost, by where the pieces that may fill them lie."""
+
+    first_origin: Ints1  # [slot ahead + 1]
+    origins: Ints1  # for each slot ahead, those that may fill it
+    values: Scores2  # [slot ahead, rank of a point]
+    rank: Ints1  # [point]
+    scale: int  # a cost c scores c * scale >> SCALE_BITS
+
+
 @inlined
-def _saving(grammar: Grammar, level: Level, letter: int, word: int) -> int:
+def _saving(joins: JoinRules, level: WordLevel, letter: int, word: int) -> int:
     """What cancels when `word` follows `letter`. A letter that vanishes may let others meet."""
     first = level.first_letter[word]
     for place in range(first, level.first_letter[word + 1]):
         other = level.letters[place]
-        meeting, both = grammar.meeting[other, letter], grammar.cost[letter] + grammar.cost[other]
+        meeting, both = joins.meeting[other, letter], joins.cost[letter] + joins.cost[other]
         if meeting == BLOCK:
-            return int(grammar.overlap[letter, other]) if place == first else 0
+            return int(joins.overlap[letter, other]) if place == first else 0
         if meeting == CANCEL:
             return int(both)
         if meeting != COMMUTE:
-            return int(both - grammar.cost[meeting])
+            return int(both - joins.cost[meeting])
     return 0
 
 
 @inlined
-def _can_be_last(grammar: Grammar, tail: Shorts1, place: int) -> bool:
+def _can_be_last(joins: JoinRules, tail: Shorts1, place: int) -> bool:
     for later in range(place + 1, tail[0] + 1):
-        if grammar.meeting[tail[later], tail[place]] != COMMUTE:
+        if joins.meeting[tail[later], tail[place]] != COMMUTE:
             return False
     return True
 
 
 @vectorised
 def score_extensions(
-    level: Level,
-    grammar: Grammar,
+    level: WordLevel,
+    joins: JoinRules,
     lookahead: Lookahead,
-    nodes: Nodes,
+    nodes: WordNodes,
     choices: Ints2,
     most_words: int,
     cutoff: int,
@@ -76,7 +113,7 @@ def score_extensions(
     `row_of[key]` says where in it a row is: first one for each letter, then for each slot ahead
     one for each rank.
     """
-    letters, ranks, scale = len(grammar.cost), lookahead.values.shape[1], lookahead.scale
+    letters, ranks, scale = len(joins.cost), lookahead.values.shape[1], lookahead.scale
     total, best, word_costs = rows[TOTAL], rows[BEST], rows[WORD_COSTS]
     count, cell, first, words, free = 0, -1, 0, 0, 0
     while done[0] < len(choices) and count + most_words <= len(found):
@@ -95,12 +132,12 @@ def score_extensions(
 
         tail = nodes.tails[node]
         for place in range(max(1, tail[0] + 1 - _LAST_LETTERS), tail[0] + 1):
-            if _can_be_last(grammar, tail, place):
+            if _can_be_last(joins, tail, place):
                 letter = tail[place]
                 if not row_of[letter]:
                     row_of[letter], free = free, free + 1
                     for k in range(words):
-                        saved = _saving(grammar, level, letter, first + k) * scale >> SCALE_BITS
+                        saved = _saving(joins, level, letter, first + k) * scale >> SCALE_BITS
                         rows[free - 1, k] = -min(saved, MOST_A_ROW)
                 _add(total, rows[row_of[letter]], words)
 
@@ -128,12 +165,12 @@ def score_extensions(
                 _add(total, best, words)
 
         own = (nodes.cost[node] + level.cost[first]) * scale >> SCALE_BITS
-        room = (cutoff >> TIE_BITS) - own
+        room = (cutoff >> _TIE_BITS) - own
         if _least(total, words) <= room:
             for k in range(words):
                 if total[k] <= room:
-                    tie = (node * 37 + k * 11) & ((1 << TIE_BITS) - 1)
-                    score = (own + total[k]) << TIE_BITS | tie
+                    tie = (node * 37 + k * 11) & ((1 << _TIE_BITS) - 1)
+                    score = (own + total[k]) << _TIE_BITS | tie
                     found[count, 0], found[count, 1], found[count, 2] = score, node, first + k
                     count += score < cutoff
     return count
@@ -167,21 +204,21 @@ def _least(row: Scores1, count: int) -> int:
 
 @Typed
 def extend(
-    level: Level,
-    grammar: Grammar,
-    nodes: Nodes,
+    level: WordLevel,
+    joins: JoinRules,
+    nodes: WordNodes,
     chosen: Longs2,
-    dropped: int,
     origin_keys: Longs1,
     point_keys: Longs1,
-    children: Nodes,
+    children: WordNodes,
     hashes: Longs1,
     word: Shorts1,
 ) -> None:
-    """Make the child for each of `chosen`, without its parent's first `dropped` origins.
+    """Make the child for each of `chosen`, with as many of its parent's last origins as fit.
 
     Origins that may stand in for each other share a key, so that the hash does not tell them apart.
     """
+    dropped = nodes.places.shape[1] - children.places.shape[1]
     longest_tail = nodes.tails.shape[1] - 1
     for child in range(len(chosen)):
         node, number, hashed = chosen[child, 1], chosen[child, 2], 0
@@ -195,10 +232,10 @@ def extend(
         length = nodes.tails[node, 0] + 0
         for place in range(length):
             word[place] = nodes.tails[node, place + 1]
-        before = word_cost(grammar, word, length)
+        before = word_cost(joins, word, length)
         for place in range(level.first_letter[number], level.first_letter[number + 1]):
-            length = append(grammar, word, length, level.letters[place])
-        children.cost[child] = nodes.cost[node] - before + word_cost(grammar, word, length)
+            length = append(joins, word, length, level.letters[place])
+        children.cost[child] = nodes.cost[node] - before + word_cost(joins, word, length)
         kept = min(length, longest_tail)
         children.tails[child, 0] = kept
         for place in range(kept):
@@ -221,7 +258,7 @@ def mark_cheapest(hashes: Longs1, costs: Longs1, seen: Ints1, bits: int, keep: I
 
 
 @Typed
-def count_right(nodes: Nodes, right: Shorts2, counts: Ints1) -> None:
+def count_right(nodes: WordNodes, right: Shorts2, counts: Ints1) -> None:
     """For each node, add up `right[origin, point]` over where its origins lie."""
     for node in range(len(counts)):
         count = 0

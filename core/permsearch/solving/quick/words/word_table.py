@@ -1,7 +1,5 @@
 """A word table as it is stored and searched."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import accumulate, pairwise
@@ -11,14 +9,15 @@ import numpy as np
 from xxhash import xxh3_128
 
 from permsearch.jit.arrays import Array
+from permsearch.jit.threads import Between
 from permsearch.model.context import Context
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.arrays import COST, LENGTH, Level
-from permsearch.solving.quick.words.group import Group
 from permsearch.solving.quick.words.lookahead import Estimates, estimates
+from permsearch.solving.quick.words.numbered_group import NumberedGroup
 from permsearch.solving.quick.words.products import LONGEST_WORD
-from permsearch.solving.quick.words.products_kernel import write_out
-from permsearch.solving.quick.words.table_building import Builder
+from permsearch.solving.quick.words.products_kernel import COST, LENGTH, write_out
+from permsearch.solving.quick.words.table_building import WordTableBuilder
+from permsearch.solving.quick.words.word_search_kernel import WordLevel
 from permsearch.tables.store import cache
 from permsearch.tables.store.cache import Contents
 from permsearch.tables.store.files import DamagedFileError, Payload
@@ -26,10 +25,10 @@ from permsearch.tables.store.files import DamagedFileError, Payload
 _LONG, _SHORT = np.dtype("<i8"), np.dtype("<u2")
 
 
-def table_key(group: Group, alphabet: Alphabet, points: int) -> str:
-    """The name of a stored table: it stands for the letters, and so for the order of the slots."""
+def table_key(group: NumberedGroup, alphabet: Alphabet, points: int) -> str:
+    """The name of a stored table: a hash of the letters, which depend on the slots' order."""
     digest = xxh3_128(f"words {points} {alphabet.images.shape} {len(group.bases)}".encode())
-    for array in group.bases, alphabet.images, alphabet.grammar.cost, alphabet.grammar.overlap:
+    for array in group.bases, alphabet.images, alphabet.joins.cost, alphabet.joins.overlap:
         digest.update(array.astype(_LONG).tobytes())
     return digest.hexdigest()
 
@@ -37,7 +36,9 @@ def table_key(group: Group, alphabet: Alphabet, points: int) -> str:
 class WordTable:
     """For each level and each point, short words that bring it to the base and keep the rest."""
 
-    def __init__(self, group: Group, alphabet: Alphabet, contents: Contents) -> None:
+    def __init__(
+        self, group: NumberedGroup, alphabet: Alphabet, contents: Contents, check: Between
+    ) -> None:
         """Raises `DamagedFileError` for anything that a kernel could not safely be given."""
         self.group, self.alphabet, self.contents = group, alphabet, contents
         try:
@@ -45,10 +46,10 @@ class WordTable:
         except (ValueError, KeyError, TypeError, IndexError):
             raise DamagedFileError("its parts do not fit together") from None
         filled = (np.count_nonzero(np.diff(level.first_word)) for level in self.levels)
-        if group.order not in (None, prod(map(int, filled))):
+        if group.order(check) not in (None, prod(map(int, filled))):
             raise DamagedFileError("it does not hold the whole group")
 
-    def _read(self, contents: Contents) -> Iterator[Level]:
+    def _read(self, contents: Contents) -> Iterator[WordLevel]:
         group, data = self.group, contents.payload.whole().toreadonly()
         first_cell, words = group.first_cell, contents.header["words"]
         ends = list(accumulate([0, first_cell[-1] + 1, words, words + 1]))
@@ -71,18 +72,12 @@ class WordTable:
             own, images = np.split(images, [(stop - start) * width])
             local = first_word[first : end + 1] - start
             local.flags.writeable = False
-            yield Level(
-                base,
-                local,
-                cost[start:stop],
-                first_letter[start : stop + 1],
-                letters,
-                own.reshape(stop - start, width),
-            )
+            spelt = cost[start:stop], first_letter[start : stop + 1], letters
+            yield WordLevel(base, local, *spelt, own.reshape(stop - start, width))
 
     @property
     def size(self) -> int:
-        """Its bytes."""
+        """The bytes that the table takes."""
         return len(self.contents.payload.data)
 
     @cached_property
@@ -91,23 +86,26 @@ class WordTable:
         return estimates(self.group, self.levels)
 
 
-def obtain(group: Group, alphabet: Alphabet, points: int, name: str, context: Context) -> WordTable:
+def obtain(
+    group: NumberedGroup, alphabet: Alphabet, points: int, name: str, context: Context
+) -> WordTable:
     """The stored table of about `points` points, or one built and stored now."""
     opened = []
 
     def check(contents: Contents) -> None:
         context.require(len(contents.payload.data), "the word table")
-        group.prove_order(context.check)
-        opened.append(WordTable(group, alphabet, contents))
+        opened.append(WordTable(group, alphabet, contents, context.check))
 
     build = partial(_build, group, alphabet, points, name, context)
     contents = cache.obtain(table_key(group, alphabet, points), build, context, check=check)
-    return opened[-1] if opened else WordTable(group, alphabet, contents)
+    return opened[-1] if opened else WordTable(group, alphabet, contents, context.check)
 
 
-def _build(group: Group, alphabet: Alphabet, points: int, name: str, context: Context) -> Contents:
+def _build(
+    group: NumberedGroup, alphabet: Alphabet, points: int, name: str, context: Context
+) -> Contents:
     with context.building() as building:
-        builder = Builder(group, alphabet, points, building)
+        builder = WordTableBuilder(group, alphabet, points, building)
         builder.build()
     products, first_cell = builder.products, group.first_cell
     held = builder.cells.rows > 0
@@ -117,13 +115,12 @@ def _build(group: Group, alphabet: Alphabet, points: int, name: str, context: Co
     first_letter = np.append(0, np.cumsum(products.summaries[rows, LENGTH]))
     letters = np.zeros(first_letter[-1], np.uint16)
     images: list[Array] = []
-    for base, (first, end) in zip(
-        group.bases.tolist(), pairwise(first_word[first_cell]), strict=True
-    ):
+    bounds = pairwise(first_word[first_cell])
+    for base, (first, end) in zip(group.bases.tolist(), bounds, strict=True):
+        context.check()
         images.append(np.empty((end - first, len(group.level) - base), np.uint16))
-        write_out(
-            products.elements, rows[first:end], base, images[-1], letters[first_letter[first] :]
-        )
+        unwritten = letters[first_letter[first] :]
+        write_out(products.elements, rows[first:end], base, images[-1], unwritten)
     longs = np.concatenate([first_word, products.summaries[rows, COST], first_letter]).astype(_LONG)
     data = b"".join(
         [longs.data, *(each.astype(_SHORT, copy=False).data for each in [letters, *images])]

@@ -1,51 +1,74 @@
-"""Solving a query by word tables: which table serves each goal, and how wide each beam is."""
+"""Solving a query by word tables: which table serves each goal, and how wide each beam is.
+
+Plainly:
+
+    for goal in the nearest few goals:
+        offer(beam(table, start, goal, first_width))
+    while there is time and the last beam was full:
+        offer(beam(table, start, the goal that did best, several times the width))
+
+The first beams may all fail, since a choice among identical pieces, or of the slots to leave wrong,
+can lead nowhere. They are then widened, and aimed at states near a goal that are known to be in
+reach.
+"""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from time import monotonic
 from typing import NamedTuple
 
+from attrs import evolve
+
 from permsearch.groups.tracks import find_tracks
 from permsearch.model.context import Context
 from permsearch.model.derived import Kept
-from permsearch.permutation.goals import misses
+from permsearch.permutation.goals import completions, misses, near_misses
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.permutation.solvability.shapes import Shape, carried
+from permsearch.permutation.solvability.shapes import carried
 from permsearch.solving.quick.method import Best
 from permsearch.solving.quick.words import word_table
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.group import Group
-from permsearch.solving.quick.words.walks import Steps, Walk, goal_shapes, routes, steps_of
+from permsearch.solving.quick.words.numbered_group import NumberedGroup
+from permsearch.solving.quick.words.walks import (
+    MoveEffects,
+    Routes,
+    Walk,
+    goal_shapes,
+    move_effects,
+    routes,
+)
 from permsearch.solving.quick.words.word_search import WordSearch
 from permsearch.solving.quick.words.word_table import WordTable
 from permsearch.tables.store import cache
 
 #: The points in the images of a table. A smaller one is built when the time limit is near.
 FULL, FAIR, ROUGH = 24_000_000, 6_000_000, 1_500_000
-_TIME_FOR_FULL, _TIME_FOR_FAIR = 30, 4  # seconds
+_TIME_FOR_FULL, _TIME_FOR_FAIR = 30, 4  # seconds that must be left, to build one and still search
 _BYTES_A_POINT, _BYTES_A_LEAST_POINT = 24, 6  # while building; where a cell has only two words
 
-_FIRST_NODES, _LEAST_WIDTH, _MOST_FIRST_WIDTH = 100_000, 20, 2_000  # the nodes of all levels
-_GROWTH = 6
-_MOST_GOALS = 8
+# The first beam has about so many nodes over all its levels, which takes a fraction of a second.
+_FIRST_NODES, _LEAST_WIDTH, _MOST_FIRST_WIDTH = 100_000, 20, 2_000
+_GROWTH = 6  # of the width, so that all earlier beams together take a fifth of the last
+_MOST_GOALS = 8  # that get a first beam each, so that many goals keep the first round small
+_NEAR_GOALS_A_ROUND = 5_000  # that are tested for being in reach: under a second
 _SHARE = 0.9  # of the time left, that the last beam aims to take
 _LONGEST_SOLUTION = 10_000_000  # in cost: the inverse of a one-way move can be any length
 
 
-class Tables:
+class _GroupTables:
     """The word tables of one group."""
 
-    def __init__(self, group: Group, name: str) -> None:
+    def __init__(self, group: NumberedGroup, name: str, context: Context) -> None:
         self.group, self._name = group, name
-        self.alphabet = Alphabet(group)
+        self.alphabet = Alphabet(group, context.check)
         self._kept: dict[int, Kept[WordTable]] = {}
 
     def size(self, most: int, context: Context) -> int:
-        """The largest that memory allows, and that is at hand or has at `most` so many points."""
+        """The points of the largest table that fits, and is stored or has at `most` so many."""
         points = FULL
         while points > ROUGH // 16 and points * _BYTES_A_POINT > context.memory:
             points //= 4
@@ -56,7 +79,7 @@ class Tables:
         return points
 
     def table(self, points: int, context: Context) -> WordTable:
-        """The table of that `size`."""
+        """The table of so many `points`: kept, stored, or else built now."""
         if points == ROUGH and not self._kept and context.seconds_left < _TIME_FOR_FULL:
             context.notice("using rough word tables: `table --quick` builds better ones")
         kept = self._kept.setdefault(points, Kept())
@@ -70,22 +93,22 @@ class Tables:
         return bool(kept or cache.find(word_table.table_key(self.group, self.alphabet, points)))
 
 
-def tables(puzzle: PermutationPuzzle, shape: Shape, context: Context) -> Tables | None:
-    """For the goals of this shape. None if guards leave no group to work in."""
-    if (found := routes(puzzle, shape)) is None:
-        return None
+def _tables(puzzle: PermutationPuzzle, ways: Routes, context: Context) -> _GroupTables:
+    """The tables for the group of `ways`, with slots ordered for the fullest goal of its shape."""
 
-    def make() -> Tables:
-        steps = steps_of(puzzle)
+    def make() -> _GroupTables:
+        steps, patterns = move_effects(puzzle), puzzle.goal_patterns
         context.require(_least_bytes(steps), "the smallest word table")
-        goals = (goal for goal in puzzle.goal_patterns if shape in goal_shapes(puzzle, goal))
-        goal = min(goals, key=lambda goal: goal.count(ANY))
-        return Tables(Group(steps, found.closed, goal, context.check), puzzle.name)
+        goals = [goal for goal in patterns if ways.root in goal_shapes(puzzle, goal)]
+        goal = min(goals or patterns, key=lambda goal: goal.count(ANY))
+        return _GroupTables(
+            NumberedGroup(steps, ways.closed, goal, context.check), puzzle.name, context
+        )
 
-    return puzzle._derived.get((Tables, shape), make)
+    return puzzle._derived.get((_GroupTables, ways.root), make)
 
 
-def _least_bytes(steps: Steps) -> int:
+def _least_bytes(steps: MoveEffects) -> int:
     """A level has a cell for half the points of its track, and each holds two permutations."""
     tracks = find_tracks(steps.effects, steps.moduli)
     cells = sum(len(track.slots) ** 2 * track.modulus for track in tracks) // 2
@@ -95,7 +118,8 @@ def _least_bytes(steps: Steps) -> int:
 def prepare(puzzle: PermutationPuzzle, context: Context) -> None:
     """Build and store the table for the first goal."""
     for shape in islice(goal_shapes(puzzle, puzzle.goal_patterns[0]), 1):
-        if found := tables(puzzle, shape, context):
+        if ways := routes(puzzle, shape):
+            found = _tables(puzzle, ways, context)
             found.table(found.size(FULL, context), context)
 
 
@@ -109,33 +133,59 @@ class _Target(NamedTuple):
 
 
 def _targets(
-    puzzle: PermutationPuzzle, start: Board, most: int, context: Context
+    puzzle: PermutationPuzzle,
+    start: Board,
+    goals: Iterable[Board],
+    wrong: int,
+    most: int,
+    context: Context,
 ) -> Iterator[_Target]:
-    """The nearest goals first."""
-    steps = steps_of(puzzle)
-    for goal in sorted(puzzle.goal_patterns, key=lambda goal: misses(goal, start)):
+    """A target for each shape of each goal, if `start` can come to that shape."""
+    steps = move_effects(puzzle)
+    for goal in goals:
         for shape in goal_shapes(puzzle, goal):
             context.check()
             if (ways := routes(puzzle, shape)) is None:
                 return
-            approach = ways.approach(start)
-            if approach is not None and (found := tables(puzzle, shape, context)):
-                state = start
+            if (approach := ways.approach(start)) is not None:
+                found, state = _tables(puzzle, ways, context), start
                 for step in approach:
                     state = carried(state, steps.effects[step], puzzle.pieces)
                 points = found.size(most, context)
-                search = WordSearch(found.table(points, context), state, goal, puzzle.goals.wrong)
+                search = WordSearch(found.table(points, context), state, goal, wrong)
                 yield _Target(approach, search, found.alphabet, points)
 
 
-def rounds(puzzle: PermutationPuzzle, start: Board, best: Best, context: Context) -> Iterator[int]:
+def _near_goals(puzzle: PermutationPuzzle) -> Iterator[Board]:
+    """The states that count as solved though some slots are wrong, the fewest such slots first."""
+    if not puzzle.goals.wrong:
+        return
+    if not puzzle.goals.too_many:
+        yield from puzzle.goals
+        return
+    for wrong in range(1, puzzle.goals.wrong + 1):
+        for goal in puzzle.goal_patterns:  # filled in one way, or its `?` alone would be too many
+            yield from near_misses(next(completions(goal, puzzle.pieces)), puzzle.pieces, wrong)
+
+
+def _in_reach(
+    puzzle: PermutationPuzzle, start: Board, states: list[Board], context: Context
+) -> Iterator[Board]:
+    """Those of `states` that moves connect with `start`. One analysis, towards it, serves all."""
+    towards_start = evolve(puzzle, goal_patterns=(start,), wrong=0)
+    for state in states:
+        context.check()
+        if puzzle.is_goal(state) and towards_start.solvability(state).solvable:
+            yield state
+
+
+def solve(puzzle: PermutationPuzzle, start: Board, best: Best, context: Context) -> Iterator[int]:
     """Under a time limit, a rough table gives an answer before a larger one is begun.
 
     A fair one gains its own query little, but it is stored, and later solutions are shorter.
     """
-    beams = _beams(
-        puzzle, start, best, FULL if context.seconds_left == math.inf else ROUGH, context
-    )
+    most = FULL if context.limits.time is None else ROUGH
+    beams = _beams(puzzle, start, best, most, context)
     for points in islice(beams, 1):
         yield points
         left = context.seconds_left
@@ -153,34 +203,45 @@ def _beams(
     def attempt(target: _Target, width: int, seconds: float = math.inf) -> float:
         """The cost of the solution that a beam finds and offers."""
         word = target.search.run(width, context, seconds)
-        cost = math.inf if word is None else target.alphabet.grammar.cost[word].sum()
-        if word is None or cost > _LONGEST_SOLUTION * max(steps_of(puzzle).costs, default=1):
+        cost = math.inf if word is None else target.alphabet.joins.cost[word].sum()
+        if word is None or cost > _LONGEST_SOLUTION * max(move_effects(puzzle).costs, default=1):
             return math.inf
-        best.offer(steps_of(puzzle).names(start, [*target.approach, *target.alphabet.spell(word)]))
+        best.offer(
+            move_effects(puzzle).names(start, [*target.approach, *target.alphabet.spell(word)])
+        )
         return float(cost)
 
-    solved: list[tuple[float, _Target, float]] = []
-    for widening in count():  # a choice among identical pieces may lead nowhere
+    def first_beams(goals: Iterable[Board], wrong: int, widening: int) -> bool:
+        """One beam for each goal, until a few are solved. Returns whether a wider one may help."""
         may_widen = False
-        for target in _targets(puzzle, start, most, context):
+        for target in _targets(puzzle, start, goals, wrong, most, context):
             width = _FIRST_NODES // max(target.search.levels, 1)
             width = min(max(width, _LEAST_WIDTH), _MOST_FIRST_WIDTH) * _GROWTH**widening
             began, width = monotonic(), min(width, widest := target.search.widest(context))
             if (cost := attempt(target, width)) < math.inf:
-                solved.append((cost, target, monotonic() - began))
+                solved.append((cost, target, width, monotonic() - began))
             may_widen |= target.search.narrowed and width < widest
-            if len(solved) >= (1 if steps_of(puzzle).guarded else _MOST_GOALS):
+            if len(solved) >= (1 if move_effects(puzzle).guarded else _MOST_GOALS):
                 break
+        return may_widen
+
+    solved: list[tuple[float, _Target, int, float]] = []
+    goals = sorted(puzzle.goal_patterns, key=lambda goal: misses(goal, start))
+    near_goals, may_widen = _near_goals(puzzle), True
+    for widening in count():
+        may_widen = may_widen and first_beams(goals, puzzle.goals.wrong, widening)
+        if not solved and (near := list(islice(near_goals, _NEAR_GOALS_A_ROUND))):
+            first_beams(_in_reach(puzzle, start, near, context), 0, widening)
+        elif not solved and not may_widen:
+            return
         if solved:
             break
-        if not may_widen:
-            return
-        yield target.points
-    _, target, seconds = min(solved, key=lambda each: each[0])
+        yield most
+    _, target, width, seconds = min(solved, key=lambda each: each[0])
     while target.search.narrowed and width < target.search.widest(context):
         yield target.points
         planned = _next_duration(seconds, context.seconds_left * _SHARE)
-        width = int(width * min(planned / seconds, _GROWTH**2))
+        width = int(width * min(planned / max(seconds, 1e-6), _GROWTH**2))
         began, width = monotonic(), min(max(width, _LEAST_WIDTH), target.search.widest(context))
         attempt(target, width, planned if context.limits.time else math.inf)
         seconds = monotonic() - began

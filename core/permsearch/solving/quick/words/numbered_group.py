@@ -1,8 +1,11 @@
-"""A puzzle's group as plain permutations of points, numbered in the order of solving."""
+"""A puzzle's group as plain permutations of points, numbered in the order of solving.
 
-from __future__ import annotations
+A *point* is a slot at one twist, so an element of the group is a plain permutation of points. The
+points are numbered piece after piece, in the order in which the slots are solved. A *level* is one
+slot of that order, and its *base* is its first point.
+"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
@@ -13,14 +16,15 @@ from permsearch.groups.action import Action
 from permsearch.groups.permutations import sorting_parity
 from permsearch.groups.twisted import Twisted
 from permsearch.jit.arrays import Array
+from permsearch.jit.threads import Between
 from permsearch.model.errors import LimitError
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.solving.quick.words.slot_order import solving_order
 from permsearch.solving.quick.words.stickers import PieceOrbit, find_pieces
-from permsearch.solving.quick.words.walks import Steps, Walk
+from permsearch.solving.quick.words.walks import MoveEffects, Walk
 
 _CHAIN_BUDGET = 40_000_000  # products: about ten seconds
-_CHAIN_SLICE = 200_000
+_CHAIN_SLICE = 200_000  # products between two checks of the limits
 _MOST_POINTS = 60_000  # with the signs, they must fit in 16 bits
 _MOST_GENERATORS = 256  # beyond so many, those that add nothing to the group are left out
 
@@ -38,7 +42,7 @@ class Matches(NamedTuple):
     fits: Array  # [point, slot] -> whether that solves the slot
 
 
-class Group:
+class NumberedGroup:
     """The group of some closed walks. A *slot* here holds one of the pieces that were found.
 
     The slots are ordered for reaching `goal`, but serve for any other too.
@@ -48,11 +52,7 @@ class Group:
     """
 
     def __init__(
-        self,
-        steps: Steps,
-        walks: Sequence[Walk],
-        goal: Board,
-        check: Callable[[], None] = lambda: None,
+        self, steps: MoveEffects, walks: Sequence[Walk], goal: Board, check: Between
     ) -> None:
         """`check` is called now and then, and may raise to stop the work."""
         if sum(steps.moduli) > _MOST_POINTS:
@@ -62,9 +62,8 @@ class Group:
         starts = list(accumulate(steps.moduli, initial=0))
         self._slot = np.repeat(np.arange(len(steps.moduli)), steps.moduli)  # of a puzzle's point
         self._twist = np.arange(starts[-1]) - np.array(starts)[self._slot]
-        self.walks, images = _distinct(steps, walks, starts)
-        check()
-        self._orbits = find_pieces(images)
+        self.walks, images = _distinct(steps, walks, starts, check)
+        self._orbits = find_pieces(images, check)
         #: For each slot: its orbit, and its number there.
         self._slots = [
             (number, piece)
@@ -78,10 +77,9 @@ class Group:
         check()
         moved = self.images[:, self.bases] != self.bases
         fits, signs = self.matches(goal, goal).fits.T, np.isin(self.orbit, list(self._signs))
-        order, self.needed = solving_order(moved, fits, self.orbit, self.level, signs)
+        order, self.needed = solving_order(moved, fits, self.orbit, self.level, signs, check)
         self._slots = [self._slots[slot] for slot in order]
         self._number(images)
-        check()
         self._trim(check)
 
     def _with_signs(self, images: Array, goal: Board) -> Array:
@@ -126,26 +124,22 @@ class Group:
             np.flatnonzero(self.orbit[self.level] == n) for n in range(len(self._orbits))
         ]
 
-    def _trim(self, check: Callable[[], None]) -> None:
+    def _trim(self, check: Between) -> None:
+        """Keep only the cheapest generators, once those are seen to give the whole group."""
         count = _MOST_GENERATORS
         while count < len(self.walks):
-            if self._order_of(self.images[:count], check) == self.prove_order(check):
+            if self._order_of(self.images[:count], check) == self.order(check):
                 break
             count *= 2
         self.walks, self.images = self.walks[:count], self.images[:count]
 
-    def prove_order(self, check: Callable[[], None] = lambda: None) -> int | None:
-        """How many elements it has, or None if that takes too long to prove. It is remembered."""
+    def order(self, check: Between) -> int | None:
+        """The number of elements, or None if that takes too long to prove. It is remembered."""
         if not self._proven:
             self._proven.append(self._order_of(self.images, check))
         return self._proven[0]
 
-    @property
-    def order(self) -> int | None:
-        """As `prove_order`, with no checks."""
-        return self.prove_order()
-
-    def _order_of(self, images: Array, check: Callable[[], None]) -> int | None:
+    def _order_of(self, images: Array, check: Between) -> int | None:
         targets = images[:, self.bases]
         slots = self.level[targets]
         rows = zip(slots.tolist(), (targets - self.bases[slots]).tolist(), strict=True)
@@ -205,12 +199,15 @@ class Group:
         return Matches(wanted, right, fits)
 
 
-def _distinct(steps: Steps, walks: Sequence[Walk], starts: list[int]) -> tuple[list[Walk], Array]:
+def _distinct(
+    steps: MoveEffects, walks: Sequence[Walk], starts: list[int], check: Between
+) -> tuple[list[Walk], Array]:
     """The cheapest walk for each effect but the identity, and where each takes each point."""
     sources = [np.array(effect.points(starts, steps.moduli)) for effect in steps.effects]
     identity = np.arange(starts[-1])
     found: dict[bytes, tuple[Walk, Array]] = {}
     for walk in sorted(walks, key=lambda walk: sum(steps.costs[step] for step in walk)):
+        check()
         source = identity
         for step in walk:
             source = source[sources[step]]
