@@ -205,7 +205,7 @@ class WordSearch:
 
         def make(part: range) -> None:
             cut, word = slice(part.start, part.stop), np.empty(LONGEST_WORD + _TAIL, np.uint16)
-            made = WordNodes(*(column[cut] for column in children))
+            made = WordNodes(children.places[cut], children.cost[cut], children.tails[cut])
             extend(level, joins, nodes, chosen[cut], keys, point_keys, made, hashes[cut], word)
 
         size = min(_NODES_A_TASK, max(count // context.threads + 1, 1_000))
