@@ -1,4 +1,4 @@
-"""Files that release 1.0 wrote, in format 1. Every later release must use them as they are.
+"""Files in format 1, as they were first written. Every release must use them as they are.
 
 Never write these fixtures again. A new format gets a folder of its own.
 """
@@ -79,7 +79,10 @@ def test_a_stored_table_numbered_by_a_base(old_cache):
 
 def test_stored_pattern_databases(old_cache):
     puzzle = permsearch.load("sliding:3x3")
-    result = permsearch.solve(puzzle, "867254301", strategy="idastar", engine="compiled")
+    limits = permsearch.Limits(memory=39_000)  # no room for a larger set, however slow the search
+    result = permsearch.solve(
+        puzzle, "867254301", strategy="idastar", engine="compiled", limits=limits
+    )
     assert result.length == 31
 
 

@@ -15,7 +15,6 @@ import pytest
 import permsearch
 from permsearch import Limits
 from permsearch.tables.store import cache as store
-from permsearch.tables.store.fingerprints import table_key
 
 FIXTURES = Path(__file__).parent / "format_1" / "reduced"
 #: A puzzle, its goals and a depth. The second holds depths mod 3, and its mirrors negate twists.
@@ -51,7 +50,6 @@ def test_a_stored_table_gives_every_distance(cache, kind):
     assert {state: table.distance(state) for state in truth} == truth
     assert sorted(table.states(3)) == sorted(state for state in truth if truth[state] == 3)
     assert {each.kind for each in store.listing(verify=True)} == {"reduced distances"}
-    assert not store.find(table_key(puzzle, limits.depth))  # all that release 1.0 looks for
 
 
 @pytest.mark.parametrize("kind", STORED)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import permsearch
 from permsearch import Context, LimitError, Limits, PermutationPuzzle
 from permsearch.tables import building, choose_builder
-from permsearch.tables.choose_builder import Dense
+from permsearch.tables.bitmaps.forms import Dense
 from permsearch.tables.numbering import choose_layout, fields
 from permsearch.tables.store import encodings
 from permsearch.tables.table import Table

@@ -14,22 +14,21 @@ from threading import Event
 from time import monotonic
 from typing import TYPE_CHECKING
 
+from permsearch.model.clock import load_times as load_times
 from permsearch.model.context import Context
-from permsearch.model.errors import MemoryLimitError
-from permsearch.model.limits import format_size, free_address_space
+from permsearch.model.limits import require_address_space as require_address_space
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
 # Bytes of address space. Short of it, NumPy's BLAS and LLVM end the process instead of raising.
 ROOM_TO_IMPORT, ROOM_TO_LOAD, ROOM_TO_COMPILE = 290 << 20, 40 << 20, 120 << 20
+WRITABLE_TO_IMPORT = 100 << 20  # `ulimit -d` counts only these: 60 MiB of the 260 that are mapped
 
 #: Called just before a kernel is compiled rather than read from the disk cache.
 on_compile: ContextVar[Callable[[], None] | None] = ContextVar("on_compile", default=None)
 #: In a helper thread of `in_threads`: the calling thread's own share of the work.
 callers_share: ContextVar["Future[None] | None"] = ContextVar("callers_share", default=None)
-#: The seconds that each kernel took to load or compile.
-load_times: list[float] = []
 _announced = Event()  # that this process is compiling
 
 
@@ -38,19 +37,10 @@ def loaded() -> bool:
     return "permsearch.jit.options" in sys.modules
 
 
-def require_address_space(size: int, what: str) -> None:
-    """Refuse `what` if `ulimit -v` leaves less than `size` bytes."""
-    if (free := free_address_space()) is not None and free < size:
-        raise MemoryLimitError(
-            f"{what} needs {format_size(size)} of address space, and `ulimit -v` leaves "
-            f"{format_size(max(free, 0))}"
-        )
-
-
 def load() -> None:
     """Import Numba, or say why the compiled engine cannot run."""
     if "numba" not in sys.modules:
-        require_address_space(ROOM_TO_IMPORT, "the compiled engine")
+        require_address_space(ROOM_TO_IMPORT, "the compiled engine", WRITABLE_TO_IMPORT)
     import_module(f"{__name__}.options")
 
 

@@ -11,13 +11,12 @@ import numpy as np
 from permsearch import jit
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import slices
-from permsearch.model.context import Context
 from permsearch.model.derived import derived
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import choose_builder, levels
-from permsearch.tables.choose_builder import Dense
+from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.keys.sorted_classes import SortedClasses
 from permsearch.tables.numbering import compiling, fields
 from permsearch.tables.numbering.choose_layout import plan
@@ -25,21 +24,20 @@ from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.reduced.reduced_layout import ReducedLayout, symmetry_bits
 
 if TYPE_CHECKING:
-    from permsearch.tables.reduced.choose_reduction import Reduction
     from permsearch.tables.table import Table
 
 _SLICE = 1 << 14  # states: the temporaries stay in the cache
-_EXPANDED = 1 << 20  # states of a reduced table that are listed and sorted at once
+_EXPANDED = 1 << 20  # states of a reduced table that are listed at once
 _UNREAD = 0xFFFF  # a value that sends its row down the slow, explaining path
 
 
 @derived
-def _fields(puzzle: PermutationPuzzle, layout: Layout) -> list[fields.Field]:
+def _fields(puzzle: PermutationPuzzle, layout: Layout) -> list[fields.IndexField]:
     return fields.fields(layout, puzzle.pieces.value_count)
 
 
 def distances(table: Table, given: Sequence[Any] | Array) -> Array:
-    """As `Table.distances`. Rows that the vectorised path cannot vouch for go one at a time."""
+    """Each state's distance, or -1. Rows that NumPy cannot vouch for go one at a time."""
     puzzle, numbering = as_data(table._puzzle), table._numbering
     layout = numbering.layout if isinstance(numbering, ReducedLayout) else numbering
     if not isinstance(given, list):  # a data frame's index is not its rows' numbers
@@ -80,9 +78,9 @@ def distances(table: Table, given: Sequence[Any] | Array) -> Array:
 
 
 def _kept_indices(
-    numbering: ReducedLayout, terms: list[fields.Field], states: Array, indices: Array
+    numbering: ReducedLayout, terms: list[fields.IndexField], states: Array, indices: Array
 ) -> Array:
-    """As `numbering.index`, for states with these `indices` in the whole layout."""
+    """The entries in a reduced table of `states`, which have `indices` in the whole layout."""
     size, appendix = numbering.layout.block_size, numbering.appendix
     codes = np.frombuffer(appendix, "<u4", numbering.layout.size // size)[indices // size]
     blocks, symmetries = np.divmod(codes.astype(np.int64), 1 << symmetry_bits(numbering.symmetries))
@@ -132,24 +130,19 @@ def _descend(puzzle: PermutationPuzzle, codes: Callable[[Array], Array], states:
 
 
 def states_at(table: Table, depth: int) -> Iterator[Any]:
-    """The states at `depth`, in order of their indices in a table that is not reduced.
-
-    Of a reduced table's level that is too large to hold, one run of classes is sorted at a time.
-    """
+    """The states at `depth`."""
     numbering, indices = table._numbering, _indices_at(table, depth)
     if table._encoding.name != "exact" or isinstance(numbering, ReducedLayout):
         yield from _searched_again(table, depth)
-        return
-    if not isinstance(numbering, SortedClasses):
+    elif isinstance(numbering, SortedClasses):
+        while some := list(islice(indices, _EXPANDED // numbering.views)):
+            yield from _members(numbering, np.array(list(map(numbering.state, some))))
+    else:
         yield from map(numbering.state, indices)
-        return
-    most = _EXPANDED if table.counts[depth] > _EXPANDED else _EXPANDED * numbering.views
-    while some := list(islice(indices, most // numbering.views)):
-        yield from _members(numbering, np.array(list(map(numbering.state, some))))
 
 
 def _members(numbering: SortedClasses, states: Array) -> Iterator[Board]:
-    """All the states of these classes, in the order of their keys' bytes."""
+    """All the states of these classes, each once."""
     key, contents = numbering.key, states + np.arange(states.shape[1]) * numbering.values
     word, shift = np.array(key.word), np.array(key.shift)
     keys = np.zeros((numbering.views, len(states), key.length // 8), "<i8")
@@ -169,14 +162,14 @@ def _indices_at(table: Table, depth: int) -> Iterator[int]:
 
 
 def _searched_again(table: Table, depth: int) -> Iterator[Board]:
-    """Where a code mod 3 does not tell the depth, or a reduction has changed the order.
+    """The states at `depth` by a new sweep, where the codes are mod 3 or the table is reduced.
 
-    Sweeping the space is quicker than walking from each state. It is reduced only if it must be.
+    That is quicker than walking downhill from each state, or undoing each symmetry in Python.
     """
-    puzzle, context = as_data(table._puzzle), Context()
+    puzzle, context = as_data(table._puzzle), table._new_context()
     assert puzzle
 
-    def fits(option: Dense | Reduction) -> bool:
+    def fits(option: Form) -> bool:
         return option.memory(table=False) <= context.memory
 
     numbering = plan(puzzle) if isinstance(table._numbering, ReducedLayout) else table._numbering
@@ -187,6 +180,4 @@ def _searched_again(table: Table, depth: int) -> Iterator[Board]:
         from permsearch.tables.bitmaps.sweep import Sweep
 
         levels.deepen(sweep := Sweep(form, context, "listing states"), depth)
-    from permsearch.tables.reduced import reducing
-
-    yield from reducing.states_of(sweep.numbering, sweep.deepest())
+    yield from sweep.space.states(sweep.deepest())

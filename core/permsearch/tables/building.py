@@ -1,9 +1,10 @@
-"""A census or a table, by whichever builder suits the puzzle."""
+"""A census or a table, by whichever builder suits the puzzle.
 
-from __future__ import annotations
+A compiled builder is imported only inside `jit.running`, which first checks that Numba can load.
+"""
 
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from permsearch import jit
 from permsearch.model.context import Context
@@ -13,7 +14,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import choose_builder, levels
-from permsearch.tables.choose_builder import Dense
+from permsearch.tables.bitmaps.forms import Form
 from permsearch.tables.keys.sorted_classes import SortedClasses
 from permsearch.tables.levels import Census
 from permsearch.tables.numbering.choose_layout import index_size, plan, shapes
@@ -28,14 +29,10 @@ from permsearch.tables.store.encodings import (
     write_entry,
 )
 from permsearch.tables.store.files import Payload
-from permsearch.tables.store.table_places import REDUCED
+from permsearch.tables.store.fingerprints import REDUCED
 from permsearch.tables.tree import Tree
 
-if TYPE_CHECKING:
-    from permsearch.tables.reduced.choose_reduction import Reduction
-
 _EXACT = Encoding("exact", 8)
-_TRIAL_BYTES = 64 << 20
 
 
 def header(
@@ -53,25 +50,6 @@ def header(
     }
 
 
-def builder_for(
-    puzzle: Puzzle[Any], context: Context, table: bool
-) -> Dense | Reduction | PermutationPuzzle | None:
-    """As `choose_builder.choose`."""
-    return choose_builder.choose(puzzle, context, table, _ends_soon)
-
-
-def _ends_soon(puzzle: PermutationPuzzle, context: Context) -> bool:
-    """Whether all solvable states fit in a little memory."""
-    trial = context.child(memory=lambda: min(context.memory, _TRIAL_BYTES))
-    try:
-        with jit.running(trial):
-            from permsearch.tables.keys import keyset
-
-            return levels.finish(keyset.KeySet.behind(puzzle, trial, reduce=True), None)
-    except MemoryLimitError:
-        return False
-
-
 def _engine_fits(context: Context) -> bool:
     try:
         jit.load()
@@ -83,23 +61,22 @@ def _engine_fits(context: Context) -> bool:
 
 def census(puzzle: Puzzle[Any], context: Context) -> Census:
     """Count the states at each distance. At a limit met on the way, keep the finished levels."""
-    builder, depth = builder_for(puzzle, context, table=False), context.limits.depth
+    builder, depth = choose_builder.choose(puzzle, context, table=False), context.limits.depth
     if builder is None or (context.engine == "auto" and not _engine_fits(context)):
         return levels.count(Tree.behind(puzzle, context), depth)
     with jit.running(context):
         if isinstance(builder, PermutationPuzzle):
-            from permsearch.tables.keys import keyset
+            from permsearch.tables.keys.keyset import KeySet
 
-            keys = keyset.KeySet.behind(builder, context, reduce=True)
-            return levels.count(keys, depth)
-        from permsearch.tables.bitmaps import sweep
+            return levels.count(KeySet.behind(builder, context, reduce=True), depth)
+        from permsearch.tables.bitmaps.sweep import Sweep
 
-        return levels.count(sweep.Sweep(builder, context, "counting states"), depth)
+        return levels.count(Sweep(builder, context, "counting states"), depth)
 
 
 def table(puzzle: Puzzle[Any], context: Context) -> Contents:
     """The distance of every state, or of those within the depth limit."""
-    builder = builder_for(puzzle, context, table=True)
+    builder = choose_builder.choose(puzzle, context, table=True)
     if builder is None:
         return _python_table(puzzle, context)
     with jit.running(context):
@@ -108,10 +85,10 @@ def table(puzzle: Puzzle[Any], context: Context) -> Contents:
         return _dense_table(puzzle.name, builder, context)
 
 
-def _dense_table(name: str, form: Dense | Reduction, context: Context) -> Contents:
-    count, about = (form.layout.size, "") if isinstance(form, Dense) else (form.size, "about ")
-    size = format_size(entry_bytes(count, form.encoding.least))
-    context.notice(f"building the table of {name}: {about}{count:,} entries, {size}")
+def _dense_table(name: str, form: Form, context: Context) -> Contents:
+    about = "about " if form.symmetries > 1 else ""
+    size = format_size(entry_bytes(form.size, form.encoding.least))
+    context.notice(f"building the table of {name}: {about}{form.size:,} entries, {size}")
     from permsearch.tables.bitmaps.sweep import Sweep
 
     sweep = Sweep(form, context, "building the table", form.encoding)
@@ -127,14 +104,12 @@ def _dense_table(name: str, form: Dense | Reduction, context: Context) -> Conten
 
 def _sparse_table(puzzle: PermutationPuzzle, context: Context) -> Contents:
     context.notice(f"building the table of {puzzle.name}")
-    from permsearch.tables.keys import keyset
+    from permsearch.tables.keys.keyset import KeySet
 
-    found = keyset.KeySet.behind(puzzle, context, reduce=True)
+    found = KeySet.behind(puzzle, context, reduce=True)
     complete = levels.finish(found, context.limits.depth)
     encoding = Encoding("exact", 8 * entry_bytes(1, _EXACT.width(len(found.counts) - 1)))
-    from permsearch.tables.keys import key_table
-
-    payload = Payload(key_table.payload(found, encoding.least, context))
+    payload = Payload(found.table_payload(encoding.least))
     numbering = (
         SortedClasses(puzzle.pieces, len(found.classes.views), found.store.count, payload)
         if found.classes

@@ -1,108 +1,36 @@
 """Which builder enumerates a puzzle, and whether it fits in memory."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any
 
 from permsearch import jit
+from permsearch.model import machine
 from permsearch.model.context import Context
 from permsearch.model.derived import derived
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, MemoryLimitError
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data, compilable
+from permsearch.permutation.as_data import compilable
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.tables import levels
+from permsearch.tables.bitmaps.forms import Dense as Dense
+from permsearch.tables.bitmaps.forms import Form
 from permsearch.tables.numbering.choose_layout import (
-    LANE,
     MAX_SIZE,
     index_size,
-    lanes,
     plan,
     shapes,
-    sweep_cost,
 )
-from permsearch.tables.numbering.layout import Layout
-from permsearch.tables.numbering.numberings import Key, Numbering, Projected, keeping
-from permsearch.tables.store.encodings import Encoding, entry_bytes
+from permsearch.tables.numbering.numberings import Projected, keeping
+from permsearch.tables.sizes import ball, keyed_bytes, known_count
 from permsearch.tables.tree import footprint
 
-if TYPE_CHECKING:
-    from permsearch.tables.reduced.choose_reduction import Reduction
-
-Number = TypeVar("Number", int, float)
-
-_PYTHON_EDGES = 150_000  # about what Python does while Numba loads
 _SPARSE = 256  # indices a state: past this, keys cost less than bitmaps
 _LOOSE = 64  # indices a state: past this, look for a base that numbers them more tightly
-_ALWAYS_DENSE = 1 << 26
-# Seconds an edge: in Python, by keys, for each slot ranked, and for each shuffle in all levels.
-_PYTHON_EDGE, _KEYED, _RANKING, _SHUFFLE = 2e-6, 6e-8, 5e-9, 2.5e-8
-_MASKING = 1e-9  # seconds an edge, where variables are moved a run of states at a time
+_ALWAYS_DENSE = 1 << 26  # indices: a bitmap of 8 MiB is not worth finding the group's order for
 _WORTH_REDUCING = 0.3  # seconds of sweeping: finding the symmetries takes a twentieth of that
-_ENTRY = 1e-8  # seconds to record and store one
-
-
-class Dense(NamedTuple):
-    """Bitmaps over the layout of `puzzle`, whose indices are those of `numbering`."""
-
-    puzzle: PermutationPuzzle
-    layout: Layout
-    numbering: Numbering
-
-    @classmethod
-    def numbered(cls, puzzle: PermutationPuzzle, numbering: Numbering) -> Dense:
-        """The form behind a numbering that is a layout, or a projection onto one."""
-        if isinstance(numbering, Projected):
-            return cls(numbering.merge.puzzle(puzzle), numbering.layout, numbering)
-        assert isinstance(numbering, Layout)
-        return cls(puzzle, numbering, numbering)
-
-    @property
-    def bitmap_bytes(self) -> int:
-        """The size of one level."""
-        bits = self.layout.bits
-        if bits.size == 1:
-            return self.layout.size // 8 + self.layout.size // 512 + 512
-        words = self.layout.size // bits.size
-        return words * lanes(bits) * LANE // 8 + 5 * words // self.layout.words.size
-
-    @property
-    def encoding(self) -> Encoding:
-        """How its table stores depths."""
-        return Encoding.choose(self.layout.size, self.puzzle.reversible)
-
-    @property
-    def seconds(self) -> float:
-        """Roughly the processor time that sweeping it takes."""
-        layout, moves = self.layout, len(self.puzzle.moves) + 1
-        ranking = layout.size // layout.block_size * moves * layout.slots * _RANKING
-        if layout.bits.size == 1:
-            variables = all(len(part.slots) == 1 for part in layout.parts)
-            return layout.size * moves * _MASKING if variables else ranking
-        return ranking + layout.size * moves * _SHUFFLE * sweep_cost(layout.bits, layout.words)
-
-    def memory(self, table: bool) -> int:
-        """The bytes needed for a census, or for a `table` of the usual depth."""
-        entries = entry_bytes(self.layout.size, self.encoding.width(20))
-        return 2 * self.bitmap_bytes + entries * table
-
-
-def ball(puzzle: Puzzle[Any], depth: int | None) -> float:
-    """No fewer than the states within `depth` of the goals."""
-    if depth is None or depth > 128 or not (data := as_data(puzzle)):
-        return math.inf
-    return int(data.goals.bound * sum(len(puzzle.moves) ** n for n in range(depth + 1)))
-
-
-def keyed_bytes(puzzle: PermutationPuzzle, keys: Number) -> Number:
-    """What so many keys take, with their index."""
-    return keys * (Key.of(puzzle.pieces).length + 10)
-
-
-def known_count(puzzle: Puzzle[Any]) -> int | None:
-    """The number of solvable states, where asking is cheap."""
-    return puzzle.count() if puzzle.count_is_quick else None
+_GAIN = 2  # the least speed-up that is worth a reduction, since both times are rough
+_TRIAL_BYTES = 64 << 20  # keys fill this in about a second, which is all that a failed trial costs
 
 
 @derived
@@ -127,16 +55,11 @@ def require_goals(puzzle: Puzzle[Any]) -> None:
         raise InputError(f"every state that matches a goal of {puzzle.name} is forbidden")
 
 
-def choose(
-    puzzle: Puzzle[Any],
-    context: Context,
-    table: bool,
-    ends_soon: Callable[[PermutationPuzzle, Context], bool],
-) -> Dense | Reduction | PermutationPuzzle | None:
+def choose(puzzle: Puzzle[Any], context: Context, table: bool) -> Form | PermutationPuzzle | None:
     """A form to sweep, or the puzzle itself for packed keys, or None for the python engine.
 
     Refuses a job that is known to be too large for the memory budget. Where guards or identical
-    pieces hide the count, `ends_soon` tells whether the space is much smaller than its layout.
+    pieces hide the count, a trial tells whether the space is much smaller than its layout.
     """
     require_goals(puzzle)
     what, depth = "the table" if table else "the census", context.limits.depth
@@ -157,22 +80,34 @@ def choose(
     if reach * _SPARSE < form.layout.size:
         return data
 
-    def fits(option: Dense | Reduction) -> bool:
+    def fits(option: Form) -> bool:
         return option.memory(table) <= context.memory
 
     hidden = not fits(form) and depth is None and known_count(form.puzzle) is None
-    if hidden and ends_soon(form.puzzle, context):
+    if hidden and _ends_in_trial(form.puzzle, context):
         return data
     swept = reduced(form, fits, context)
     if (depth is not None and not fits(form)) and (
-        isinstance(swept, Dense) or not fits(swept) or _suits_keys(swept, reach, context)
+        swept is form or not fits(swept) or _suits_keys(swept, reach, context)
     ):
         return data
-    advice = ": raise --memory" + ", or keep it on disk with --workdir" * (
-        swept.layout.bits.size > 1
-    )
+    advice = ": raise --memory"
+    if swept.layout.bits.size > 1:
+        advice += ", or keep it on disk with --workdir"
     context.require(swept.memory(table), f"{what} of {form.layout.size:,} states", advice)
     return swept
+
+
+def _ends_in_trial(puzzle: PermutationPuzzle, context: Context) -> bool:
+    """Whether a search by keys finds all solvable states within `_TRIAL_BYTES` of memory."""
+    trial = context.child(memory=lambda: min(context.memory, _TRIAL_BYTES))
+    try:
+        with jit.running(trial):
+            from permsearch.tables.keys.keyset import KeySet
+
+            return levels.finish(KeySet.behind(puzzle, trial, reduce=True), None)
+    except MemoryLimitError:
+        return False
 
 
 def _require_keys(puzzle: PermutationPuzzle, states: int, what: str, context: Context) -> None:
@@ -184,29 +119,38 @@ def _require_keys(puzzle: PermutationPuzzle, states: int, what: str, context: Co
     context.require(keyed_bytes(puzzle, states), what, ": limit its depth")
 
 
-def reduced(
-    form: Dense, fits: Callable[[Dense | Reduction], bool], context: Context
-) -> Dense | Reduction:
-    """`form`, or its reduction by symmetry where that is allowed and pays."""
+def reduced(form: Dense, fits: Callable[[Form], bool], context: Context) -> Form:
+    """`form`, or a reduction by symmetry that is much quicker, or that `fits` where it does not.
+
+    If nothing fits, the smallest, so that a refusal names the least that would do.
+    """
     projected, quick = isinstance(form.numbering, Projected), form.seconds < _WORTH_REDUCING
     if not context.limits.symmetry or projected or (quick and fits(form)):
         return form
-    from permsearch.tables.reduced import reducing
+    from permsearch.tables.reduced.choose_reduction import reductions
 
-    return reducing.best(form, fits)
+    options: list[Form] = [each for each in reductions(form.puzzle) if len(each.views) > 1]
+    fitting = filter(fits, options)
+    if fits(form):
+        return next((each for each in fitting if _GAIN * each.seconds < form.seconds), form)
+    return next(fitting, min([form, *options], key=lambda each: each.memory(table=False)))
 
 
-def _suits_keys(reduction: Reduction, states: float, context: Context) -> bool:
-    """Whether one key for each class of so many states fits, and beats the sweep."""
-    keys = states / len(reduction.views)
+def _suits_keys(form: Form, states: float, context: Context) -> bool:
+    """Whether one key for each symmetry class of so many states fits, and beats the sweep."""
+    keys = states / form.symmetries
     return (
-        keyed_bytes(reduction.puzzle, keys) <= context.memory and keys * _KEYED < reduction.seconds
+        keyed_bytes(form.puzzle, keys) <= context.memory
+        and keys * machine.KEYED_EDGE < form.seconds
     )
 
 
 def _suits_python(puzzle: PermutationPuzzle, states: float, table: bool) -> bool:
-    """Finding a state's entry costs about as much as one edge for each slot."""
-    return states * (len(puzzle.moves) + table * puzzle.pieces.slots) <= _PYTHON_EDGES
+    """Whether Python ends before Numba would load. An entry costs about an edge for each slot."""
+    return (
+        states * (len(puzzle.moves) + table * puzzle.pieces.slots)
+        <= machine.NODES_WHILE_NUMBA_LOADS
+    )
 
 
 def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
@@ -217,13 +161,13 @@ def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
     count = None if form else known_count(puzzle)
     if form and form.memory(table=True) <= context.memory:
         size, seconds = (
-            form.layout.size,
-            (form.seconds + form.layout.size * _ENTRY) / context.threads,
+            form.size,
+            (form.seconds + form.size * machine.TABLE_ENTRY) / context.threads,
         )
     elif count and 3 * keyed_bytes(puzzle, count) <= context.memory:
-        size, seconds = count, count * moves * _KEYED
+        size, seconds = count, count * moves * machine.KEYED_EDGE
     else:
         return math.inf
     if _suits_python(puzzle, size, table=True):
-        return size * moves * _PYTHON_EDGE
-    return seconds + (0.05 if jit.loaded() else 0.6)
+        return size * moves * machine.PYTHON_NODE
+    return seconds + (machine.TABLE_START if jit.loaded() else machine.NUMBA_LOAD)

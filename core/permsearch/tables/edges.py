@@ -7,7 +7,7 @@ from typing import Any, TextIO
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
-from permsearch.tables import building, forward, levels
+from permsearch.tables import choose_builder, forward, levels
 from permsearch.tables.tree import Tree
 
 _NUMBER_SIGN = "\uff03"  # NetworkX cuts a line at #. We read this full-width form as that.
@@ -21,7 +21,7 @@ def write(
     The whole space is listed first, so a limit leaves no half-written file.
     """
     searched = puzzle if start is None else forward.reversed_from(puzzle, start)
-    building.builder_for(searched, context, table=False)  # refuses a space known to be too large
+    choose_builder.choose(searched, context, table=False)  # refuses a space known to be too large
     levels.deepen(tree := Tree.behind(searched, context), context.limits.depth)
     names = {state: " ".join(puzzle.format(state).split()) for state in tree.links}
     if any("#" in name for name in [*names.values(), *(move.name for move in puzzle.moves)]):

@@ -55,7 +55,7 @@ def deepen(levels: Levels, depth: int | None) -> None:
 
 
 def finish(levels: Levels, depth: int | None) -> bool:
-    """As `deepen`, and say whether those are all the levels that there are."""
+    """Make the levels down to `depth`, and say whether those are all that there are."""
     deepen(levels, depth)
     if depth is None or len(levels.counts) <= depth:  # it stopped at an empty level
         return True
@@ -63,7 +63,7 @@ def finish(levels: Levels, depth: int | None) -> bool:
 
 
 def count(levels: Levels, depth: int | None) -> Census:
-    """As `finish`. At a limit met on the way, the census keeps the finished levels."""
+    """The census down to `depth`. At a limit met on the way, it keeps the finished levels."""
     complete, reason = False, ""
     try:
         complete = finish(levels, depth)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
@@ -16,10 +17,11 @@ from permsearch.tables.keys.sorted_classes import SortedClasses
 from permsearch.tables.numbering import numberings
 from permsearch.tables.numbering.numberings import Numbering
 from permsearch.tables.reduced.reduced_layout import ReducedLayout
-from permsearch.tables.store import table_places
+from permsearch.tables.store import cache
 from permsearch.tables.store.cache import Contents
 from permsearch.tables.store.encodings import Encoding, read_entry
 from permsearch.tables.store.files import DamagedFileError, Payload, StoredFile
+from permsearch.tables.store.fingerprints import table_key
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,7 +30,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _VECTOR_BATCH = 4000  # states: below this, importing NumPy costs more than it saves
 _WARM_BATCH = 50  # and once that has been paid for
-_REMEMBERED_STEPS = 1 << 17
+_REMEMBERED_STEPS = 1 << 17  # some 30 MB, and more than the levels near the goal where paths merge
 
 
 class Table:
@@ -41,11 +43,16 @@ class Table:
         self,
         puzzle: Puzzle[Any],
         contents: Contents,
-        renew: Callable[[], Contents],
+        renew: Callable[[Context], Contents],
+        new_context: Callable[[], Context] = Context,
         original: Puzzle[Any] | None = None,
     ) -> None:
-        """`puzzle` may have been made from an `original` by merging labels that no goal names."""
-        self._puzzle, self._renew = puzzle, renew
+        """`puzzle` may have been made from an `original` by merging labels that no goal names.
+
+        `renew` replaces damaged contents. `new_context` gives the limits for that and other long
+        work, each time with a new clock.
+        """
+        self._puzzle, self._renew, self._new_context = puzzle, renew, new_context
         self._original = puzzle if original is None else original
         self._steps: dict[Any, tuple[str, Any]] = {}
         self._vector_batch = _VECTOR_BATCH
@@ -107,12 +114,12 @@ class Table:
         return distances if is_array else distances.tolist()
 
     def states(self, depth: int) -> Iterator[Any]:
-        """The states at distance `depth`."""
+        """The states at distance `depth`, in no particular order."""
         if depth >= len(self.counts) and not self.complete:
             raise LimitError(f"the table stops at depth {len(self.counts) - 1}")
         if not 0 <= depth < len(self.counts):
             return iter(())
-        self._repairing(lambda _: self._payload.whole(), None)
+        self._repairing(lambda context: self._payload.whole(context), self._new_context())
         from permsearch.tables import batches
 
         states = batches.states_at(self, depth)
@@ -126,12 +133,14 @@ class Table:
         assert merged and merged.merged_from
         return merged.merged_from(state)
 
-    def _repairing(self, look_up: Callable[[Any], T], argument: Any) -> T:
-        """Damage shows only when a chunk is first read. Then the table is made again."""
+    def _repairing(
+        self, look_up: Callable[[Any], T], argument: Any, context: Context | None = None
+    ) -> T:
+        """Call `look_up`, and if it meets a damaged chunk, make the table again and retry."""
         try:
             return look_up(argument)
         except DamagedFileError:
-            self._adopt(self._renew())
+            self._adopt(self._renew(context or self._new_context()))
             return look_up(argument)
 
     def _code(self, state: Any) -> int:
@@ -175,7 +184,7 @@ class Table:
                 return step
         raise PermsearchError(
             f"the table of {self._puzzle.name} disagrees with its moves: check that `predecessors` "
-            "undoes `apply`, and change the puzzle's version whenever its rules change"
+            "undoes `apply`"
         )
 
 
@@ -199,7 +208,10 @@ def at_hand(puzzle: Puzzle[Any], symmetry: bool = True) -> bool:
     """Whether a complete table, reduced only if `symmetry` is allowed, needs no building."""
     if _in_memory(puzzle, None, symmetry).value:
         return True
-    return not puzzle.why_not_backward and table_places.is_stored(puzzle, symmetry)
+    if puzzle.why_not_backward:
+        return False
+    whole = cache.find(table_key(puzzle, None))
+    return bool(whole or (symmetry and cache.find(table_key(puzzle, None, reduced=True))))
 
 
 def obtain(
@@ -211,19 +223,25 @@ def obtain(
     """The table to the context's depth limit: from memory, from the store, or built now."""
     limits = context.limits
     kept = _in_memory(puzzle, limits.depth, limits.symmetry)
-
-    def make(context: Context) -> Contents:
-        from permsearch.tables import building
-
-        return build(context) if build else building.table(puzzle, context)
+    key = table_key(puzzle, limits.depth)
+    reduced_key = table_key(puzzle, limits.depth, reduced=True) if limits.symmetry else None
 
     def contents(context: Context, suspect: bool) -> Contents:
-        found = table_places.obtain(puzzle, make, context, suspect)
+        def make() -> Contents:
+            from permsearch.tables import building
+
+            return build(context) if build else building.table(puzzle, context)
+
+        if key and not as_data(puzzle):
+            from permsearch.tables import rules_check
+
+            found = rules_check.obtain(puzzle, key, make, context, suspect)
+        else:
+            found = cache.obtain(key, make, context, suspect, reduced_key=reduced_key)
         if not isinstance(found.payload, StoredFile):
             kept.keep(found, len(found.payload.data), context)
         return found
 
-    def renew() -> Contents:
-        return contents(Context(limits, context.engine, context.progress), suspect=True)
-
-    return Table(puzzle, kept.use(context) or contents(context, False), renew, original)
+    found = kept.use(context) or contents(context, False)
+    later = partial(Context, limits, context.engine, context.progress)
+    return Table(puzzle, found, partial(contents, suspect=True), later, original)

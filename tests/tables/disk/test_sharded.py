@@ -262,7 +262,7 @@ def test_a_batch_spreads_over_the_workers_and_keeps_its_order(client):
     queries = [*permsearch.random_states(puzzle, 300, seed=0), "1", Query("0123456", "1324506")]
     spread, here = (
         [result.length for result in permsearch.solve_many(puzzle, queries, cluster=cluster)]
-        for cluster in (client.scheduler.address, None)
+        for cluster in (client, None)
     )
     assert spread == here and here[-2:] == [None, 10]
 

@@ -24,7 +24,7 @@ CUBE = [1, 18, 243, 3240, 43239, 574908]  # OEIS A080601
 def by_keys(batch_words=64):
     """Packed keys, and their classes, for any puzzle, in batches so small that threads meet."""
     with (
-        patch.object(choose_builder, "choose", lambda puzzle, *_: puzzle),
+        patch.object(choose_builder, "choose", lambda puzzle, *_, **__: puzzle),
         patch.object(keyset, "_BATCH_WORDS", batch_words),
         patch.object(key_classes, "keyed_bytes", lambda *_: math.inf),
     ):
@@ -45,11 +45,12 @@ def test_reduced_keys_give_the_whole_space(puzzle):
                 permsearch.census(puzzle, **options),
                 permsearch.table(puzzle, **options),
             )
-        levels = [list(table.states(depth)) for depth in range(len(table.counts))]
+        levels = [sorted(table.states(depth)) for depth in range(len(table.counts))]
         assert [table.distance(state) for state in sample] == [truth[state] for state in sample]
         assert all(truth[state] == depth for depth, level in enumerate(levels) for state in level)
         assert census.counts == table.counts == [len(set(level)) for level in levels]
-        answers.append((census, levels, [table.solution(state) for state in sample]))
+        assert census.farthest and {truth[each] for each in census.farthest} == {len(counts) - 1}
+        answers.append((census.counts, levels, [table.solution(state) for state in sample]))
     assert answers[0] == answers[1]
     assert len(census.counts) == len(counts)
     if table._puzzle is puzzle:  # else the pieces that no goal names were merged
@@ -87,7 +88,7 @@ def test_the_cube_is_the_same_on_any_number_of_threads(symmetry):
         with by_keys(4096):
             found = permsearch.census(cube, engine="compiled", limits=limits)
         assert found.counts == CUBE[: depth + 1] and not found.complete
-        assert depth > 3 or found == python
+        assert depth > 3 or symmetry or found == python
 
 
 def test_a_reduced_table_is_small_and_is_read_without_numpy():

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 import permsearch
 from permsearch import InputError, LimitError, Limits
 from permsearch.tables import choose_builder
-from permsearch.tables.reduced import reducing
 from permsearch.tables.store import cache as store
 from permsearch.tables.store import encodings
 from tests.oracles import counts_of, true_distances
@@ -29,7 +28,7 @@ def no_waiting_for_the_disk(monkeypatch):
 
 @contextmanager
 def always_reducing():
-    with patch.object(choose_builder, "_WORTH_REDUCING", 0), patch.object(reducing, "_GAIN", -1):
+    with patch.multiple(choose_builder, _WORTH_REDUCING=0, _GAIN=-1):
         yield
 
 
@@ -51,7 +50,7 @@ def test_a_reduced_table_answers_as_the_whole_one_does(tmp_path, puzzle, small, 
             options = {"engine": "compiled", "limits": Limits(symmetry=symmetry)}
             options["workdir"] = tmp_path if on_disk and symmetry else None
             table = permsearch.table(puzzle, **options)
-            middle = list(table.states(len(table.counts) // 2))
+            middle = sorted(table.states(len(table.counts) // 2))
             answers.append((table.counts, middle, list(map(table.solution, sample))))
         assume(kinds() == ["reduced distances"])
         census = permsearch.census(puzzle, **options)

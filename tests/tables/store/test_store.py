@@ -128,7 +128,8 @@ def test_clearing_deletes_only_tables(cache):
 def test_eight_processes_get_one_table_after_its_builder_is_killed(cache):
     key = fingerprint(permsearch.load("sliding:2x4"))
     holding = (
-        "import time, permsearch; from permsearch.store import cache as store\n"
+        "import time, permsearch; "
+        "from permsearch.tables.store import cache as store\n"
         f"store.obtain({key!r}, lambda: print(flush=True) or time.sleep(60), permsearch.Context())"
     )
 

@@ -1,7 +1,7 @@
 """A layout as a bitmap in blocks, and the two ways to take it one level further."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import factorial
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from permsearch.jit.arrays import Array, Steps
 from permsearch.model.errors import LimitError
+from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.bitmaps.blocks_kernel import Shuffles, pull
 from permsearch.tables.bitmaps.indices_kernel import neighbours, push
@@ -16,14 +17,13 @@ from permsearch.tables.numbering import compiling
 from permsearch.tables.numbering.choose_layout import LANE, lanes
 from permsearch.tables.numbering.layout import Axis, Layout
 from permsearch.tables.numbering.numberings import Numbering
-from permsearch.tables.reduced.block_maps import orders
 
 _SLICE_SHUFFLES = 1 << 20  # a few ms of work
 _SINGLE_BLOCK = 4096  # states, where the layout has no blocks of its own
-LINK_BYTES = 12
+LINK_BYTES = 12  # three 32-bit numbers
 
 
-class Level(NamedTuple):
+class Bitmap(NamedTuple):
     """The states within some depth, for a range of blocks that starts at `first`."""
 
     first: int
@@ -31,10 +31,10 @@ class Level(NamedTuple):
     filled: Array  # [block]: how many states it holds
     fresh: Array  # [block]: 1 if it grew at this depth
 
-    def part(self, blocks: range) -> "Level":
+    def part(self, blocks: range) -> "Bitmap":
         """A view of some of the blocks."""
         rows = slice(blocks.start - self.first, blocks.stop - self.first)
-        return Level(blocks.start, self.seen[rows], self.filled[rows], self.fresh[rows])
+        return Bitmap(blocks.start, self.seen[rows], self.filled[rows], self.fresh[rows])
 
     @property
     def blocks(self) -> range:
@@ -57,17 +57,20 @@ class Space(ABC):
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout, bits: int, words: int) -> None:
         self.puzzle, self.layout, self.bits, self.words = puzzle, layout, bits, words
+        #: Numbers the states of `puzzle` as the bits do.
         self.numbering: Numbering = layout
+        #: Gives the same numbers to the states of the table, of which `puzzle` may be a projection.
+        self.table_numbering: Numbering = layout
         self.capacity = bits * words
         self.blocks = -(-layout.size // self.capacity)
         self.word_length = -(-bits // LANE) * 2
         self.block_bytes = 8 * self.word_length * words + 5
         self.digits = compiling.digits(layout, puzzle.pieces)
 
-    def empty(self, blocks: range) -> Level:
+    def empty(self, blocks: range) -> Bitmap:
         """A level that holds no state."""
         seen = np.zeros((len(blocks), self.words * self.word_length), np.int64)
-        return Level(
+        return Bitmap(
             blocks.start, seen, np.zeros(len(blocks), np.int32), np.zeros(len(blocks), np.uint8)
         )
 
@@ -75,23 +78,27 @@ class Space(ABC):
         """Of the states at these indices of the layout, the indices of those that it keeps."""
         return indices
 
-    def count(self, level: Level) -> int:
+    def states(self, indices: Iterable[int]) -> Iterator[Board]:
+        """All the states of the table that these bits stand for."""
+        return map(self.table_numbering.state, indices)
+
+    def count(self, level: Bitmap) -> int:
         """How many states of the whole space `level` stands for."""
         return int(level.filled.sum(dtype=np.int64))
 
-    def mark(self, level: Level, indices: Array) -> None:
+    def mark(self, level: Bitmap, indices: Array) -> None:
         """Add states that `level` does not hold yet."""
         word, bit = np.divmod(indices - level.first * self.capacity, self.bits)
         np.bitwise_or.at(level.seen.reshape(-1), word * self.word_length + bit // 64, 1 << bit % 64)
         np.add.at(level.filled, word // self.words, 1)
         level.fresh[word // self.words] = 1
 
-    def holds(self, level: Level, index: int) -> bool:
+    def holds(self, level: Bitmap, index: int) -> bool:
         """Whether the state with that index is in `level`."""
         word, bit = divmod(index - level.first * self.capacity, self.bits)
         return bool(level.seen.flat[word * self.word_length + bit // 64] >> bit % 64 & 1)
 
-    def gained(self, before: Level, after: Level) -> Iterator[int]:
+    def gained(self, before: Bitmap, after: Bitmap) -> Iterator[int]:
         """The indices in `after` but not in `before`, in order. Both cover the same blocks."""
         for row in map(int, np.flatnonzero(after.fresh)):
             new = (after.seen[row] & ~before.seen[row]).view(np.uint8).reshape(self.words, -1)
@@ -105,13 +112,13 @@ class Space(ABC):
         return np.zeros((3, self.layout.slots), np.uint16), tallies
 
     @abstractmethod
-    def advance(self, source: Level, target: Level, blocks: range) -> None:
+    def advance(self, source: Bitmap, target: Bitmap, blocks: range) -> None:
         """Advance these blocks: read level d from `source`, and write level d + 1 into `target`.
 
         `target` comes in holding level d - 1.
         """
 
-    def settle(self, target: Level) -> None:
+    def settle(self, target: Bitmap) -> None:
         """Bring `target.filled` up to date, once all the blocks have advanced."""
         return
 
@@ -124,16 +131,15 @@ class SingleSpace(Space):
         # A call takes at least eight blocks, so they shrink where states are dear.
         super().__init__(puzzle, layout, max(LANE, _SINGLE_BLOCK >> (work >> 10).bit_length()), 1)
         self._undo = compiling.backward_steps(puzzle)
-        push.load()
         self.slice_blocks = max(1, 2048 // work)
 
-    def advance(self, source: Level, target: Level, blocks: range) -> None:
+    def advance(self, source: Bitmap, target: Bitmap, blocks: range) -> None:
         if source.part(blocks).fresh.any():
             words = blocks.start * self.word_length, blocks.stop * self.word_length
             bitmaps = source.seen.reshape(-1), target.seen.reshape(-1)
             push(self.digits, self._undo, *bitmaps, *words, *self._scratch())
 
-    def settle(self, target: Level) -> None:
+    def settle(self, target: Bitmap) -> None:
         target.filled[:] = np.bitwise_count(target.seen.view(np.uint64)).sum(axis=1)
 
 
@@ -146,7 +152,6 @@ class LinkedSpace(Space):
             raise LimitError(f"the {layout.size:,} states of {puzzle.name} are too many to sweep")
         self._steps = compiling.forward_steps(puzzle)
         self.kept_links: dict[range, Array] | None = None  # a dict, to keep them between levels
-        neighbours.load()
 
     def _neighbours(self, steps: Steps, moves: int, indices: Array) -> tuple[Array, Array]:
         found = np.full((len(indices), moves), -1, np.int64)
@@ -171,10 +176,10 @@ class LinkedSpace(Space):
         """
 
     @abstractmethod
-    def pull(self, links: Array, source: Level, target: Level) -> None:
+    def pull(self, links: Array, source: Bitmap, target: Bitmap) -> None:
         """Add to `target` all that `links` bring from `source`."""
 
-    def advance(self, source: Level, target: Level, blocks: range) -> None:
+    def advance(self, source: Bitmap, target: Bitmap, blocks: range) -> None:
         self.pull(self.links(blocks), source, target.part(blocks))
 
 
@@ -185,7 +190,6 @@ class BlockSpace(LinkedSpace):
         super().__init__(puzzle, layout)
         work = (lanes(layout.bits) ** 2 * self.words + 100) * max(1, len(puzzle.moves))
         self.slice_blocks = max(1, _SLICE_SHUFFLES // work)
-        pull.load()
         self._shuffles = self._make_shuffles()
 
     def _make_links(self, blocks: range) -> Array:
@@ -201,7 +205,7 @@ class BlockSpace(LinkedSpace):
 
     def _images(self, axis: Axis, stride: int) -> Array:
         """[row, value]: what the moves make of each value of an axis."""
-        composed = orders(axis.members)[1]
+        composed = compiling.orders(axis.members)[1]
         if axis.free == 1:
             return composed
         unguarded = [[case._replace(guard=())] for case in self.puzzle.cases]
@@ -224,6 +228,6 @@ class BlockSpace(LinkedSpace):
         flat = controls.astype(np.uint8).reshape(len(images), count * count * 2 * LANE)
         return Shuffles(self._images(self.layout.words, self.bits), flat, count, self.capacity)
 
-    def pull(self, links: Array, source: Level, target: Level) -> None:
+    def pull(self, links: Array, source: Bitmap, target: Bitmap) -> None:
         sources = read_only(source.seen), source.fresh, source.first
         pull(self._shuffles, links, *sources, target.seen, target.filled, target.first)

@@ -11,25 +11,19 @@ from permsearch.jit.threads import in_threads, slices
 from permsearch.model.context import Context
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.bitmaps import entries_kernel as kernels
+from permsearch.tables.bitmaps.forms import Form
 from permsearch.tables.bitmaps.spaces import (
     LINK_BYTES,
-    BlockSpace,
-    Level,
+    Bitmap,
     LinkedSpace,
-    SingleSpace,
     Space,
     read_only,
 )
-from permsearch.tables.bitmaps.variable_space import VariableSpace
-from permsearch.tables.choose_builder import Dense
 from permsearch.tables.levels import FARTHEST, Levels
 from permsearch.tables.numbering.layout import Layout
-from permsearch.tables.reduced.choose_reduction import Reduction
-from permsearch.tables.reduced.reduced_space import ReducedSpace
-from permsearch.tables.reduced.reducing import states_of
 from permsearch.tables.store.encodings import PADDING, Encoding, entry_bytes
 
-_RECODE_SLICE = 1 << 20  # entries
+_RECODE_SLICE = 1 << 20  # entries: a few ms of work
 _KEPT_LINKS = 96 << 20  # bytes that links may always take; more only as a share of the bitmaps
 
 
@@ -44,7 +38,6 @@ def goal_indices(puzzle: PermutationPuzzle, layout: Layout, context: Context) ->
 
 def recode(entries: Array, count: int, old: int, new: int, codes: Array, context: Context) -> Array:
     """`count` entries of `old` bits, translated through `codes` into entries of `new` bits."""
-    kernels.recode.load()
     result = np.zeros(entry_bytes(count, new) + PADDING, np.uint8)
     while max(old, new) <= 8 and count > 1 << 2 * old:  # two entries at once are one twice as wide
         codes = (codes[:, None] << new | codes).ravel()
@@ -73,7 +66,6 @@ class Recorder:
         self.encoding, self.width = encoding, encoding.least
         self.count = len(blocks) // merged * space.capacity
         self.entries = np.zeros(entry_bytes(self.count, self.width) + PADDING, np.uint8)
-        kernels.record.load()
 
     def widen(self, depth: int, context: Context) -> None:
         """Make room for the code of `depth`."""
@@ -83,7 +75,7 @@ class Recorder:
             self.entries = recode(self.entries, self.count, old, new, np.arange(1 << old), context)
             self.width = new
 
-    def record(self, before: Level, after: Level, depth: int) -> None:
+    def record(self, before: Bitmap, after: Bitmap, depth: int) -> None:
         """Write `depth` for what `after` gained. Its first block must begin on a whole byte."""
         space = self._space
         start = (after.first - self._first) // self._merged * space.capacity * self.width // 8
@@ -103,25 +95,17 @@ class Sweep(Levels):
 
     def __init__(
         self,
-        form: Dense | Reduction,
+        form: Form,
         context: Context,
         task: str,
         encoding: Encoding | None = None,
         merged: int = 1,
     ) -> None:
         """With an `encoding`, `recorder` gets the depth of every state."""
-        space: Space
-        if isinstance(form, Reduction):
-            space = ReducedSpace(form, context)
+        space = form.space(context)
+        if space.own_bytes:  # only now is the number of symmetry classes known
             context.require(space.own_bytes + 2 * space.blocks * space.block_bytes, task)
-        elif form.layout.bits.size > 1:
-            space = BlockSpace(form.puzzle, form.layout)
-        elif VariableSpace.suits(form.puzzle, form.layout):
-            space = VariableSpace(form.puzzle, form.layout)
-        else:
-            space = SingleSpace(form.puzzle, form.layout)
-        #: Numbers the puzzle's states as the bitmaps and the entries do.
-        self.numbering = form.numbering if isinstance(form, Dense) else space.numbering
+        self.numbering = space.table_numbering
         self.space, self._context = space, context
         self._task, self._merged = task, merged
         everything = range(space.blocks)
@@ -162,7 +146,7 @@ class Sweep(Levels):
         return self._step()
 
     def farthest(self) -> list[Any]:
-        return list(islice(states_of(self.numbering, self._farthest), FARTHEST))
+        return list(islice(self.space.states(self._farthest), FARTHEST))
 
     def _step(self) -> bool:
         """Take the bitmaps one level further, and say whether that found a state."""

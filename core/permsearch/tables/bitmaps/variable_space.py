@@ -17,8 +17,8 @@ from permsearch.permutation.cases import Case, inverse
 from permsearch.permutation.conditions import allowed_values
 from permsearch.permutation.pieces import Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables.bitmaps.spaces import Level, Space
-from permsearch.tables.bitmaps.variable_space_kernel import Rules, push_runs
+from permsearch.tables.bitmaps.spaces import Bitmap, Space
+from permsearch.tables.bitmaps.variable_space_kernel import RunSteps, push_runs
 from permsearch.tables.numbering.layout import Layout, Part
 
 _RUN, _BLOCK = 64, 64 * 64  # states
@@ -42,27 +42,26 @@ class VariableSpace(Space):
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout) -> None:
         super().__init__(puzzle, layout, _BLOCK, 1)
-        self._rules = _backward_rules(puzzle, layout)
+        self._steps = _backward_steps(puzzle, layout)
         self._touched = np.zeros(self.blocks, np.uint8)
-        work = _BLOCK // self._rules.run * max(1, len(puzzle.moves))
+        work = _BLOCK // self._steps.run * max(1, len(puzzle.moves))
         self.slice_blocks = max(1, _SLICE_LINKS // work)
-        push_runs.load()
 
-    def advance(self, source: Level, target: Level, blocks: range) -> None:
+    def advance(self, source: Bitmap, target: Bitmap, blocks: range) -> None:
         bitmaps = source.seen.reshape(-1), target.seen.reshape(-1)
-        rows = np.zeros(len(self._rules.radices), np.int64)
+        rows = np.zeros(len(self._steps.radices), np.int64)
         push_runs(
-            self._rules, *bitmaps, source.fresh, self._touched, blocks.start, blocks.stop, rows
+            self._steps, *bitmaps, source.fresh, self._touched, blocks.start, blocks.stop, rows
         )
 
-    def settle(self, target: Level) -> None:
+    def settle(self, target: Bitmap) -> None:
         touched = np.flatnonzero(self._touched)
         for some in np.array_split(touched, 1 + len(touched) // 1024):
             target.filled[some] = np.bitwise_count(target.seen[some].view(np.uint64)).sum(axis=1)
         self._touched[:] = 0
 
 
-def _backward_rules(puzzle: PermutationPuzzle, layout: Layout) -> Rules:
+def _backward_steps(puzzle: PermutationPuzzle, layout: Layout) -> RunSteps:
     pieces, fixed = puzzle.pieces, dict(layout.fixed)
     cases = [
         case
@@ -83,7 +82,7 @@ def _backward_rules(puzzle: PermutationPuzzle, layout: Layout) -> Rules:
     digits = [_combined(digit, len(links)) for digit in _digits(high, len(links))]
     legal, jumps = (np.concatenate(tables, axis=1).T for tables in zip(*digits, strict=True))
     padded = np.pad(legal, ((0, 0), (0, -len(links) % 64)))
-    return Rules(
+    return RunSteps(
         prod(part.modulus for part in parts[:low]),
         np.array([table.shape[1] for table, _ in digits], np.int64),
         np.ascontiguousarray(np.packbits(padded, axis=1, bitorder="little")).view(np.int64),

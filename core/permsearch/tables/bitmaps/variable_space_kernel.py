@@ -7,7 +7,7 @@ from permsearch.jit.intrinsics import atomic_or, lowest_bit, shift_down
 from permsearch.jit.options import Typed, inlined
 
 
-class Rules(NamedTuple):
+class RunSteps(NamedTuple):
     """Cases, split between the lowest variables, which vary within a *run*, and the higher ones.
 
     A *link* joins the cases that test and change the higher variables alike. A run's number is
@@ -23,11 +23,11 @@ class Rules(NamedTuple):
 
 
 @inlined
-def _shifted(rules: Rules, link: int, states: int) -> int:
+def _shifted(steps: RunSteps, link: int, states: int) -> int:
     """Where in their runs `link` puts the `states` of one run."""
     moved = 0
-    for shift in range(rules.first_shift[link], rules.first_shift[link + 1]):
-        some, places = states & rules.shifts[shift, 0], rules.shifts[shift, 1]
+    for shift in range(steps.first_shift[link], steps.first_shift[link + 1]):
+        some, places = states & steps.shifts[shift, 0], steps.shifts[shift, 1]
         moved |= some << places | shift_down(some, -places & 63)
     return moved
 
@@ -41,7 +41,7 @@ def _add(seen: Longs1, earlier: Longs1, touched: Bytes1, element: int, states: i
 
 @inlined
 def _follow(
-    rules: Rules,
+    steps: RunSteps,
     run: int,
     states: int,
     seen: Longs1,
@@ -52,20 +52,20 @@ def _follow(
     """Push the `states` of one run along every link that is legal there."""
     rest, first_row = run, 0
     for digit in range(len(rows)):
-        higher = rest // rules.radices[digit]
-        rows[digit] = first_row + rest - higher * rules.radices[digit]
-        rest, first_row = higher, first_row + rules.radices[digit]
-    for element in range(rules.legal.shape[1]):
+        higher = rest // steps.radices[digit]
+        rows[digit] = first_row + rest - higher * steps.radices[digit]
+        rest, first_row = higher, first_row + steps.radices[digit]
+    for element in range(steps.legal.shape[1]):
         links = -1
         for digit in range(len(rows)):
-            links &= rules.legal[rows[digit], element]
+            links &= steps.legal[rows[digit], element]
         while links:
             link = 64 * element + lowest_bit(links)
             links &= links - 1
-            moved, start = _shifted(rules, link, states), run * rules.run
+            moved, start = _shifted(steps, link, states), run * steps.run
             if moved:
                 for digit in range(len(rows)):
-                    start += rules.jumps[rows[digit], link]
+                    start += steps.jumps[rows[digit], link]
                 _add(seen, earlier, touched, start >> 6, moved << (start & 63))
                 if start & 63:  # a run may straddle two elements
                     _add(seen, earlier, touched, (start >> 6) + 1, shift_down(moved, -start & 63))
@@ -73,7 +73,7 @@ def _follow(
 
 @Typed
 def push_runs(
-    rules: Rules,
+    steps: RunSteps,
     seen: Longs1,
     earlier: Longs1,
     fresh: Bytes1,
@@ -87,19 +87,19 @@ def push_runs(
     Only `fresh` blocks have a frontier. Those that gain a state are marked in `touched`. `rows`
     is room for one number a digit.
     """
-    whole = shift_down(-1, 64 - rules.run)
+    whole = shift_down(-1, 64 - steps.run)
     for block in range(first, end):
         for element in range(64 * block, 64 * (block + fresh[block])):
             frontier = seen[element] & ~earlier[element]
             if frontier:
                 atomic_or(earlier, element, frontier)
             while frontier:
-                run = (64 * element + lowest_bit(frontier)) // rules.run
-                start = run * rules.run - 64 * element
+                run = (64 * element + lowest_bit(frontier)) // steps.run
+                start = run * steps.run - 64 * element
                 if start >= 0:
                     states = shift_down(frontier, start) & whole
                     frontier &= ~(whole << start)
                 else:
                     states = frontier << -start & whole
                     frontier &= ~shift_down(whole, -start)
-                _follow(rules, run, states, seen, earlier, touched, rows)
+                _follow(steps, run, states, seen, earlier, touched, rows)

@@ -10,91 +10,70 @@ from permsearch.model.errors import InputError
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.symmetries import View
 from permsearch.tables import choose_builder
+from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.bitmaps.spaces import LINK_BYTES
-from permsearch.tables.choose_builder import Dense
 from permsearch.tables.numbering import numberings
 from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction
-from permsearch.tables.store.encodings import entry_bytes
 from permsearch.tables.store.files import Payload
 
 _LARGEST_SHARD = 32 << 20  # bytes: a task takes well under a second
-_FEWEST_SHARDS = 32
+_FEWEST_SHARDS = 32  # so that all threads or workers are busy until near the end of a level
 _COPIES = 6  # of a shard in one task's memory, with room to spare for the interpreter
 
 
-class Plan(NamedTuple):
+class ShardPlan(NamedTuple):
     """A census or a `table` over `form`, in shards of `shard_blocks` blocks."""
 
-    form: Dense | Reduction
+    form: Form
     table: bool
     shard_blocks: int = 0
 
     @classmethod
     def chosen(cls, whole: Dense, table: bool, disk: int, context: Context) -> Self:
-        """For a new search, with so many bytes of `disk`."""
+        """The plan for a new search that may fill so many bytes of `disk`."""
 
-        def fits(form: Dense | Reduction) -> bool:
-            plan = cls(form, table)
-            return 2 * plan.level <= disk and 2 * plan._classes <= context.memory
+        def fits(form: Form) -> bool:
+            return 2 * cls(form, table).level <= disk and 2 * form.class_bytes <= context.memory
 
         plan = cls(choose_builder.reduced(whole, fits, context), table)
         return plan._replace(shard_blocks=plan._cut(context))
 
     @property
-    def blocks(self) -> int:
-        """How many it keeps. For a reduction, that is an estimate."""
-        form, layout = self.form, self.form.layout
-        return form.blocks if isinstance(form, Reduction) else layout.size // layout.block_size
-
-    @property
     def level(self) -> int:
         """The bytes of one level's files."""
-        entries = self.blocks * self.form.layout.block_size * self.table
-        return self.form.bitmap_bytes + entry_bytes(entries, self.form.encoding.width(20))
+        return self.form.bitmap_bytes + self.form.entry_bytes * self.table
 
     @property
     def memory(self) -> int:
         """The bytes that working on one shard takes."""
-        return self._classes + min(self.shard_blocks, self.blocks) * self._block_memory
-
-    @property
-    def _classes(self) -> int:
-        return self.form.class_bytes if isinstance(self.form, Reduction) else 0
+        return self.form.class_bytes + min(self.shard_blocks, self.form.blocks) * self._block_memory
 
     @property
     def _block_memory(self) -> int:
-        return _COPIES * (self.level // self.blocks + LINK_BYTES * len(self.form.puzzle.moves))
+        return _COPIES * (self.level // self.form.blocks + LINK_BYTES * len(self.form.puzzle.moves))
 
     def _cut(self, context: Context) -> int:
-        """Whole values of a leading digit if they fit, for then a move has few source shards.
+        """The blocks of a shard: whole values of a leading digit, if they fit.
 
-        It is a multiple of 8, so that the shards' entries join on whole bytes.
+        Then a move has few source shards. It is a multiple of 8, so that entries join on bytes.
         """
-        layout, share = self.form.layout, (context.memory - self._classes) // context.threads
+        layout, share = (
+            self.form.layout,
+            (context.memory - self.form.class_bytes) // context.threads,
+        )
         room = min(_COPIES * _LARGEST_SHARD, share) // self._block_memory
-        most = max(8, min(room, self.blocks // _FEWEST_SHARDS))
-        parts = layout.parts if isinstance(self.form, Dense) else ()
+        most = max(8, min(room, self.form.blocks // _FEWEST_SHARDS))
+        parts = layout.parts if self.form.symmetries == 1 else ()
         runs = [group.place // layout.block_size for part in parts for group in part.groups]
         unit = max(unit for run in [1, *runs] if 0 < (unit := lcm(8, run)) <= most)
         return most // unit * unit
 
     def describe(self) -> dict[str, Any]:
-        """For a checkpoint. An earlier release refuses a `job` that it does not know."""
-        form, job = self.form, "table" if self.table else "census"
-        if isinstance(form, Dense):
-            numbering = form.numbering.describe()
-        else:
-            job, numbering = (
-                f"reduced {job}",
-                {
-                    "type": "reduction",
-                    "layout": form.layout.describe(),
-                    "axes": [(a.kind, a.part, a.labels, a.size) for a in (form.bits, form.words)],
-                    "views": [(v.slots[:, 0].tolist(), v.values.tolist()) for v in form.views],
-                },
-            )
-        return {"job": job, "numbering": numbering, "shard_blocks": self.shard_blocks}
+        """As JSON, for a checkpoint."""
+        job = "table" if self.table else "census"
+        job = f"reduced {job}" if self.form.symmetries > 1 else job
+        return {"job": job, "numbering": self.form.describe(), "shard_blocks": self.shard_blocks}
 
     @classmethod
     def described(cls, saved: dict[str, Any], puzzle: PermutationPuzzle, table: bool) -> Self:

@@ -17,25 +17,23 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.tables import building, choose_builder, levels
 from permsearch.tables.bitmaps.sweep import goal_indices
-from permsearch.tables.choose_builder import Dense
 from permsearch.tables.disk import shards
-from permsearch.tables.disk.shard_plan import Plan
-from permsearch.tables.disk.shards import NO_FILE, Gain, Job
+from permsearch.tables.disk.shard_plan import ShardPlan
+from permsearch.tables.disk.shards import NO_FILE, Gain, ShardJob
 from permsearch.tables.disk.workdir import WorkFolder
 from permsearch.tables.levels import FARTHEST, Census, Levels
 from permsearch.tables.reduced.reduced_layout import ReducedLayout
-from permsearch.tables.reduced.reducing import states_of
-from permsearch.tables.store import cache, files, table_places
+from permsearch.tables.store import cache, files
 from permsearch.tables.store.cache import Contents
 from permsearch.tables.store.encodings import PADDING, entry_bytes
 from permsearch.tables.store.files import Buffer, DamagedFileError, StoredFile
-from permsearch.tables.store.fingerprints import fingerprint
+from permsearch.tables.store.fingerprints import fingerprint, table_key
 
 _MOST_DAMAGE = 2  # times that one level may turn out damaged, before the disk is given up
 
 
 def census(puzzle: Puzzle[Any], folder: Path, run: Runner, context: Context) -> Census:
-    """As `building.census`. The folder keeps its checkpoint unless the census is complete."""
+    """Count the states at each distance. Unless that is complete, `folder` keeps a checkpoint."""
     with _search(puzzle, folder, False, run, context) as search:
         found = levels.count(search, context.limits.depth)
         if found.complete:
@@ -44,7 +42,7 @@ def census(puzzle: Puzzle[Any], folder: Path, run: Runner, context: Context) -> 
 
 
 def table(puzzle: Puzzle[Any], folder: Path, run: Runner, context: Context) -> Contents:
-    """As `building.table`, streamed into the store, or into the work folder if that fails."""
+    """Build the table and stream it into the store, or into the work folder if that fails."""
     with _search(puzzle, folder, True, run, context) as search:
         depth = context.limits.depth
         if depth is not None and depth < len(search.counts) - 1:
@@ -61,11 +59,13 @@ def table(puzzle: Puzzle[Any], folder: Path, run: Runner, context: Context) -> C
         return stored
 
 
-def _store(puzzle: Puzzle[Any], search: "_Search", complete: bool, context: Context) -> Contents:
-    numbering, encoding = search.numbering, search.plan.form.encoding
+def _store(
+    puzzle: Puzzle[Any], search: "_LevelsOnDisk", complete: bool, context: Context
+) -> Contents:
+    numbering, encoding = search.space.table_numbering, search.plan.form.encoding
     header = building.header(puzzle.name, search.counts, complete, encoding, numbering)
     appendix = numbering.appendix if isinstance(numbering, ReducedLayout) else b""
-    key = table_places.key_of(puzzle, context.limits.depth, reduced=bool(appendix))
+    key = table_key(puzzle, context.limits.depth, reduced=bool(appendix))
     size = entry_bytes(numbering.size, header["width"]) + PADDING + len(appendix)
     assert key
     try:
@@ -80,7 +80,7 @@ def _store(puzzle: Puzzle[Any], search: "_Search", complete: bool, context: Cont
 @contextmanager
 def _search(
     puzzle: Puzzle[Any], path: Path, table: bool, run: Runner, context: Context
-) -> Iterator["_Search"]:
+) -> Iterator["_LevelsOnDisk"]:
     choose_builder.require_goals(puzzle)
     data = None if context.engine == "python" else as_data(puzzle)
     whole = data and choose_builder.dense(data)
@@ -92,23 +92,14 @@ def _search(
     folder, key = WorkFolder(path, context.threads), fingerprint(data)
     job = "table" if table else "census"
     assert key
-    with folder.locked(), jit.running(context):
-        try:
-            jobs = [job, f"reduced {job}"] if context.limits.symmetry else [job]
-            saved = folder.checkpoint(key, jobs, context)
-            if saved:
-                plan = Plan.described(saved, data, table)
-            else:
-                plan = Plan.chosen(whole, table, folder.room(), context)
-            yield _Search(plan, key, folder, saved or {}, run, context)
-        except OSError as error:
-            raise _disk_fault(folder, error) from None
-
-
-def _disk_fault(folder: WorkFolder, error: OSError) -> LimitError:
-    return LimitError(
-        f"cannot write {error.filename or folder.path}: {error.strerror}. Run it again to resume"
-    )
+    with folder.locked(), jit.running(context), folder.faults_as_limits():
+        jobs = [job, f"reduced {job}"] if context.limits.symmetry else [job]
+        saved = folder.checkpoint(key, jobs, context)
+        if saved:
+            plan = ShardPlan.described(saved, data, table)
+        else:
+            plan = ShardPlan.chosen(whole, table, folder.room(), context)
+        yield _LevelsOnDisk(plan, key, folder, saved or {}, run, context)
 
 
 class _Files(NamedTuple):
@@ -118,12 +109,12 @@ class _Files(NamedTuple):
     farthest: list[int]  # the indices of a few of its states
 
 
-class _Search(Levels):
+class _LevelsOnDisk(Levels):
     """Levels as files. Those of the level before the last are kept too, in case of damage."""
 
     def __init__(
         self,
-        plan: Plan,
+        plan: ShardPlan,
         key: str,
         folder: WorkFolder,
         saved: dict[str, Any],
@@ -137,7 +128,9 @@ class _Search(Levels):
             context.notice("with no room for a third level, a damaged shard will cost all levels")
         context.require(plan.memory, "working on one shard")
         form, encoding = plan.form, plan.form.encoding if plan.table else None
-        self._job = Job(os.urandom(8).hex(), folder.path, key, form, plan.shard_blocks, encoding)
+        self._job = ShardJob(
+            os.urandom(8).hex(), folder.path, key, form, plan.shard_blocks, encoding
+        )
         self.counts = saved.get("counts", [])
         self._last = _Files(saved.get("depths", []), saved.get("farthest", []))
         self._previous = _Files(*saved["previous"]) if saved.get("previous") else None
@@ -145,8 +138,7 @@ class _Search(Levels):
         self._damaged = Counter[int]()
         if self.counts:
             context.notice(f"resuming from depth {len(self.counts) - 1}")
-        space = self._job.load(context)  # here, where Ctrl-C and the notice can reach
-        self.numbering = form.numbering if isinstance(form, Dense) else space.numbering
+        self.space = self._job.load(context)  # here, where the limits and Ctrl-C can reach
 
     def advance(self) -> int:
         return self._accept(self._next_level())
@@ -161,7 +153,7 @@ class _Search(Levels):
         return any(gain.states for gain in gains.values())
 
     def farthest(self) -> list[Any]:
-        return list(islice(states_of(self.numbering, self._last.farthest), FARTHEST))
+        return list(islice(self.space.states(self._last.farthest), FARTHEST))
 
     def go_back(self, damage: DamagedFileError) -> None:
         """Give up the last level, or all of them if the one before it is not kept."""
@@ -182,15 +174,13 @@ class _Search(Levels):
 
     def _next_level(self) -> dict[int, Gain]:
         """Write the next level's shards, and say what each gained. Nothing is committed yet."""
-        try:
+        with self.folder.faults_as_limits():
             while self.counts:
                 try:
                     return self._pull()
                 except DamagedFileError as error:
                     self.go_back(error)
             return self._seed()
-        except OSError as error:
-            raise _disk_fault(self.folder, error) from None
 
     def _pull(self) -> dict[int, Gain]:
         job, depths = self._job, self._last.depths
@@ -203,7 +193,7 @@ class _Search(Levels):
         return dict(enumerate(gains))
 
     def _seed(self) -> dict[int, Gain]:
-        job, space = self._job, self._job.space
+        job, space = self._job, self.space
         self._last, self._verified = _Files([NO_FILE] * len(job.shards), []), True
         self._commit([], self._last, None)
         goals: dict[int, list[int]] = {}
@@ -240,22 +230,20 @@ class _Search(Levels):
         }
         kept = [previous, last] if previous else [last]
         paths = [[job.path(*shard) for shard in enumerate(level.depths)] for level in kept]
-        try:
-            self.folder.commit(header, paths)
-        except OSError as error:
-            raise _disk_fault(self.folder, error) from None
+        with self.folder.faults_as_limits():
+            self.folder.commit(header, paths, self._report)
 
     def _verify(self) -> None:
         job = self._job
         self._each(partial(shards.check, job, self._last.depths), job.shards[:: shards.CHECKED])
         self._verified = True
 
-    def _each(self, task: Callable[[int], Any], numbers: Sequence[int]) -> list[Any]:
-        def report() -> None:
-            done, total = sum(self.counts), self.plan.form.layout.size
-            self._context.report("searching on disk", len(self.counts), done, total)
+    def _report(self) -> None:
+        done, total = sum(self.counts), self.plan.form.layout.size
+        self._context.report("searching on disk", len(self.counts), done, total)
 
-        results = self._run(partial(shards.or_damage, task), numbers, report)
+    def _each(self, task: Callable[[int], Any], numbers: Sequence[int]) -> list[Any]:
+        results = self._run(partial(shards.or_damage, task), numbers, self._report)
         for result in results:
             if isinstance(result, DamagedFileError):
                 raise result

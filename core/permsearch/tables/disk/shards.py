@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -17,16 +17,15 @@ from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.model.errors import PermsearchError
 from permsearch.model.limits import Limits
-from permsearch.tables.bitmaps.spaces import BlockSpace, Level, LinkedSpace
+from permsearch.tables.bitmaps.forms import Form
+from permsearch.tables.bitmaps.spaces import Bitmap, LinkedSpace
 from permsearch.tables.bitmaps.sweep import Recorder
-from permsearch.tables.choose_builder import Dense
 from permsearch.tables.disk.workdir import CHECKPOINT
 from permsearch.tables.levels import FARTHEST
-from permsearch.tables.reduced.choose_reduction import Reduction
-from permsearch.tables.reduced.reduced_space import ReducedSpace
 from permsearch.tables.store import files
 from permsearch.tables.store.encodings import Encoding
 from permsearch.tables.store.files import DamagedFileError, StoredFile
+from permsearch.tables.store.locks import POLL
 
 T = TypeVar("T")
 
@@ -36,32 +35,31 @@ _spaces: dict[str, LinkedSpace] = {}  # of the one run that this process last se
 _making = threading.Lock()
 
 
-class Job(NamedTuple):
+class ShardJob(NamedTuple):
     """All that a task needs to know, small enough to send with each."""
 
     run: str  # tells this run from any other
     folder: Path
     key: str
-    form: Dense | Reduction
+    form: Form
     shard_blocks: int
     encoding: Encoding | None  # None for a census
 
     def load(self, context: Context) -> LinkedSpace:
         """The job's space, which is made once in each process."""
-        form = self.form
-        with _making:
+        while not _making.acquire(timeout=POLL):
+            context.report("waiting for another thread", None, 0)
+        try:
             if self.run not in _spaces:
                 _spaces.clear()
-                _spaces[self.run] = (
-                    ReducedSpace(form, context)
-                    if isinstance(form, Reduction)
-                    else BlockSpace(form.puzzle, form.layout)
-                )
+                _spaces[self.run] = cast(LinkedSpace, self.form.space(context))
             return _spaces[self.run]
+        finally:
+            _making.release()
 
     @property
     def space(self) -> LinkedSpace:
-        """As `load`, within a task."""
+        """The job's space, for a task. A worker that lacks it makes it on one thread."""
         return _spaces.get(self.run) or self.load(Context(Limits(threads=1)))
 
     @property
@@ -86,7 +84,7 @@ class Gain(NamedTuple):
     first: tuple[int, ...] = ()
 
 
-def _open(job: Job, shard: int, depth: int) -> StoredFile:
+def _open(job: ShardJob, shard: int, depth: int) -> StoredFile:
     path = job.path(shard, depth)
     try:
         file = StoredFile(path)
@@ -104,7 +102,7 @@ def _ends(blocks: range) -> list[int]:
     return [blocks.start, blocks.stop]
 
 
-def verified(job: Job, shard: int, depth: int) -> StoredFile:
+def verified(job: ShardJob, shard: int, depth: int) -> StoredFile:
     """A shard's file, with every byte checked."""
     file = _open(job, shard, depth)
     try:
@@ -114,16 +112,16 @@ def verified(job: Job, shard: int, depth: int) -> StoredFile:
     return file
 
 
-def _level(job: Job, shard: int, file: StoredFile) -> Level:
+def _level(job: ShardJob, shard: int, file: StoredFile) -> Bitmap:
     """The payload is the bitmap, the blocks' counts, their fresh flags, and a table's entries."""
     space, blocks = job.space, job.blocks(shard)
     seen = np.frombuffer(file.data, np.int64, len(blocks) * space.words * space.word_length)
     filled = np.frombuffer(file.data, np.int32, len(blocks), seen.nbytes)
     fresh = np.frombuffer(file.data, np.uint8, len(blocks), seen.nbytes + filled.nbytes)
-    return Level(blocks.start, seen.reshape(len(blocks), -1), filled, fresh.copy())
+    return Bitmap(blocks.start, seen.reshape(len(blocks), -1), filled, fresh.copy())
 
 
-def entries(job: Job, shard: int, file: StoredFile | None, depth: int) -> Recorder:
+def entries(job: ShardJob, shard: int, file: StoredFile | None, depth: int) -> Recorder:
     """A shard's entries, wide enough for `depth`."""
     assert job.encoding
     recorder = Recorder(job.space, job.blocks(shard), job.encoding)
@@ -135,7 +133,7 @@ def entries(job: Job, shard: int, file: StoredFile | None, depth: int) -> Record
     return recorder
 
 
-def check(job: Job, depths: list[int], first: int) -> None:
+def check(job: ShardJob, depths: list[int], first: int) -> None:
     """Raise if a file is damaged, among those of CHECKED shards from `first` on."""
     _require_folder(job)
     for shard in job.shards[first : first + CHECKED]:
@@ -151,21 +149,21 @@ def or_damage(task: Callable[[int], T], shard: int) -> T | DamagedFileError:
         return DamagedFileError(str(error))  # without the traceback, which keeps files mapped
 
 
-def _require_folder(job: Job) -> None:
+def _require_folder(job: ShardJob) -> None:
     if not (job.folder / CHECKPOINT).exists():
         raise PermsearchError(
             f"a worker cannot see the work folder {job.folder}: all must share it"
         )
 
 
-def seed(job: Job, shard: int, goals: list[int]) -> Gain:
+def seed(job: ShardJob, shard: int, goals: list[int]) -> Gain:
     """Write level 0 of a shard that holds these goals."""
     before, after = (job.space.empty(job.blocks(shard)) for _ in range(2))
     job.space.mark(after, np.array(goals, np.int64))
     return _save(job, shard, 0, None, before, after)
 
 
-def advance(job: Job, depths: list[int], depth: int, shard: int) -> Gain:
+def advance(job: ShardJob, depths: list[int], depth: int, shard: int) -> Gain:
     """Take one shard to `depth`. `depths[s]` names the current file of each shard s.
 
     Sources are mapped one at a time, and not verified here: the level is accepted only after
@@ -189,7 +187,7 @@ def advance(job: Job, depths: list[int], depth: int, shard: int) -> Gain:
 
 
 def _save(
-    job: Job, shard: int, depth: int, own: StoredFile | None, before: Level, after: Level
+    job: ShardJob, shard: int, depth: int, own: StoredFile | None, before: Bitmap, after: Bitmap
 ) -> Gain:
     """A shard that is still empty gets no file."""
     after.fresh[:] = after.filled > before.filled

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from permsearch.jit.threads import in_threads
+from permsearch.jit.threads import Between, in_threads
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.limits import format_size
@@ -23,7 +23,7 @@ _OURS = re.compile(r"permsearch(-\d+-\d+\.shard|\.checkpoint)(\.[0-9a-f]{8}\.par
 
 
 class WorkFolder:
-    """Files with other names are never touched."""
+    """A folder that may hold the user's files too: only those that match `_OURS` are touched."""
 
     def __init__(self, path: Path, threads: int) -> None:
         self.path, self._threads = path.resolve(), threads
@@ -41,6 +41,17 @@ class WorkFolder:
             except OSError as error:
                 raise InputError(f"cannot work in {self.path}: {error.strerror}") from None
             yield
+
+    @contextmanager
+    def faults_as_limits(self) -> Iterator[None]:
+        """Turn an `OSError`, as of a full disk, into a limit: the finished levels are kept."""
+        try:
+            yield
+        except OSError as error:
+            raise LimitError(
+                f"cannot write {error.filename or self.path}: {error.strerror}. "
+                "Run it again to resume"
+            ) from None
 
     def checkpoint(
         self, key: str, jobs: Collection[str], context: Context
@@ -63,13 +74,16 @@ class WorkFolder:
             )
         return header
 
-    def commit(self, header: dict[str, Any], levels: Sequence[Collection[Path]]) -> None:
+    def commit(
+        self, header: dict[str, Any], levels: Sequence[Collection[Path]], between: Between
+    ) -> None:
         """Make these `levels` the files to resume from, and only then delete any others.
 
         It waits only until the first is on the disk: if a power cut spoils the next, that is damage
         like any other. So the disk writes one level while the cores make the next.
         """
         for path in filter(Path.exists, levels[0]):
+            between()
             files.sync(path)
         self._sync()
         files.write(self.path / CHECKPOINT, header, 0, [])

@@ -12,9 +12,9 @@ from permsearch.model.derived import derived
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.symmetries import View, inverted, symmetric
-from permsearch.tables.choose_builder import ball, keyed_bytes, known_count
 from permsearch.tables.keys.key_classes_kernel import BATCH, Images, Scratch, least_images
 from permsearch.tables.numbering.numberings import Key
+from permsearch.tables.sizes import ball, keyed_bytes, known_count
 
 _FEW_CHILDREN = 1 << 20  # these are made in the time that finding the symmetries takes
 _MOST_CONTENTS = 1 << 17  # slots times values: past this, the tables are far from the cache

@@ -15,8 +15,8 @@ from permsearch.tables.keys import key_store_kernel as kernels
 _ROUND = 16  # batches for each thread in a round: more would idle less, but obey limits later
 _MOVED_WORDS = 1 << 21  # copied at once when growing, and for a moment held twice
 _INDEXED = 1 << 17  # keys in one call, when growing
-_MOST_KEYS = 1 << 31
-_MOST_LOAD = 0.7
+_MOST_KEYS = 1 << 31  # a cell holds a number in 32 bits, and a claim a cell
+_MOST_LOAD = 0.7  # of the cells: linear probing slows sharply past this
 
 #: Writes a batch's keys into its second argument, and how many states each stands for into its
 #: third, unless that is always 1. Returns how many keys there are. Runs on any thread.
@@ -35,19 +35,22 @@ class Added(NamedTuple):
 
 
 class KeyStore:
-    """`count` keys of `words` words. `tables.keys.key_store_kernel` says how threads share them."""
+    """`count` keys of `words` 64-bit words. `key_store_kernel.py` says how threads share them."""
 
     def __init__(self, words: int, context: Context) -> None:
         self.count, self._context = 0, context
         self._keys = np.empty((0, words), np.int64)
         self._cells = np.zeros(1, np.int64)
-        for kernel in (kernels.append, kernels.claim, kernels.settle, kernels.find):
-            kernel.load()
 
     @property
     def keys(self) -> Array:
         """[number, word]."""
         return self._keys[: self.count]
+
+    @property
+    def arrays(self) -> tuple[Array, Array]:
+        """All rows, the spare ones too, and the hash table: for a kernel that calls `intern`."""
+        return self._keys, self._cells
 
     @property
     def memory(self) -> int:
@@ -141,7 +144,11 @@ class KeyStore:
         if needed > _MOST_KEYS:
             raise MemoryLimitError(f"the search needs more than {_MOST_KEYS:,} states in memory")
         affordable = int((context.spare_memory - elsewhere) / each)
-        room = max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS))
+        self.resize(max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS)))
+
+    def resize(self, room: int) -> None:
+        """Make room for `room` keys, and index those that there are. It claims no memory."""
+        context = self._context
         self._cells = np.zeros(1, np.int64)
         self._move_keys(room)
         cells, parts = np.zeros(int(room / _MOST_LOAD) + 2, np.int64), slices(self.count, _INDEXED)

@@ -10,15 +10,14 @@ from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.keys.key_classes import KeyClasses, classes_that_pay
-from permsearch.tables.keys.key_classes_kernel import least_images
 from permsearch.tables.keys.key_store import KeyStore, Wanted
 from permsearch.tables.keys.key_store_kernel import Packing, children
 from permsearch.tables.levels import FARTHEST, Levels
 from permsearch.tables.numbering.compiling import backward_steps, forward_steps
 from permsearch.tables.numbering.numberings import Key
+from permsearch.tables.store.encodings import PADDING
 
 _BATCH_WORDS = 1 << 16  # of children: they stay in the cache from one kernel to the next
-_RETRACED = 1 << 14  # states that `farthest` may expand again, however small the set is
 
 
 def _packing(key: Key, steps: Steps) -> Packing:
@@ -61,12 +60,8 @@ class KeySet(Levels):
         self.levels: list[range] = []  # the numbers of the keys at each finished depth
         self.counts = []
         self._states = 0  # that all the keys stand for
-        self._first_roots = self.store.keys.copy()
         self._deepest = self.store.keys.copy()  # a copy: a limit may strike while the keys move
         self._branching = max(1, branching) * (classes.sides if classes else 1)
-        children.load()
-        if classes:
-            least_images.load()
 
     @classmethod
     def ahead(cls, puzzle: PermutationPuzzle, start: Board, context: Context) -> "KeySet":
@@ -120,11 +115,10 @@ class KeySet(Levels):
 
     def _add_roots(self) -> None:
         roots = self.pack(self._roots)
-        self._first_roots = roots[:_RETRACED].copy()
 
         def offer(batch: range, found: Array, sizes: Array) -> int:
             found[: len(batch)] = roots[batch.start : batch.stop]
-            return len(self._reduced(found[: len(batch)], sizes))
+            return self._reduce(found[: len(batch)], sizes)
 
         rows = max(1, min(len(roots), _BATCH_WORDS // roots.shape[1]))
         for added in self.store.add(slices(len(roots), rows), rows, offer, 0):
@@ -139,17 +133,16 @@ class KeySet(Levels):
 
     def _offer(self, batch: range, found: Array, sizes: Array) -> int:
         parents = self.store.keys[batch.start : batch.stop]
-        count = self._children(self.classes.to_expand(parents) if self.classes else parents, found)
-        return len(self._reduced(found[:count], sizes))
-
-    def _children(self, parents: Array, found: Array) -> int:
+        parents = self.classes.to_expand(parents) if self.classes else parents
         state = np.empty(len(self.key.word), np.uint16)
-        return children(self._steps, self._packing, parents, found, state)
+        count = children(self._steps, self._packing, parents, found, state)
+        return self._reduce(found[:count], sizes)
 
-    def _reduced(self, keys: Array, sizes: Array) -> Array:
+    def _reduce(self, keys: Array, sizes: Array) -> int:
+        """Replace each key by that of its class, if there are classes. Returns their number."""
         if self.classes:
             self.classes.reduce(keys, sizes)
-        return keys
+        return len(keys)
 
     def advance(self) -> int:
         known = self._states
@@ -168,29 +161,35 @@ class KeySet(Levels):
 
     def farthest(self) -> list[Board]:
         states = [self.key.unpack(key.tobytes()) for key in self._deepest]
-        if self.classes is None or not states:
+        if self.classes is None:
             return states
-        members = [each for state in states for each in self.classes.members(state)][:FARTHEST]
-        # Prefer those that a search of all states would name, while they are cheap to find.
-        width, budget = 16, max(_RETRACED, self.store.count // 8) // len(self.levels)
-        first: list[Board] = []
-        while len(first) < len(members) and width <= budget:
-            first = [self.key.unpack(key.tobytes()) for key in self._retrace(width)[:FARTHEST]]
-            width *= 8
-        return list(dict.fromkeys([*first, *members]))[:FARTHEST]
+        return [each for state in states for each in self.classes.members(state)][:FARTHEST]
 
-    def _retrace(self, width: int) -> Array:
-        """The first states of the last level in the order of a search without classes.
+    def table_payload(self, width: int) -> memoryview:
+        """Exact entries, the tables of the classes, and the keys: what `Sorted` looks up.
 
-        The first of each level are children of the first of the level before, so it is enough to
-        follow `width` of them, as long as they do not die out.
+        Entries and keys are in key order. An entry has `width` bits, a multiple of 8.
         """
-        keys = self._first_roots[:width]
-        for level in self.levels[1:]:
-            found = np.empty((len(keys) * self._branching, keys.shape[1]), np.int64)
-            found = found[: self._children(keys, found)]
-            numbers = self.store.find(self._reduced(found.copy(), np.empty(len(found), np.int32)))
-            found = found[(level.start <= numbers) & (numbers < level.stop)]
-            _, rows = np.unique(found.view(f"V{self.key.length}"), return_index=True)
-            keys = found[np.sort(rows)[:width]]
-        return keys
+        store, tables = self.store, self.classes.stored() if self.classes else b""
+        keys = store.keys.view(f"V{self.key.length}").reshape(-1)
+        self._context.require(store.memory + store.count * (self.key.length + 16), "the table")
+        depths = np.repeat(np.arange(len(self.levels), dtype="<u4"), list(map(len, self.levels)))
+        size = store.count * width // 8
+        data = np.zeros(size + PADDING + len(tables) + keys.nbytes, np.uint8)
+        data[size + PADDING :][: len(tables)] = np.frombuffer(tables, np.uint8)
+        entries = data[:size].reshape(store.count, -1)
+        ordered = data[-keys.nbytes :].view(keys.dtype)
+        # Sort one bucket of leading bytes at a time, so that no single call runs for long.
+        leading, done = store.keys.view(">u2")[:, 0].astype(np.uint16), 0
+        coarse = np.argsort(leading, kind="stable")
+        for end in np.cumsum(np.bincount(leading)).tolist():
+            if end > done:
+                rows = coarse[done:end]
+                rows = rows[np.argsort(keys[rows])]
+                ordered[done:end] = keys[rows]
+                entries[done:end] = (
+                    (depths[rows] + 1).view(np.uint8).reshape(-1, 4)[:, : width // 8]
+                )
+                done = end
+                self._context.report("sorting the table", None, done, store.count)
+        return data.data

@@ -16,12 +16,13 @@ from permsearch.permutation.goals import spare_labels
 from permsearch.permutation.pieces import ANY
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import roles
-from permsearch.tables.numbering.layout import Axis, Group, Layout, Part
+from permsearch.permutation.structure import tracks_in
+from permsearch.tables.numbering.layout import Axis, Layout, Part, PieceGroup
 
 MAX_SIZE = 1 << 56  # so that a bit position in a table still fits a signed word
-LANE = 128
-_MAX_AXIS = 4096
-_MAX_SHUFFLE_BYTES = 8 << 20
+LANE = 128  # the bits that one byte shuffle can draw from
+_MAX_AXIS = 4096  # values: the shuffles for a word grow with the square of its lanes
+_MAX_SHUFFLE_BYTES = 8 << 20  # of the tables for one axis, so that they stay in the cache
 _LINK_COST = 24  # in shuffles of one lane
 _MANY_BLOCKS = 1 << 17  # past this, larger blocks save more than finer skipping does
 _PADDED_BYTES = 64 << 20  # a bitmap this small may be mostly padding
@@ -67,27 +68,7 @@ class Choice(NamedTuple):
         return Axis(len(self.labels) or 1, self.free)
 
 
-@derived
-def _sources(puzzle: PermutationPuzzle) -> list[tuple[int, ...]]:
-    """For each slot, the slots from which a move can fill it."""
-    sources = (case.source for case in puzzle.cases)
-    return [tuple(set(column)) for column in zip(range(puzzle.pieces.slots), *sources, strict=True)]
-
-
-def slot_orbits(puzzle: PermutationPuzzle, span: range) -> list[tuple[int, ...]]:
-    """The sets of slots in `span` between which moves can carry a piece."""
-    sources = _sources(puzzle)
-    found, seen = [], set()
-    for start in span:
-        if start not in seen:
-            seen.add(start)
-            queue = [start]
-            for slot in queue:
-                new = set(sources[slot]) - seen
-                seen |= new
-                queue += new
-            found.append(tuple(sorted(queue)))
-    return found
+slot_orbits = tracks_in
 
 
 @derived
@@ -98,7 +79,7 @@ def shapes(puzzle: PermutationPuzzle) -> list[Shape]:
         radix = pieces.orbits[orbit].modulus
         unsettled: list[int] = []
         left = Counter(dict(enumerate(pieces.counts[orbit])))
-        for slots in slot_orbits(puzzle, pieces.spans[orbit]):
+        for slots in tracks_in(puzzle, pieces.spans[orbit]):
             held = {
                 tuple(sorted(goal[slot] // radix for slot in slots))
                 for goal in puzzle.goals.enclosing
@@ -223,7 +204,7 @@ def _axes(parts: Sequence[Shape], cases: int, last: Sequence[int]) -> tuple[Choi
     return min(pairs, key=lambda pair: sweep_cost(pair[0].axis, pair[1].axis), default=nothing)
 
 
-def _groups(shape: Shape, ordered: list[tuple[int, ...]], last: Sequence[int]) -> list[Group]:
+def _groups(shape: Shape, ordered: list[tuple[int, ...]], last: Sequence[int]) -> list[PieceGroup]:
     """A part's groups. Each of `ordered` is one, and each label in `last` gets one at the end.
 
     Small groups come first, so that a range of blocks fixes whole pieces and has few neighbours.
@@ -239,7 +220,7 @@ def _groups(shape: Shape, ordered: list[tuple[int, ...]], last: Sequence[int]) -
     groups, free = [], len(shape.slots)
     for labels in sets + [(label,) for label in last]:
         copies = sum(shape.copies[label] for label in labels)
-        groups.append(Group(labels, copies, shape.moduli[labels[0]], comb(free, copies)))
+        groups.append(PieceGroup(labels, copies, shape.moduli[labels[0]], comb(free, copies)))
         free -= copies
     return groups
 
@@ -280,7 +261,9 @@ def layout_over(
             shape.slots,
             shape.radix,
             tuple(
-                Group(*group[:4], *(strides.get((number, n, k), 0) for k in Group._fields[4:]))
+                PieceGroup(
+                    *group[:4], *(strides.get((number, n, k), 0) for k in PieceGroup._fields[4:])
+                )
                 for n, group in enumerate(groups[number])
             ),
             shape.modulus,
@@ -293,7 +276,7 @@ def layout_over(
 
 
 def _strides(
-    parts: Sequence[Shape], groups: Sequence[Sequence[Group]], *axes: Choice
+    parts: Sequence[Shape], groups: Sequence[Sequence[PieceGroup]], *axes: Choice
 ) -> dict[tuple[int, int, str], int]:
     """The stride of each digit, named by its part, its group (or -1) and its kind."""
     radices = {}

@@ -1,7 +1,7 @@
 """A puzzle's data as the plain arrays that kernels take."""
 
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, permutations
 from math import comb
 
 import numpy as np
@@ -138,3 +138,13 @@ def digits(layout: Layout, pieces: Pieces) -> Digits:
         kinds,
         np.array(binomials, np.int64),
     )
+
+
+def orders(members: int) -> tuple[Array, Array]:
+    """[order digit, member] -> its position, and [p, q] -> the digit of q and then p."""
+    positions = np.array(list(permutations(range(members))), np.int32)
+    weights = members ** np.arange(members, dtype=np.int32)
+    digit = np.zeros(members**members, np.int32)
+    digit[positions @ weights] = np.arange(len(positions))
+    keys = sum(positions[:, positions[:, member]] * w for member, w in enumerate(weights))
+    return positions, np.ascontiguousarray(digit[keys])

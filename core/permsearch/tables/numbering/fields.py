@@ -18,13 +18,13 @@ from typing import NamedTuple
 import numpy as np
 
 from permsearch.jit.arrays import Array
-from permsearch.tables.numbering.layout import Group, Layout, Part
+from permsearch.tables.numbering.layout import Layout, Part, PieceGroup
 
 _CACHED = 1 << 13  # entries: a table this small stays in the cache
 _LARGEST = 1 << 16  # a sum must fit 16 bits
 
 
-class Field(NamedTuple):
+class IndexField(NamedTuple):
     """One term of an index."""
 
     weights: Array  # [slot, value]
@@ -35,6 +35,9 @@ class Field(NamedTuple):
         """The s for which `table[n]` is always n * s, so that it need not be read, or else 0."""
         step = int(self.table[min(1, len(self.table) - 1)])
         return step * np.array_equal(self.table, np.arange(len(self.table)) * step)
+
+
+Field = IndexField
 
 
 def _symbols(part: Part) -> list[tuple[int, int]]:
@@ -66,7 +69,7 @@ def feasible(layout: Layout) -> bool:
 
 def fields(
     layout: Layout, values: int, between: Callable[[], object] = lambda: None
-) -> list[Field]:
+) -> list[IndexField]:
     """The fields of a `feasible` layout, for states whose values are below `values`.
 
     Hundreds of slots take seconds, so `between` is called now and then.
@@ -82,7 +85,7 @@ def fields(
         for by_position, table in made:
             weights = np.zeros((layout.slots, values), np.uint16)
             weights[np.ix_(part.slots, list(kinds))] = by_position
-            found.append(Field(weights, table.astype(np.int64)))
+            found.append(IndexField(weights, table.astype(np.int64)))
     return found
 
 
@@ -124,7 +127,9 @@ def _run_field(part: Part, kinds: _Kinds, run: range) -> _Made:
     return weights, _run_table(groups, columns, met, len(part.slots))
 
 
-def _run_table(groups: Sequence[Group], columns: list[Array], met: Array, length: int) -> Array:
+def _run_table(
+    groups: Sequence[PieceGroup], columns: list[Array], met: Array, length: int
+) -> Array:
     """The placement and twist terms of a run. Keys that no state gives get any value."""
     table = np.zeros(met.shape[1], np.int64)
     for held, twist in columns:
@@ -143,7 +148,7 @@ def _run_table(groups: Sequence[Group], columns: list[Array], met: Array, length
     return table
 
 
-def _order_fields(part: Part, kinds: _Kinds, number: int, group: Group) -> Iterator[_Made]:
+def _order_fields(part: Part, kinds: _Kinds, number: int, group: PieceGroup) -> Iterator[_Made]:
     length, members = len(part.slots), len(group.labels)
     size = max(n for n in range(2, members + 1) if length**n <= (_CACHED if n > 3 else _LARGEST))
     pairs = set(combinations(range(members), 2))
@@ -160,7 +165,7 @@ def _order_fields(part: Part, kinds: _Kinds, number: int, group: Group) -> Itera
         yield np.outer(np.arange(length), each), np.asarray(table) * group.order
 
 
-def indices(terms: Sequence[Field], states: Array) -> Array:
+def indices(terms: Sequence[IndexField], states: Array) -> Array:
     """The index of each row of `states`, all of which must lie in the layout."""
     result = np.zeros(len(states), np.int64)
     if not terms:

@@ -20,8 +20,11 @@ from attrs import frozen
 from permsearch.permutation.pieces import Board
 
 
-class Group(NamedTuple):
-    """Pieces that share their digits. The last three fields are strides."""
+class PieceGroup(NamedTuple):
+    """Pieces that share their digits. The last three fields are strides.
+
+    Its field names, and those of `Part`, are written into stored files.
+    """
 
     labels: tuple[int, ...]
     copies: int  # of all its labels together
@@ -32,12 +35,15 @@ class Group(NamedTuple):
     twist: int = 0
 
 
+Group = PieceGroup
+
+
 class Part(NamedTuple):
     """Slots that exchange pieces only with each other."""
 
     slots: tuple[int, ...]
     radix: int  # the orbit's modulus: a value is label * radix + twist
-    groups: tuple[Group, ...]
+    groups: tuple[PieceGroup, ...]
     modulus: int  # of the part's twist digit; 1 if it has none
     twist_sum: int  # if not -1, no move changes it, so the last slot's twist is left out
     twist: int = 0
@@ -180,7 +186,9 @@ class Layout:
         """The layout that `describe` wrote."""
 
         def part(given: dict[str, Any]) -> Part:
-            groups = (Group(**each | {"labels": tuple(each["labels"])}) for each in given["groups"])
+            groups = (
+                PieceGroup(**each | {"labels": tuple(each["labels"])}) for each in given["groups"]
+            )
             return Part(**given)._replace(slots=tuple(given["slots"]), groups=tuple(groups))
 
         fixed = tuple((slot, value) for slot, value in data["fixed"])
@@ -188,7 +196,7 @@ class Layout:
         return cls(tuple(map(part, data["parts"])), fixed, data["size"], *axes)
 
 
-def _placed(group: Group, radix: int, free: list[int], index: int) -> dict[int, int]:
+def _placed(group: PieceGroup, radix: int, free: list[int], index: int) -> dict[int, int]:
     """The slots among `free` that a group holds at `index`, with their values."""
     placement = index // group.place % group.places if group.place else 0
     slots: list[int] = []

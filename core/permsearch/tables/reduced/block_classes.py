@@ -15,19 +15,19 @@ import numpy as np
 from attrs import evolve
 
 from permsearch.jit.arrays import AXIS_BITS, Array
-from permsearch.tables.numbering.layout import Group, Layout
+from permsearch.tables.numbering.layout import Layout, PieceGroup
 
 
 def spread(layout: Layout) -> Layout:
-    """The same digits, with strides that put the bit, the word and the block in separate bits."""
+    """`layout` with strides that put an index's bit, word and block in separate bit fields."""
 
     def moved(stride: int) -> int:
         if stride >= layout.block_size:
             return stride // layout.block_size << 2 * AXIS_BITS
         return stride // layout.bits.size << AXIS_BITS if stride >= layout.bits.size else stride
 
-    def of(group: Group) -> Group:
-        return Group(*group[:4], *map(moved, group[4:]))
+    def of(group: PieceGroup) -> PieceGroup:
+        return PieceGroup(*group[:4], *map(moved, group[4:]))
 
     parts = (
         part._replace(groups=tuple(map(of, part.groups)), twist=moved(part.twist))

@@ -10,20 +10,24 @@ Let T be the two together, and k what T makes of the block's first state, whose 
 | an order group's twists | v permuted as the order says, plus k | by sign and permutation | by k |
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from itertools import permutations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from permsearch.jit.arrays import Array
 from permsearch.tables.numbering.choose_layout import Shape, moving_parts
+from permsearch.tables.numbering.compiling import orders
 from permsearch.tables.reduced.arrays import AxisMaps
-from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction, label_changes
+
+if TYPE_CHECKING:
+    from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction
 
 
 class Transition(NamedTuple):
-    """Some T: each one's case and symmetry, and its k on one axis and on the other."""
+    """An array of T's: the case and the symmetry of each, and its k on this axis and the other."""
 
     case: Array
     symmetry: Array
@@ -42,7 +46,7 @@ def axis_action(reduction: Reduction, axis: Coordinate, moved: Array, seen: Arra
     """`moved[case, v]` and `seen[symmetry, v]` are the images of the axis in any one block."""
     shape = moving_parts(reduction.puzzle)[axis.part]
     if axis.kind == "order":
-        return _order(_renamed(reduction, shape, axis))
+        return _order(_renamed(reduction, axis))
     if axis.kind == "group twist":
         return _group_twists(reduction, shape, axis)
     if axis not in reduction.varying:
@@ -79,19 +83,9 @@ def _sums(modulus: int, size: int) -> Array:
     return sums
 
 
-def _renamed(reduction: Reduction, shape: Shape, axis: Coordinate) -> Array:
+def _renamed(reduction: Reduction, axis: Coordinate) -> Array:
     """[symmetry, member] -> member, in an order group."""
-    return np.searchsorted(axis.labels, label_changes(reduction.views, shape, axis.labels)[0])
-
-
-def orders(members: int) -> tuple[Array, Array]:
-    """[order digit, member] -> its position, and [p, q] -> the digit of q and then p."""
-    positions = np.array(list(permutations(range(members))), np.int32)
-    weights = members ** np.arange(members, dtype=np.int32)
-    digit = np.zeros(members**members, np.int32)
-    digit[positions @ weights] = np.arange(len(positions))
-    keys = sum(positions[:, positions[:, member]] * w for member, w in enumerate(weights))
-    return positions, np.ascontiguousarray(digit[keys])
+    return np.searchsorted(axis.labels, reduction.member_images(axis))
 
 
 def _digits_of(renamed: Array, positions: Array) -> Array:
@@ -108,7 +102,7 @@ def _order(renamed: Array) -> AxisAction:
 
 def _group_twists(reduction: Reduction, shape: Shape, axis: Coordinate) -> AxisAction:
     positions, product = orders(len(axis.labels))
-    renaming = _digits_of(_renamed(reduction, shape, axis), positions)
+    renaming = _digits_of(_renamed(reduction, axis), positions)
     modulus, value = shape.moduli[axis.labels[0]], axis.labels[0] * shape.radix
     steps = np.diff([view.values[shape.slots[0], value : value + 2] for view in reduction.views])
     mirrored = steps[:, 0] % modulus != 1

@@ -9,16 +9,19 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
 from math import factorial, isqrt, prod
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from attrs import frozen
 
 from permsearch.groups.permutations import cycles
 from permsearch.jit.arrays import Array
+from permsearch.model import machine
+from permsearch.model.context import Context
 from permsearch.model.derived import derived
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.symmetries import View, plain, symmetric
+from permsearch.tables.bitmaps.forms import BLOCK_OVERHEAD, Form
 from permsearch.tables.numbering.choose_layout import (
     LANE,
     Choice,
@@ -31,19 +34,17 @@ from permsearch.tables.numbering.choose_layout import (
     plan,
 )
 from permsearch.tables.numbering.layout import Axis, Layout
-from permsearch.tables.store.encodings import Encoding, entry_bytes
+
+if TYPE_CHECKING:
+    from permsearch.tables.reduced.reduced_space import ReducedSpace
 
 MOST_BLOCKS = 1 << 30  # so that a block's class and symmetry fit 32 bits
-_MAX_AXIS = 4096
-_MAX_MEMBERS = 6
+_MAX_AXIS = 4096  # values: adding two twists takes a table of this squared
+_MAX_MEMBERS = 6  # of an order group: 7! is over `_MAX_AXIS`
 _MAX_MAP_CELLS = 1 << 23  # in the table of one axis, over all cases and symmetries
-_MAX_MAP_ROWS = 1 << 15
+_MAX_MAP_ROWS = 1 << 15  # so that the rows of two tables fit one signed 32-bit link
 _PADDED_BYTES = 16 << 20  # a bitmap this small may be mostly padding
 _BEAM, _ATOMS = 4, 32  # in the search for sets of labels that many symmetries keep
-# Seconds, over all levels: to classify a block, to make and follow a link, to shuffle one lane, to
-# scan 64 bits, and to look at one state through every move.
-_CLASSIFY, _LINK, _SHUFFLE, _SCAN, _PROBES = 1.5e-7, 6e-7, 2.5e-8, 8e-9, 1.6e-8
-_SET_UP = 0.1
 
 Kind = Literal["none", "part", "arrangement", "twist", "order", "group twist"]
 
@@ -61,7 +62,7 @@ class Coordinate(NamedTuple):
 
     @property
     def choice(self) -> Choice:
-        """As a layout takes it."""
+        """The same axis in the terms of `layout_over`."""
         if self.kind in ("none", "order"):
             return Choice(self.part, self.labels)
         kinds = ("arrangement", "twist") if self.kind == "part" else (self.kind,)
@@ -69,8 +70,8 @@ class Coordinate(NamedTuple):
 
 
 @frozen(slots=False, eq=False)
-class Reduction:
-    """A plan to keep one block of each class. Its sizes are estimates, and a little high."""
+class Reduction(Form):
+    """Bitmaps that keep one block of each class. Its sizes are estimates, and a little high."""
 
     puzzle: PermutationPuzzle
     bits: Coordinate
@@ -91,17 +92,15 @@ class Reduction:
 
     @property
     def size(self) -> int:
-        """How many entries a table has."""
         return self.blocks * self.bits.size * self.words.size
 
     @property
     def bitmap_bytes(self) -> int:
-        """The size of one level."""
-        return self.blocks * (self.words.size * lanes(Axis(1, self.bits.size)) * LANE // 8 + 5)
+        word_bytes = lanes(Axis(1, self.bits.size)) * LANE // 8
+        return self.blocks * (self.words.size * word_bytes + BLOCK_OVERHEAD)
 
     @property
     def class_bytes(self) -> int:
-        """The size of what leads from a block to its class, and back."""
         return 4 * self.all_blocks + 5 * self.blocks
 
     def _varies(self, axis: Coordinate) -> bool:
@@ -132,24 +131,36 @@ class Reduction:
         return 4 * self.all_blocks + 16 * self.routes + 2 * cells
 
     @property
-    def encoding(self) -> Encoding:
-        """How its table stores depths."""
-        return Encoding.choose(self.size, self.puzzle.reversible)
+    def symmetries(self) -> int:
+        return len(self.views)
 
-    def memory(self, table: bool) -> int:
-        """The bytes needed for a census, or for a `table` of the usual depth."""
-        entries = entry_bytes(self.size, self.encoding.width(20))
-        return 2 * self.bitmap_bytes + self.class_bytes + (entries + self.class_bytes) * table
+    def member_images(self, axis: Coordinate) -> Array:
+        """[symmetry, member] -> the label that a member of an axis's order group becomes."""
+        return label_changes(self.views, moving_parts(self.puzzle)[axis.part], axis.labels)[0]
+
+    def space(self, context: Context) -> "ReducedSpace":
+        from permsearch.tables.reduced.reduced_space import ReducedSpace
+
+        return ReducedSpace(self, context)
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "type": "reduction",
+            "layout": self.layout.describe(),
+            "axes": [(a.kind, a.part, a.labels, a.size) for a in (self.bits, self.words)],
+            "views": [(v.slots[:, 0].tolist(), v.values.tolist()) for v in self.views],
+        }
 
     @property
     def seconds(self) -> float:
-        """Roughly the processor time that sweeping it takes."""
         bits, words, moves = self.bits.size, self.words.size, len(self.puzzle.moves)
         count = lanes(Axis(1, bits))
-        shuffling = moves * ((words + 4) * count**2 + (bits + words) // 2) * _SHUFFLE
-        probing = words * (moves * 2 * count * _SCAN + bits * _PROBES * max(1, 12 / (moves + 1)))
-        each = moves * _LINK + min(shuffling, probing)
-        return _SET_UP + self.all_blocks * _CLASSIFY + self.blocks * each
+        shuffles = moves * ((words + 4) * count**2 + (bits + words) // 2)
+        scanning = moves * 2 * count * machine.WORD_SCAN
+        probing = bits * machine.STATE_PROBES * max(1, 12 / (moves + 1))
+        pulling = min(shuffles * machine.LANE_SHUFFLE, words * (scanning + probing))
+        classifying = machine.REDUCED_START + self.all_blocks * machine.BLOCK_CLASS
+        return classifying + self.blocks * (moves * machine.BLOCK_LINK + pulling)
 
 
 def label_changes(

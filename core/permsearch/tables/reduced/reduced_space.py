@@ -5,7 +5,12 @@ link is both together. Each kept block holds the truth about its own states, eve
 itself, and counts as many times as its class has blocks.
 """
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,12 +19,12 @@ from permsearch.jit.intrinsics import CONTROL_BYTES
 from permsearch.jit.threads import in_threads, slices
 from permsearch.model.context import Context
 from permsearch.permutation.cases import Case
-from permsearch.tables.bitmaps.spaces import Level, LinkedSpace, read_only
+from permsearch.permutation.pieces import Board
+from permsearch.tables.bitmaps.spaces import Bitmap, LinkedSpace, read_only
 from permsearch.tables.numbering import compiling
 from permsearch.tables.reduced.arrays import BlockMaps
 from permsearch.tables.reduced.block_classes import BlockClasses
 from permsearch.tables.reduced.block_maps import AxisAction, Transition, axis_action, undone
-from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction
 from permsearch.tables.reduced.reduced_layout import ReducedLayout, symmetry_bits
 from permsearch.tables.reduced.reduced_space_kernel import (
     ROW_BITS,
@@ -30,19 +35,22 @@ from permsearch.tables.reduced.reduced_space_kernel import (
 )
 from permsearch.tables.store.files import Payload
 
+if TYPE_CHECKING:
+    from permsearch.tables.reduced.choose_reduction import Coordinate, Reduction
+
 _BATCH_IMAGES = 1 << 17  # some ms of ranking
 _SLICE_STATES = 1 << 25  # states times moves in one call: some ms of work
 _LINK_STATES = 1024  # making a link takes as long as moving so many states
 
 
 class ReducedSpace(LinkedSpace):
-    """`numbering` numbers its states. `codes` and `kept` are the arrays that it describes."""
+    """The kept blocks of a `Reduction`. `ReducedLayout` explains the arrays `codes` and `kept`."""
+
+    numbering: ReducedLayout
 
     def __init__(self, reduction: Reduction, context: Context) -> None:
         puzzle, layout, views = reduction.puzzle, reduction.layout, reduction.views
         super().__init__(puzzle, layout)
-        follow.load()
-        pull_classes.load()
         self.reduction, self._symmetries = reduction, compiling.view_steps(views, puzzle.pieces)
         self.symmetry_bits, self._identity = symmetry_bits(len(views)), Case.identity(layout.slots)
         codes, kept, self._class_sizes = self._classify(context)
@@ -50,7 +58,7 @@ class ReducedSpace(LinkedSpace):
         appendix = np.concatenate([each.ravel().view(np.uint8) for each in (codes, kept, maps)])
         self.codes = appendix[: codes.nbytes].view(np.uint32)
         self.kept, self.blocks = kept, len(kept)
-        self.numbering = ReducedLayout(
+        self.numbering = self.table_numbering = ReducedLayout(
             layout, len(kept), len(views), puzzle.pieces.value_count, Payload(appendix.data)
         )
         self.own_bytes = appendix.nbytes
@@ -115,7 +123,7 @@ class ReducedSpace(LinkedSpace):
         return np.stack([codes >> self.symmetry_bits, words, bits], axis=-1, dtype=np.int32)
 
     def block_classes(self, context: Context) -> BlockClasses:
-        """The same numbering, as a search looks it up."""
+        """Its numbering in the form that a pattern database is looked up by."""
         still, cases = (
             compiling.steps([[self._identity]], self.puzzle.pieces),
             len(self.puzzle.cases),
@@ -132,7 +140,7 @@ class ReducedSpace(LinkedSpace):
         classes, tables = self.codes >> self.symmetry_bits, [*self._maps.bits, *self._maps.words]
         return BlockClasses.of(self.layout, classes.astype(np.int64), list(rows), tables)
 
-    def pull(self, links: Array, source: Level, target: Level) -> None:
+    def pull(self, links: Array, source: Bitmap, target: Bitmap) -> None:
         lanes = self.word_length // 2
         shuffle_cost = (self.words + 8) * lanes**2 + self.bits + self.words // 2
         scratch = np.empty(self.words, np.int32), np.empty(lanes**2 * CONTROL_BYTES, np.uint8)
@@ -146,6 +154,9 @@ class ReducedSpace(LinkedSpace):
         own: Array = (number * self.capacity + place)[self.kept[number] == block]
         return own
 
-    def count(self, level: Level) -> int:
+    def states(self, indices: Iterable[int]) -> Iterator[Board]:
+        return chain.from_iterable(map(self.numbering.states, indices))
+
+    def count(self, level: Bitmap) -> int:
         sizes = self._class_sizes[level.first : level.first + len(level.filled)]
         return int(np.einsum("i,i->", level.filled, sizes, dtype=np.int64))

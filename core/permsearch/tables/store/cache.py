@@ -19,6 +19,7 @@ from permsearch.tables.store.files import (
     Payload,
     StoredFile,
 )
+from permsearch.tables.store.fingerprints import REDUCED
 
 if TYPE_CHECKING:
     from permsearch.tables.numbering.numberings import Numbering
@@ -84,12 +85,16 @@ def _open(key: str, check: Check | None) -> Contents | None:
         file = StoredFile(_newest(key))
     except OSError:
         return None
-    if file.header.get("fingerprint") != key:
-        raise DamagedFileError("it belongs to another puzzle")
+    _require_name(file)
     contents = Contents(file.header, file)
     if check:
         check(contents)
     return contents
+
+
+def _require_name(file: StoredFile) -> None:
+    if file.header.get("fingerprint") != file.path.name.partition(".")[0]:
+        raise DamagedFileError("it belongs to another puzzle")
 
 
 def find(key: str | None, check: Check | None = None) -> Contents | None:
@@ -106,33 +111,44 @@ def obtain(
     context: Context,
     suspect: bool = False,
     check: Check | None = None,
+    reduced_key: str | None = None,
 ) -> Contents:
     """The stored table, or one built now and stored if that is possible.
 
     Of several processes that want one table, one builds it while the others wait. If the stored one
-    is `suspect`, all of it is verified first.
+    is `suspect`, all of it is verified first. With a `reduced_key`, a table that is reduced by
+    symmetry will do too, and that is its name. Only the built table tells which it is.
     """
     if key is None:
         return build()
-    if not suspect and (found := find(key, check)):
-        return found
+    names = [key, reduced_key] if reduced_key else [key]
+    for name in () if suspect else names:
+        if found := find(name, check):
+            return found
     with _locked(key, context):
-        try:
-            if found := _open(key, check):
-                found.payload.read(0, len(found.payload.data) if suspect else 0)
-                return found
-        except NewerFileError as error:
-            context.notice(f"building the table in memory: {path_of(key)} is kept, but {error}")
-            return build()
-        except DamagedFileError as error:
-            context.notice(f"rebuilding the damaged table {path_of(key)}: {error}")
+        for name in names:
+            try:
+                if found := _open(name, check):
+                    if suspect:
+                        found.payload.whole(context)
+                    return found
+            except NewerFileError as error:
+                context.notice(
+                    f"building the table in memory: {path_of(name)} is kept, but {error}"
+                )
+                return build()
+            except DamagedFileError as error:
+                context.notice(f"rebuilding the damaged table {path_of(name)}: {error}")
+                with suppress(OSError):  # the new one may take the other name
+                    path_of(name).unlink()
         built = build()
+        name = names[-1] if built.header.get("kind") == REDUCED else key
         if built.storable and not isinstance(built.payload, StoredFile):
             try:
-                path = save(key, built.header, len(built.payload.data), [built.payload.data])
+                path = save(name, built.header, len(built.payload.data), [built.payload.data])
                 return Contents(built.header, StoredFile(path))
             except OSError as error:
-                context.notice(f"the table cannot be stored as {path_of(key)}: {error.strerror}")
+                context.notice(f"the table cannot be stored as {path_of(name)}: {error.strerror}")
         return built
 
 
@@ -149,7 +165,7 @@ def save(key: str, header: dict[str, Any], size: int, pieces: Iterable[Buffer]) 
 
 @contextmanager
 def _locked(key: str, context: Context) -> Iterator[None]:
-    """With no writable folder there is no lock."""
+    """Hold a table's lock, waiting within the time limit. With no writable folder there is none."""
     from permsearch.tables.store.locks import held
 
     told = False
@@ -182,8 +198,7 @@ def listing(verify: bool = False) -> list[Stored]:
                 raise DamagedFileError("its writing was not finished")
             file = StoredFile(path)
             name, kind = file.header.get("name", name), file.header.get("kind", kind)
-            if file.header.get("fingerprint") != path.name.partition(".")[0]:
-                raise DamagedFileError("it belongs to another puzzle")
+            _require_name(file)
             if verify:
                 file.whole()
         except (DamagedFileError, OSError) as error:
@@ -193,9 +208,9 @@ def listing(verify: bool = False) -> list[Stored]:
 
 
 def clear() -> int:
-    """Delete the tables, and nothing else in the folder. Returns how many there were."""
+    """Delete the tables and our notes on them, and nothing else. Returns how many there were."""
     paths = _files()
-    for path in paths:
+    for path in [*paths, *folder().glob("checked/*.rules")]:
         try:
             path.unlink(missing_ok=True)
         except OSError as error:

@@ -1,4 +1,4 @@
-"""The file format of stored tables and of shards. docs/architecture.md lays it out.
+"""The file format of stored tables and of shards.
 
     magic, format version, header length, header checksum
     header: JSON
@@ -21,13 +21,14 @@ from typing import Any
 
 from xxhash import xxh3_64_intdigest
 
+from permsearch.model.context import Context
 from permsearch.model.errors import PermsearchError, writing
 
 FORMAT = 1
-CHUNK = 1 << 18
+CHUNK = 1 << 18  # bytes under one checksum: few enough that a single look-up stays instant
 _MAGIC = b"permsrch"
 _PREFIX = struct.Struct("<8sIIQ")
-_ALIGNMENT = 64
+_ALIGNMENT = 64  # the payload begins on a cache line
 
 Buffer = bytes | bytearray | memoryview
 
@@ -50,8 +51,12 @@ class Payload:
         """Some of the bytes, verified."""
         return self.data[start:stop]
 
-    def whole(self) -> memoryview:
-        """All the bytes, verified."""
+    def whole(self, context: Context | None = None) -> memoryview:
+        """All the bytes, verified. A slow disk may take minutes, so it heeds the time limit."""
+        if context:
+            for start in range(0, len(self.data), CHUNK):
+                context.report("verifying the table", None, start, len(self.data))
+                self.read(start, start + CHUNK)
         return self.read(0, len(self.data))
 
 
@@ -79,7 +84,7 @@ class StoredFile(Payload):
         if size != end + 8 * len(self._unchecked):
             raise DamagedFileError("it has the wrong length")
         super().__init__(mapped[self.offset : end])
-        self._checksums = mapped[end:]
+        self.checksums = mapped[end:]
 
     def read(self, start: int, stop: int) -> memoryview:
         for chunk in range(start // CHUNK, min(-(-stop // CHUNK), len(self._unchecked))):
@@ -90,7 +95,7 @@ class StoredFile(Payload):
 
     def verify(self, chunk: int, data: Buffer) -> None:
         """Raise unless `data` is what was written as that chunk."""
-        if _checksum(data, self._seed, chunk) != self._checksums[8 * chunk : 8 * chunk + 8]:
+        if _checksum(data, self._seed, chunk) != self.checksums[8 * chunk : 8 * chunk + 8]:
             raise DamagedFileError(f"chunk {chunk} fails its checksum")
 
 
@@ -99,7 +104,7 @@ def _checksum(data: Buffer, seed: int, chunk: int) -> bytes:
 
 
 def _chunks(pieces: Iterable[Buffer]) -> Iterable[Buffer]:
-    """The same bytes, cut at multiples of CHUNK."""
+    """The bytes of `pieces`, cut anew at multiples of CHUNK."""
     held = b""
     for piece in (memoryview(each) for each in pieces):
         start = -len(held) % CHUNK

@@ -16,12 +16,19 @@ from permsearch.permutation.cases import Case
 from permsearch.permutation.conditions import spelt_out
 from permsearch.permutation.puzzle import PermutationPuzzle
 
+REDUCED = "reduced distances"  # the kind of a table that is reduced by symmetry
+# A class's module is part of a stored name, so this stays as it is wherever `Variant` moves.
+_VARIANT = "permsearch.model.puzzle.Variant"
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
 @derived
 def fingerprint(puzzle: Puzzle[Any], kind: str = "distances", /) -> str | None:
-    """None for a hand-written puzzle without a version and a ranker: code cannot be compared."""
+    """The name of a puzzle's stored file of that `kind`.
+
+    A hand-written puzzle has one only if it declares a version and a ranker. Its name cannot follow
+    its code, so `rules_check.py` holds its table to that.
+    """
     if data := as_data(puzzle):
         if has_costs(data):
             priced = (
@@ -41,14 +48,15 @@ def fingerprint(puzzle: Puzzle[Any], kind: str = "distances", /) -> str | None:
     return None if essence is None else xxh3_128(_json([kind, essence]).encode()).hexdigest()
 
 
-def table_key(puzzle: Puzzle[Any], depth: int | None) -> str | None:
+def table_key(puzzle: Puzzle[Any], depth: int | None, reduced: bool = False) -> str | None:
     """The fingerprint of the distance table, complete or down to `depth`."""
-    return fingerprint(puzzle, "distances" if depth is None else f"distances to {depth}")
+    kind = REDUCED if reduced else "distances"
+    return fingerprint(puzzle, kind if depth is None else f"{kind} to {depth}")
 
 
 @derived
 def _written(puzzle: PermutationPuzzle, /) -> list[bytes]:
-    """Kept, since a query needs several fingerprints, and writing takes far longer than hashing."""
+    """The puzzle as JSON. A query needs several fingerprints, and writing is the slow part."""
     return [text.encode() for text in _data(puzzle)]
 
 
@@ -75,6 +83,8 @@ def _declared(puzzle: Puzzle[Any]) -> list[Any] | None:
     if puzzle.version is None or puzzle.ranker is None or has_costs(puzzle):
         return None
     code = f"{type(puzzle).__module__}.{type(puzzle).__qualname__}"
+    if code.startswith("permsearch.") and code.endswith(".Variant"):
+        code = _VARIANT
     goals = sorted(map(puzzle.format, puzzle.goals))
     moves = [move.name for move in puzzle.moves]
     name = Puzzle.name if isinstance(puzzle.name, RegisteredName) else puzzle.name

@@ -13,6 +13,8 @@ from time import strftime
 
 from filelock import FileLock, Timeout
 
+POLL = 0.05  # seconds between two looks at the limits, while waiting for a lock
+
 
 @contextmanager
 def held(path: Path, while_waiting: Callable[[str], None]) -> Iterator[None]:
@@ -21,7 +23,7 @@ def held(path: Path, while_waiting: Callable[[str], None]) -> Iterator[None]:
     lock, holder = FileLock(path), path.with_name(f"{path.name}.holder")
     while not lock.is_locked:
         try:
-            lock.acquire(timeout=0.2)
+            lock.acquire(timeout=POLL)
         except Timeout:
             while_waiting(f"{_name_in(holder)}. If that process has ended, delete {path}")
     try:
