@@ -102,7 +102,9 @@ def read_facelets(slots: Sequence[str], text: str) -> str:
     if in_reid_s_shape and 54 in sizes and set(facelets.upper()) <= set(_NET):
         places = (place for slot in _REID.split() for place in _places(3, slot))
         shown = dict(zip(places, facelets.upper(), strict=True))
-        return _pieces("".join(shown.get(n, s.face) for n, s in enumerate(_stickers(3))), slots)
+        return pieces_shown(
+            "".join(shown.get(n, s.face) for n, s in enumerate(_stickers(3))), slots
+        )
     if ":" in text or "?=" in text or len(slots) in (len(parts), len(facelets)):
         return text
     if len(facelets) not in sizes:
@@ -110,14 +112,14 @@ def read_facelets(slots: Sequence[str], text: str) -> str:
             raise InputError(f"expected {sizes[0]} facelets but got {len(facelets)}")
         return text
     try:
-        return _pieces(facelets, slots)
+        return pieces_shown(facelets, slots)
     except InputError:
         size = len(facelets) // 6
         reordered = "".join(facelets[size * "ULFRBD".index(face) :][:size] for face in _NET)
         # A mask shows too little to tell its order, and two swapped stickers spoil two slots.
         if "?" in facelets or _misfits(facelets, slots) <= 2 or _misfits(reordered, slots):
             raise
-        return _pieces(reordered, slots)
+        return pieces_shown(reordered, slots)
 
 
 def _misfits(facelets: str, slots: Sequence[str]) -> int:
@@ -129,7 +131,7 @@ def _misfits(facelets: str, slots: Sequence[str]) -> int:
     return sum(not fitting_pieces(_shown(slot, facelets, faces), slots) for slot in slots)
 
 
-def _pieces(facelets: str, slots: Sequence[str]) -> str:
+def pieces_shown(facelets: str, slots: Sequence[str]) -> str:
     """The pieces that facelets in the order URFDLB show."""
     width, faces = _WIDTHS[len(facelets)], _faces(facelets, slots)
     for place, colour in enumerate(facelets):

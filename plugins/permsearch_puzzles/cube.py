@@ -10,17 +10,10 @@ from typing import Literal
 
 from permsearch import InputError, PermutationPuzzle
 from permsearch_puzzles._cube_kinds import Cube, SliceCube, build
-from permsearch_puzzles._cube_turns import (
-    CORNERS,
-    EDGES,
-    OPPOSITE,
-    SEVEN_CORNERS,
-    SLICES,
-    Motion,
-    Turn,
-)
-from permsearch_puzzles._facelets import write_facelets
+from permsearch_puzzles._cube_turns import CORNERS, EDGES, OPPOSITE, SEVEN_CORNERS, SLICES, Turn
+from permsearch_puzzles._facelets import pieces_shown, write_facelets
 
+_EXAMPLE = "LUULUUBBURLLRRFBBFRRFFFUDDLRRUDDUDDDFFULLDLLBFFDRBBRBB"  # after R U F R2 U
 _PARTS = {
     "all": (CORNERS + EDGES, "The 3x3x3 cube, whose centres stay still."),
     "corners": (CORNERS, "The corners of a 3x3x3 cube."),
@@ -60,14 +53,13 @@ def _cube(
     kind: type[Cube], name: str, slots: Sequence[str], turns: dict[str, Turn], summary: str
 ) -> PermutationPuzzle:
     facelets = 54 if "UF" in slots else 24
-    example = _scrambled([turns[face].motion(slots) for face in "RUFRRU"], slots)
     return build(
         kind,
         slots,
         turns,
         name=name,
         description=f"{summary} {_NOTATION.format(facelets, ' '.join(slots), slots[0])}",
-        examples=[write_facelets(slots, example)],
+        examples=[write_facelets(slots, pieces_shown(_EXAMPLE, slots))],
         subgroups=["U,D,R2,L2,F2,B2"] * (slots == CORNERS + EDGES),  # Kociemba's
         named_goals=_steps() if slots == CORNERS + EDGES else {},
     )
@@ -92,10 +84,3 @@ def _steps() -> dict[str, list[str]]:
         "oll": [goal(two_layers, oriented=CORNERS + EDGES)],
         "eo": [goal((), oriented=EDGES)],
     }
-
-
-def _scrambled(motions: Sequence[Motion], slots: Sequence[str]) -> str:
-    lying = {slot: (slot, 0) for slot in slots}
-    for motion in motions:
-        lying |= {to: (lying[old][0], lying[old][1] + more) for old, (to, more) in motion.items()}
-    return " ".join(f"{piece}:{twist % len(piece)}" for piece, twist in lying.values())

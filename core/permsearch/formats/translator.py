@@ -91,7 +91,7 @@ class Translator:
         return translator
 
     def native(self, puzzle: PermutationPuzzle, tokens: list[Token]) -> str | Board:
-        """`tokens` as text, which may be a goal too, or as a state if `puzzle` reads other text."""
+        """`tokens` as text, which can be a goal too, or as a state if `puzzle` has a notation."""
         return write_tokens(tokens) if puzzle.read in (None, self) else puzzle.encode(tokens)
 
     def __call__(self, text: str) -> str:
@@ -138,7 +138,7 @@ class Translator:
         return labels[number]
 
     def numbers(self, orbit: int) -> list[int]:
-        """The number of each of the orbit's labels: the inverse of `label`."""
+        """The number, counting from 0, that a file gives each of the orbit's labels."""
         labels = self.puzzle.pieces.labels[orbit]
         if self._numeric[orbit]:
             return [int(label) - self.base for label in labels]

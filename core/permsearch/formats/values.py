@@ -49,7 +49,7 @@ def load_json(text: str) -> Any:
 
 
 def _number(text: str) -> float:
-    """JSON has one kind of number, so 3.0 is 3."""
+    """A decimal number, but 3.0 is the whole number 3, since JSON does not tell them apart."""
     return int(value) if (value := float(text)).is_integer() else value
 
 
@@ -77,7 +77,7 @@ def list_of(value: object, kind: type[T], what: str, length: int | None = None) 
     if length not in (None, len(items)):
         raise InputError(f"{what} must have {length} items, not {len(items)}")
     if kind is int and not all(type(item) is int and abs(item) < 10**9 for item in items):
-        raise InputError(f"{what} must hold only whole numbers, of at most nine digits")
+        raise InputError(f"{what} must hold only whole numbers, unquoted, of at most nine digits")
     return [expect(item, kind, f"each item of {what}") for item in items]
 
 
@@ -87,7 +87,7 @@ def optional_row(items: dict[str, Any], key: str, size: int) -> list[int]:
 
 
 def whole(value: object, what: str) -> int:
-    """A whole number that is small enough to mean something."""
+    """A whole number of at most nine digits."""
     if abs(number := expect(value, int, what)) >= 10**9:
         raise InputError(f"{what} is too large")
     return number
@@ -103,7 +103,7 @@ def table(value: object, keys: Collection[str], what: str) -> dict[str, Any]:
 
 
 def notice_other_keys(items: dict[str, Any], keys: Collection[str], where: str) -> None:
-    """In another program's format an unknown key is no error, but nor is it used."""
+    """Warn of the first few keys that are not among `keys`. Other programs' formats allow them."""
     for key in [key for key in items if key not in keys and key != "$schema"][:10]:
         notice(f"{where}: the key {excerpt(key)} is not used")
 

@@ -20,7 +20,7 @@ from permsearch.permutation.tokens import Token, as_piece, read_piece, write_tok
 
 Board = tuple[int, ...]
 ANY = -1  # in a goal: a slot that does not matter
-_MAX_VALUES = 1 << 16
+_MAX_VALUES = 1 << 16  # so that a slot's value fits two bytes
 _VALUE = r"""[^\s,;:/|\[\]()"'?=+]+"""
 
 
@@ -58,8 +58,8 @@ class Orbit:
 class Narrowed(Board):
     """A goal pattern in which some ANY slots accept only the values in `choices[slot]`.
 
-    Read as a plain pattern it accepts too much, so bounds drawn from that still hold. No search
-    meets one: `searchable` restates such goals as plain patterns.
+    Code that ignores `choices` sees a goal with more states, so its lower bounds still hold.
+    Searches never see one: such goals are first restated as plain patterns.
     """
 
     choices: Mapping[int, frozenset[int]]
@@ -213,14 +213,14 @@ class Pieces:
         """The state that `tokens` describe. In a `pattern`, `?` stands for any piece."""
         if len(tokens) != self.slots:
             plain = len(self.orbits) == 1 and not self.variables
-            detail = self._census(0, tokens, pattern) if plain else ""
+            detail = self._label_faults(0, tokens, pattern) if plain else ""
             raise InputError(
                 f"expected {self.slots} labels but got {len(tokens)}{detail and ': '}{detail}"
             )
         if self.variables:
             tokens = [self._numbered(slot, token, pattern) for slot, token in enumerate(tokens)]
         for orbit, span in enumerate(self.spans):
-            if fault := self._census(orbit, tokens[span.start : span.stop], pattern):
+            if fault := self._label_faults(orbit, tokens[span.start : span.stop], pattern):
                 raise InputError(fault)
         if pattern:
             return self._pattern(tokens)
@@ -297,7 +297,7 @@ class Pieces:
             self._require_twist(slot, token)
         return label * modulus + token.twist % own
 
-    def _census(self, orbit: int, tokens: Sequence[Token], pattern: bool) -> str:
+    def _label_faults(self, orbit: int, tokens: Sequence[Token], pattern: bool) -> str:
         """What is unknown, repeated or missing among one orbit's labels."""
         found = Counter(token.label for token in tokens)
         wanted = dict(zip(self.labels[orbit], self.counts[orbit], strict=True))

@@ -22,7 +22,7 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 _NUMBERS = r"[0-9]{1,9}(?:,[0-9]{1,9})*+"
 _CYCLES = rf"(?:\((?:{_NUMBERS})?\))++"
 _IDENTICAL = rf"\[(?:\[{_NUMBERS}\](?:,|(?=\])))*+\]"
-_MOVE = rf"{_CYCLES}|[^\W\d]\w*+"  # written out, or by its name
+_MOVE = rf"{_CYCLES}|\w++"  # written out, or by its name
 _MOVES = rf"(?:(?:{_MOVE})(?:,|(?=[\])])))*+"
 _LIST = rf"\[{_MOVES}\]|Group\((?:{_MOVES}|\[{_MOVES}\])\)"
 _QUESTION = r"(?:Size|Order)\s*\(\s*\w+\s*\)"  # which defines nothing

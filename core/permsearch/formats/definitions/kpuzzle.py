@@ -1,5 +1,6 @@
 """KPuzzle definitions, the JSON of cubing.js and twips, in today's and in older spellings."""
 
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +8,9 @@ from permsearch.formats.definitions import cayleypy
 from permsearch.formats.definitions.named_moves import (
     SpareNames,
     as_power,
-    is_kpuzzle_rotation,
+    is_rotation,
     listed,
-    own_name,
+    puzzle_name,
     resolve,
 )
 from permsearch.formats.input import notice, read_text
@@ -53,7 +54,7 @@ def parse(text: str, path: Path) -> PermutationPuzzle:
         if "orbits" not in data and "moves" not in data:
             raise InputError(
                 "a KPuzzle definition has 'orbits', 'defaultPattern' and 'moves', and one of "
-                "CayleyPy's has 'central_state' and 'generators'. "
+                "CayleyPy's has 'generators' or 'actions'. "
                 "A pattern goes after the definition, as the start or with --goal"
             )
         orbits = _orbits(required(data, "orbits"))
@@ -67,7 +68,9 @@ def parse(text: str, path: Path) -> PermutationPuzzle:
         generators, rotations = _choose(moves, own, pieces)
         translator = Translator(base=0)
         translator.puzzle = PermutationPuzzle(
-            name=own_name(expect(data.get("name") or "", str, "name"), path.name.partition(".")[0]),
+            name=puzzle_name(
+                expect(data.get("name") or "", str, "name"), path.name.partition(".")[0]
+            ),
             description=" ".join([_describe(moves, generators, rotations), *notes]),
             pieces=pieces,
             generators=generators,
@@ -101,18 +104,16 @@ def _orbits(data: object) -> list[Orbit]:
         named = [(name, expect(orbit, dict, f"orbit {name}")) for name, orbit in data.items()]
     else:
         named = [(required(orbit, "orbitName"), orbit) for orbit in list_of(data, dict, "orbits")]
-    orbits: dict[str, Orbit] = {}
+    orbits = []
     for name, orbit in named:
-        if expect(name, str, "orbitName") in orbits:
-            raise InputError(f"there are two orbits called {name}")
         with about(f"orbit {name}"):
             size = whole(required(orbit, "numPieces"), "numPieces")
             modulus = whole(required(orbit, "numOrientations", "orientations"), "numOrientations")
-        orbits[name] = Orbit(name, size, modulus)
+        orbits.append(Orbit(expect(name, str, "orbitName"), size, modulus))
     if not orbits:
         raise InputError("there must be at least one orbit")
-    at_most(sum(orbit.size for orbit in orbits.values()), MAX_SLOTS, "slots")
-    return list(orbits.values())
+    at_most(sum(orbit.size for orbit in orbits), MAX_SLOTS, "slots")
+    return orbits
 
 
 def _case(data: object, pieces: Pieces) -> Case:
@@ -132,7 +133,7 @@ def _case(data: object, pieces: Pieces) -> Case:
             if missing := set(range(orbit.size)).difference(origins):
                 raise InputError(f"the permutation counts from 0, and lacks {min(missing)}")
             if len(rows) > 2:
-                required(rows, *_TWIST_KEYS)
+                required(rows, *_TWIST_KEYS)  # which refuses the two spellings together
             twists = optional_row(rows, _TWIST_KEYS["orientation" in rows], orbit.size)
         source[span.start : span.stop] = [span.start + origin for origin in origins]
         twist[span.start : span.stop] = [amount % orbit.modulus for amount in twists]
@@ -169,11 +170,19 @@ def _moves(data: dict[str, Any], pieces: Pieces) -> tuple[dict[str, Cases], set[
     return moves, {names[name] for name in given}, notes
 
 
+def _is_rotation(name: str, moves: Container[str]) -> bool:
+    """Whether `name` is a rotation to twsearch, a power of one, or like `rv` beside a move `r`."""
+    family = name.rstrip("0123456789'")
+    axis = family.removesuffix("v")
+    like_a_move = axis != family and (axis in moves or axis.upper() in moves)
+    return is_rotation(name) or (axis != family and is_rotation(family)) or like_a_move
+
+
 def _choose(
     moves: dict[str, Cases], own: set[str], pieces: Pieces
 ) -> tuple[dict[str, Cases], list[str]]:
     """The generators and the rotations, neither of which the format marks."""
-    turned = {cases for name, cases in moves.items() if is_kpuzzle_rotation(name, moves)}
+    turned = {cases for name, cases in moves.items() if _is_rotation(name, moves)}
     if turned == set(moves.values()):
         turned = set()
     rotations = [name for name, cases in moves.items() if cases in turned]

@@ -1,4 +1,4 @@
-"""Moves that a file defines as sequences of its other moves, in any order."""
+"""What several formats share about moves: what their names mean, and sequences of them."""
 
 import re
 from collections import defaultdict
@@ -23,15 +23,7 @@ def is_rotation(name: str) -> bool:
     return bool(_ROTATION.fullmatch(name))
 
 
-def is_kpuzzle_rotation(name: str, moves: Container[str]) -> bool:
-    """cubing.js also has amounts, and names in lower case: `rv` turns the puzzle as `r` turns."""
-    family = name.rstrip("0123456789'")
-    axis = family.removesuffix("v")
-    like_a_move = axis != family and (axis in moves or axis.upper() in moves)
-    return is_rotation(name) or (axis != family and is_rotation(family)) or like_a_move
-
-
-def own_name(written: str, file: str) -> str:
+def puzzle_name(written: str, file: str) -> str:
     """The `written` name, or the file's if that is empty or PuzzleGeometry's placeholder."""
     return file if re.fullmatch(r"|PuzzleGeometryPuzzle|PG3D #[0-9]+", written) else written
 
@@ -50,7 +42,10 @@ def resolve(
     pieces: Pieces,
     subject: Callable[[str], str] = "move {}".format,
 ) -> dict[str, Cases]:
-    """`moves`, followed by the move that each of `sequences` amounts to."""
+    """`moves`, followed by the move that each of `sequences` amounts to.
+
+    Sequences may name each other in any order. `subject` says how a message names one.
+    """
     check_size(len(moves) + len(sequences), pieces)
     names = dict.fromkeys([*moves, *sequences])
     steps: dict[str, Steps] = {}
@@ -89,11 +84,11 @@ class SpareNames:
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
 
     def after(self, name: str, taken: Container[str]) -> str:
-        """The next one for `name` that is not `taken`."""
+        """The first spare name for `name` that is neither `taken` nor already handed out."""
         spares = (f"{name}_{number}" for number in self._numbers[name])
         return next(spare for spare in spares if spare not in taken)
 
 
 def listed(names: list[str]) -> str:
-    """Names as a description lists them."""
+    """Names for a message or a description, cut short after a few lines."""
     return " ".join(names[:80]) + f" and {len(names) - 80} more" * (len(names) > 80)

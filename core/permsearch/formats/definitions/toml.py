@@ -99,9 +99,7 @@ def _options(data: dict[str, Any], name: str) -> Options:
     """The options that can be given before the pieces are known."""
     at_most(len(data.get("named_goals", ())), _MOST_NAMED_GOALS, "named goals")
     keys = Options.__annotations__.keys() - {"aliases", "drawing", "costs"}
-    options: dict[str, Any] = {"name": name} | {
-        key: value for key, value in data.items() if key in keys
-    }
+    options = {"name": name, **{key: data[key] for key in keys & data.keys()}}
     options["orbits"] = [_orbit(*item) for item in data.get("orbits", {}).items()]
     if "metric" in data:
         options["metric"] = clean(data["metric"]).strip().lower()

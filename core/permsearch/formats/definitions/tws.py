@@ -10,7 +10,7 @@ from permsearch.formats.definitions.named_moves import (
     as_power,
     is_rotation,
     listed,
-    own_name,
+    puzzle_name,
     resolve,
 )
 from permsearch.formats.input import read_text
@@ -81,7 +81,7 @@ class _Sequence(NamedTuple):
 
 
 class _Definition:
-    """What the statements so far have said."""
+    """A definition that is being read, statement by statement."""
 
     def __init__(self, words: WordReader, name: str, ksolve: bool) -> None:
         self.words, self.name, self.ksolve = words, name, ksolve
@@ -102,7 +102,7 @@ class _Definition:
             name = " ".join(self.words.rest_of_line()).replace(" ,", ",")
             if self.named and name != self.name:
                 self.notes[f"An earlier Name line calls it {self.name}."] = None
-            self.name, self.named = own_name(name, self.name), own_name(name, "") != ""
+            self.name, self.named = puzzle_name(name, self.name), puzzle_name(name, "") != ""
         elif keyword == "Set":
             self._set()
         elif keyword in ("Solved", "StartState"):
@@ -233,7 +233,7 @@ class _Definition:
         barred = frozenset(rank - 1 for rank in ranks)
         self.forbidden[span[slot - 1]] = self.forbidden.get(span[slot - 1], barred) | barred
 
-    def _run_together_powers(self) -> dict[str, Cases]:
+    def _powers_of_numbered_moves(self) -> dict[str, Cases]:
         """The powers of a move such as R1, which twsearch spells R12 and we spell (R1)2."""
         powers: dict[str, Cases] = {}
         for name, cases in self.moves.items():
@@ -247,8 +247,8 @@ class _Definition:
         return powers
 
     def _named_moves(self) -> tuple[dict[str, Cases], set[str]]:
-        """Every move by its name, and the names of those that serve only in input."""
-        powers = self._run_together_powers()
+        """Every move by its name, and the names of those that only scrambles may use."""
+        powers = self._powers_of_numbered_moves()
         names: dict[str, object] = {**self.moves, **powers}
         sequences: dict[str, _Sequence] = {}
         for sequence in self.sequences:

@@ -1,4 +1,4 @@
-"""The notations in which people define a puzzle: cycles, lists, variables and SymPy's objects.
+"""The notations in which people define a puzzle: cycles, lists of slots, edges and variables.
 
 Read `definition.py` first.
 """

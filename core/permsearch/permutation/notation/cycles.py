@@ -57,7 +57,7 @@ def slot_in(span: range, number: int, base: int) -> int:
 
 
 def read_case(text: str, pieces: Pieces, base: int = 0) -> Case:
-    """The case that `text` describes. It may set nothing."""
+    """The one case that `text` describes, in which `:=` is not allowed."""
     read = partial(_read_condition, pieces=pieces, base=base)
     case, settings = _read_rule(text, pieces, base, read)
     if settings:
@@ -69,7 +69,7 @@ def read_move(texts: Sequence[str], pieces: Pieces, base: int = 0) -> Cases:
     """The cases of the move that has these rules."""
     read = cache(partial(_read_condition, pieces=pieces, base=base))  # rules repeat their tests
     rules = [_read_rule(text, pieces, base, read) for text in texts]
-    if any(settings for _, settings in rules):  # while the cases are numbered as they were written
+    if any(settings for _, settings in rules):  # now, so that a message numbers them as written
         require_exclusive([case for case, _ in rules], pieces)
     cases: list[Case] = []
     for case, settings in rules:
@@ -213,7 +213,7 @@ def _read_values(word: str, slot: int, number: str, pieces: Pieces) -> frozenset
 
 
 def write_case(case: Case, pieces: Pieces) -> str:
-    """The text that `read_move` reads back."""
+    """`case` in cycle notation, with its guard."""
     variables = [slot for slot in case.moved if pieces.orbits[pieces.orbit_of[slot]].values]
     words = [_write_change(case, slot, pieces) for slot in variables]
     orbit = -1 if len(pieces.orbits) > 1 else 0
@@ -238,7 +238,7 @@ def _write_change(case: Case, slot: int, pieces: Pieces) -> str:
 
 
 def write_conditions(guard: Guard, pieces: Pieces) -> list[str]:
-    """The texts that `read_move` reads back after `if`, and `read_condition` as forbidden."""
+    """Each condition of `guard` as `SLOT=LABEL,LABEL`, for an `if` or a forbidden position."""
     texts = []
     for slot, labels in guard:
         number, sign = pieces.orbit_of[slot], "=" if labels else "!="
