@@ -1,5 +1,8 @@
 """Pattern databases never overestimate, and a bad one is never believed."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+from time import sleep
 from unittest.mock import patch
 
 import pytest
@@ -8,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import permsearch
-from permsearch import Context, PermsearchError, PermutationPuzzle
+from permsearch import Context, Limits, PermsearchError, PermutationPuzzle
 from permsearch.heuristics.patterns import database
 from permsearch.heuristics.patterns.database_sets import database_sets
 from permsearch.permutation import symmetries
@@ -147,6 +150,74 @@ def test_a_database_that_is_cleared_while_it_loads_is_built_again():
 
     with patch.object(store, "obtain", obtain):
         assert permsearch.patterns(permsearch.load("sliding:3x3"), 6_000) and cleared[0]
+
+
+def test_rivals_leave_the_memory_of_databases_that_load_slowly():
+    """The read stalls, until the planner's blind search has had a turn and asked for memory."""
+    stored = sum(each.size for each in permsearch.patterns(ring(11), "200K"))
+    left, offered, reads = 2 << 20, [], []
+
+    def stalled(file, context, real=database._loaded):
+        while not offered:
+            sleep(0.001)
+            context.report("waiting for the disk", None, 0)
+        reads.append(file.path)
+        return real(file, context)
+
+    def require(context, size, what, *advice, real=Context.require):
+        if not reads and what == "the search":
+            offered.append(context.spare_memory)
+        real(context, size, what, *advice)
+
+    puzzle, limits = ring(11), Limits(memory=stored + left, time=60)
+    start = 5, 4, 3, 2, 1, 0, 6, 7, 8, 9, 10
+    with (
+        patch.object(database, "_loaded", stalled),
+        patch.object(Context, "require", require),
+        patch("permsearch.heuristics.patterns.database_sets.FIRST_BUDGET", 20_000),
+        patch("permsearch.solving.shares.HEAD_START", 0.1),
+    ):
+        result = permsearch.solve(puzzle, start, limits=limits)
+    assert max(offered) <= left and len(set(reads)) == len(reads)
+    assert result.length == permsearch.solve(puzzle, start, strategy="bidirectional").length
+
+
+def test_a_symmetry_that_fixes_every_move(tmp_path):
+    """A die that turns about its three axes, beside a ring. The symmetry swaps opposite faces."""
+    (file := tmp_path / "die.toml").write_text(
+        """
+        goal = "a b c d e f / 1 2 3 4 5 6 7 8 9 10 11 12"
+        metric = "powers"
+        orbits = { DIE = 6, RING = 12 }
+        [moves]
+        A = "DIE (1 2 5 3)"
+        B = "DIE (0 1 4 5)"
+        C = "DIE (0 2 4 3)"
+        L = "RING (0 1 2 3 4 5 6 7 8 9 10 11)"
+        X = "RING (0 1)"
+        """
+    )
+    puzzle = permsearch.load(str(file))
+    with patch("permsearch.heuristics.patterns.choose_abstractions._LEAST_REDUCED", 0):
+        heuristic = heuristic_of(puzzle, 50_000)
+    for state in permsearch.random_states(puzzle, 20, seed=0, distance=3):
+        assert 0 < heuristic(state) <= 3
+
+
+def test_a_wait_for_another_thread_s_databases_heeds_the_time_limit():
+    puzzle, building, answered = ring(7), Event(), Event()
+
+    def stall(_):
+        building.set()
+        assert answered.wait(60)
+
+    with ThreadPoolExecutor() as pool:
+        built = pool.submit(permsearch.patterns, puzzle, 400, progress=stall)
+        assert building.wait(60)
+        settings = {"strategy": "idastar", "heuristic": "patterns", "limits": Limits(time=0.05)}
+        result = permsearch.solve(puzzle, puzzle.home[::-1], **settings)
+        answered.set()
+        assert result.status == "limit" and built.result()
 
 
 def stopping_early(levels, _):

@@ -8,7 +8,6 @@ from permsearch.model.context import Context, own_heuristic
 from permsearch.model.errors import InputError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.limits import parse_size
-from permsearch.model.priced import priced
 from permsearch.model.puzzle import Puzzle
 
 
@@ -47,11 +46,12 @@ def gap(puzzle: Puzzle[Any], context: Context) -> Heuristic:
 
 def patterns(puzzle: Puzzle[Any], context: Context, size: str | None = None) -> Heuristic:
     """Pattern databases of at most SIZE bytes, or else of a size that grows with the search."""
-    sets = database_sets(require_data(puzzle))
+    data = require_data(puzzle)
+    sets = database_sets(data)
     if size is None:
-        return priced(sets.heuristic(context), puzzle)
+        return sets.heuristic(context).priced(data)
     if (budget := parse_size(size)) < 1:
         raise InputError("its size must be at least 1 byte")
     if budget > context.memory:
         context.require(budget, "a set of patterns this large")
-    return priced(sets.of_size(budget, context), puzzle)
+    return sets.of_size(budget, context).priced(data)

@@ -11,9 +11,9 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.numbering.compiling import backward_steps, step_batch
 
-_WALKS, _STEPS = 4, 100
-_TRIES = 1_000
-_CELLS = 4_000_000  # states times slots
+_WALKS, _STEPS = 4, 100  # enough to tell two views apart, in some milliseconds of Python
+_TRIES = 1_000  # ways to fill a goal's open slots, in case all are forbidden
+_CELLS = 4_000_000  # a cap on a ball's states times slots, for large puzzles
 
 
 def _goals(puzzle: PermutationPuzzle) -> list[tuple[int, ...]]:

@@ -57,10 +57,6 @@ class IdaStar(CompiledStrategy):
             from permsearch.search.compiled import term_deepening
 
             return term_deepening.idastar(puzzle, start, heuristic, context)
-        if has_costs(puzzle):
-            from permsearch.search.compiled import priced_deepening
-
-            return priced_deepening.idastar(puzzle, start, heuristic, context)
         from permsearch.search.compiled import deepening
 
         return deepening.idastar(puzzle, start, context)

@@ -17,7 +17,6 @@ from permsearch.model.costs import least_cost
 from permsearch.model.derived import derived
 from permsearch.model.errors import InputError, MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
-from permsearch.model.priced import priced
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -128,7 +127,7 @@ class HeuristicChoice:
             return terms
         context.check()
         try:
-            databases = priced(self._sets.heuristic(context), self._puzzle)
+            databases = self._sets.heuristic(context).priced(self._puzzle)
         except MemoryLimitError:
             if self.terms(context) is NO_HEURISTIC:
                 raise

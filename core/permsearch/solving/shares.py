@@ -27,8 +27,11 @@ TABLE_PRICE = 0.7
 
 #: The next length takes about so many times as long as all before it, so databases grow early.
 NEXT_LENGTH = 3
-#: Nodes in the last length, below which the next is not worth dividing among threads.
-ONE_THREAD_NODES = 50_000
+#: The compiled walk on trial gets so many times the seconds of the walk in Python, since it usually
+#: wins. After the walk in Python has finished a length first, it is the other way round.
+TRIAL_SHARE = 5.0
+#: Seconds for which it runs alone, where it is likely to win: enough for most listings.
+TRIAL_HEAD_START = 1.0
 
 # `quick`. First rounds are counted in nodes, so that they end alike on every machine.
 

@@ -1,4 +1,4 @@
-"""Move pruning loses no shortest solution, and threads divide a pass."""
+"""Move pruning loses no shortest solution, threads divide a pass, and costs need few passes."""
 
 from unittest.mock import patch
 
@@ -9,9 +9,13 @@ import permsearch
 from permsearch import Context, Limits
 from permsearch.search.compiled.move_pruning import move_pruning, successors
 from permsearch.testing import puzzles
-from tests.oracles import true_distances
+from tests.oracles import ring, true_costs, true_distances
 
 SMALL = puzzles(max_slots=8, max_states=6_000)
+
+
+def tiny_slices():
+    return patch.multiple("permsearch.search.compiled.deepening", _QUOTA=64, _ONE_THREAD_NODES=8)
 
 
 @given(SMALL)
@@ -48,9 +52,40 @@ def test_pruning_finds_the_cube_s_branching_and_the_sliding_parity():
 def test_threads_divide_a_pass(threads):
     puzzle, limits = permsearch.load("sliding:3x3"), Limits(threads=threads)
     permsearch.patterns(puzzle, 250)
-    with (
-        patch("permsearch.search.compiled.deepening._QUOTA", 64),
-    ):
+    with tiny_slices():
         for start, length in (("867254301", 31), ("234150768", 19)):
             result = permsearch.solve(puzzle, start, strategy="idastar", limits=limits)
             assert result.length == length and puzzle.is_goal(puzzle.play(result.moves, start))
+
+
+def cheapest(puzzle, start, heuristic, threads=1):
+    """The time limit turns a hang into a failure."""
+    limits = Limits(threads=threads, time=60)
+    settings = {"strategy": "idastar", "engine": "compiled", "heuristic": heuristic}
+    result = permsearch.solve(puzzle, start, limits=limits, **settings)
+    assert (result.engine, result.optimal) == ("compiled", True)
+    return result
+
+
+@pytest.mark.parametrize("heuristic", ["patterns", "patterns:size=20", "manhattan", "gap", "none"])
+def test_a_move_that_costs_a_million_needs_no_pass_for_each_unit(heuristic):
+    puzzle = ring(5, "abcde").with_costs({"X": 1_000_000})
+    result = cheapest(puzzle, "edcba", heuristic)
+    assert result.cost == 4_000_004 and result.generated < 1_000_000
+
+
+@pytest.mark.parametrize("heuristic", ["patterns:size=200", "misplaced", "none"])
+@pytest.mark.parametrize(("size", "metric"), [(9, "quarter"), (45, "one-way")])
+def test_cheap_moves_do_not_go_round_a_long_cycle(heuristic, size, metric):
+    """Move pruning remembers too few moves to see these cycles."""
+    puzzle = ring(size, ["a", "b", *"c" * (size - 2)], metric).with_costs({"X": 1_000_000})
+    result = cheapest(puzzle, puzzle.play("X L"), heuristic)
+    assert result.cost == 1_000_000 + (1 if metric == "quarter" else size - 1)
+
+
+@pytest.mark.parametrize("costs", [{"X": 7}, {"L": 3, "X": 2}, {"L": 2, "X": 2}, {"L'": 50}])
+def test_threads_find_the_cheapest_of_solutions_of_many_lengths(costs):
+    puzzle = ring(5).with_costs(costs)
+    with tiny_slices():
+        for start, cost in list(true_costs(puzzle).items())[1::11]:
+            assert cheapest(puzzle, start, "patterns:size=20", threads=3).cost == cost

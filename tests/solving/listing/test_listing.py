@@ -17,6 +17,11 @@ ENGINES = "python", "compiled"
 TINY = puzzles(max_slots=5, max_states=150)
 FEWER = settings(max_examples=settings().max_examples // 2)
 RANDOM = st.randoms(use_true_random=True)
+LONG_TURNS = st.builds(
+    lambda order, metric: ring(order, ["a", "b", *"c" * (order - 2)], metric),
+    st.integers(5, 8),
+    st.sampled_from(["powers", "powers", "quarter"]),
+)
 U_PERM = "R U' R U R U R U' R' U' R2"
 
 
@@ -89,7 +94,7 @@ def test_both_engines_list_every_solution_in_order(puzzle, random, slack, wrong)
 
 
 @FEWER
-@given(TINY, RANDOM)
+@given(TINY | LONG_TURNS, RANDOM)
 def test_canonical_solutions_leave_out_no_shortest_way_to_do_anything(puzzle, random):
     start, distance = near_start(puzzle, random)
     every, effect = simple_paths(puzzle, start, distance + 2), unsorted_or_padded(puzzle)[1]
@@ -117,16 +122,18 @@ def test_canonical_solutions_are_those_with_no_padding_and_no_moves_out_of_order
 
 
 @FEWER
-@given(TINY, RANDOM)
+@given(TINY | LONG_TURNS, RANDOM)
 def test_free_and_banned_moves(puzzle, random):
+    """A generator stands for all its powers, and a power for itself alone."""
     start, _ = near_start(puzzle, random)
     moves = {move.name: move for move in puzzle.moves}
+    generator_of = puzzle._expanded.generator_of
     options = {
-        option: random.sample(list(puzzle.generators), random.randint(0, 1))
+        option: random.sample(list(moves), random.randint(0, 1))
         for option in ("free_before", "free_after", "not_first", "not_last")
     }
     before, after, first, last = (
-        {name for name in moves if puzzle._expanded.generator_of.get(name, name) in given}
+        {name for name in moves if {name, generator_of.get(name)} & set(given)}
         for given in options.values()
     )
     assume(len(before | first) < len(moves) > len(after | last))
@@ -171,8 +178,9 @@ def test_threads_and_a_change_of_engine_keep_the_order():
     expected = simple_paths(puzzle, start, true_distances(puzzle)[start] + 5)
     with (
         patch("permsearch.search.compiled.deepening._QUOTA", 64),
-        patch("permsearch.solving.listing.walks._ONE_THREAD", 0),
-        patch("permsearch.solving.listing.listing._FIRST_DATABASES", 0.002),
+        patch("permsearch.search.compiled.deepening._ONE_THREAD_NODES", 0),
+        patch("permsearch.search.compiled.deepening._MOST_WAITING", 3),
+        patch("permsearch.model.machine.DATABASES_START", 0.002),
     ):
         results = list(permsearch.solutions(puzzle, start, slack=5, limits=Limits(threads=3)))
         assert [each.moves for each in results] == expected and results[-1].engine == "compiled"
@@ -218,6 +226,19 @@ def test_a_hand_written_puzzle_has_the_same_canonical_solutions():
     assert 1 < len(expected) < len(listed(puzzle, "edcba", slack=2))
 
 
+def test_a_puzzle_with_its_own_successors_is_listed_by_those():
+    class NeverTwoFirst(ByHand):
+        def successors(self, state):
+            return [step for step in self._puzzle.successors(state) if step[1][0] != 2]
+
+    puzzle, start = NeverTwoFirst(ring(4)), (1, 3, 2, 0)
+    expected = simple_paths(puzzle, start, 24)
+    assert expected and listed(puzzle, start, slack="any") == expected
+    assert len(expected) < len(simple_paths(ring(4), start, 24))
+    with pytest.raises(InputError, match="overrides `successors`"):
+        listed(puzzle, start, canonical=True)
+
+
 def test_free_moves_of_a_hand_written_puzzle():
     options = {"free_before": "fill-large", "free_after": ["to-small"]}
     first = next(permsearch.solutions(Jugs(), "0 0", **options))
@@ -231,6 +252,16 @@ def test_a_hand_written_puzzle_takes_a_banned_last_move_with_another_goal():
     expected = listed(puzzle, "bacd", **options)
     assert listed(ByHand(puzzle), "bacd", **options) == expected
     assert expected
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_power_does_not_stand_for_its_own_inverse(engine):
+    five = PermutationPuzzle.from_cycles({"A": "(0 1 2 3 4)"}, "abcde", metric="powers")
+    start = five.play("A2")
+    for option in ("not_first", "not_last"):
+        assert listed(five, start, engine=engine, **{option: "A2"}) == [("A2'",)]
+    for option in ("free_before", "free_after"):
+        assert listed(five, start, engine=engine, **{option: "A2"}) == [("A2",) * 4]
 
 
 def test_a_generator_stands_for_its_powers_and_not_for_a_namesake():

@@ -25,9 +25,10 @@ from permsearch.tables.store.encodings import PADDING, entry_bytes
 #: For an orbit and a label: its class (0 is "the rest"), and the modulus that it keeps.
 Classes = Mapping[tuple[int, int], tuple[int, int]]
 LEAST_RECORDED = 4  # bits an entry, until the depths are known
-_MOST_GOALS = 200_000
+_MOST_GOALS = 200_000  # abstract goal states: each is listed in Python, to start the sweep
 _QUICK_SECONDS = 0.5  # a sweep this short is not worth a search for larger blocks
 _MOST_BLOCKS = 1 << 21  # so that their codes stay in the processor's cache
+# Of the reduced designs within 3% of the fewest entries, so many are compared by their speed.
 _NEARLY_LEAST, _MOST_DESIGNS = 1.03, 8
 
 
@@ -55,7 +56,7 @@ class Abstraction(NamedTuple):
         return cls(tuple(merge), width)
 
     def describe(self) -> dict[str, Any]:
-        """As JSON."""
+        """Its fields as JSON. Their names are part of the format of stored sets."""
         return self._asdict()
 
     @classmethod
@@ -127,6 +128,7 @@ class Projection:
         return best if best and fields.feasible(best.layout) else None
 
     def _unreduced_designs(self) -> list[Design]:
+        """The plain sweep, after one in other blocks if that is over twice as fast."""
         layout, width = plan(self.puzzle, self._last), self.abstraction.width
         dense = Dense.numbered(self.puzzle, layout)
         if self._last:

@@ -10,25 +10,21 @@ from permsearch.heuristics.patterns.abstractions import Abstraction, Classes
 from permsearch.heuristics.patterns.candidates import home_slots
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import roles
+from permsearch.permutation.structure import blanks
 
-_WIDTH = 6
-_MOST_TABLES = 24
+_WIDTH = 6  # bits an entry: rounding a depth down would be paid for in every table of the sum
+_MOST_TABLES = 24  # each is one more look-up for every child
 
 
 def blank_of(puzzle: PermutationPuzzle) -> int | None:
     """The label of the one piece that every move swaps with another, if there is such a piece."""
-    pieces = puzzle.pieces
-    blanks: set[int] = set()
-    if len(pieces.orbits) > 1 or pieces.orbits[0].modulus > 1:
+    pieces, found = puzzle.pieces, blanks(puzzle)
+    swaps = all(len(case.moved) == 2 and len(case.guard) == 1 for case in puzzle.cases)
+    if len(found) != 1 or not swaps or len(pieces.orbits) > 1 or pieces.orbits[0].modulus > 1:
         return None
-    for case in puzzle.cases:
-        if len(case.moved) != 2 or len(case.guard) != 1 or case.guard[0][0] not in case.moved:
-            return None
-        blanks |= case.guard[0][1]
-    if len(blanks) != 1 or len(set(roles(puzzle)[0])) != 2 or len(pieces.labels[0]) < 3:
-        return None
-    blank = blanks.pop()
-    return blank if pieces.counts[0][blank] == 1 else None
+    ((_, blank),) = found
+    alone = pieces.counts[0][blank] == 1 and len(set(roles(puzzle)[0])) == 2
+    return blank if alone and len(pieces.labels[0]) >= 3 else None
 
 
 def choose(

@@ -1,4 +1,8 @@
-"""The abstractions worth trying for one set of pieces, and how many entries each would take."""
+"""The abstractions worth trying for one set of pieces, and how many entries each would take.
+
+An abstraction sorts labels into classes, and tells only the classes apart. It is chosen for each
+`Unit` on its own, such as a cube's corners, and `merit.py` puts the choices together.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,8 +16,9 @@ from permsearch.tables.numbering.choose_layout import Shape, shapes
 
 #: For each label of a unit: its class (0 is "the rest"), and the modulus that it keeps.
 UnitClasses = dict[int, tuple[int, int]]
-_MOST_SUBSETS = 24
-_MOST_SUPPORTS = 16
+# Caps on the sets of slots that are tried as a class, and on the moves that they are drawn from.
+# Each costs a projection, and the moves of a large puzzle are mostly symmetric to the first few.
+_MOST_SUBSETS, _MOST_SUPPORTS = 24, 16
 
 
 class Unit(NamedTuple):
@@ -24,7 +29,7 @@ class Unit(NamedTuple):
 
     @property
     def labels(self) -> list[int]:
-        """Its labels."""
+        """The labels of all its parts, each once."""
         return list(dict.fromkeys(label for part in self.parts for label in part.copies))
 
     def size(self, classes: UnitClasses) -> int:

@@ -1,4 +1,16 @@
-"""Choosing abstractions within a budget, from the puzzle's data alone."""
+"""Choosing abstractions within a budget, from the puzzle's data alone. The plain policy is:
+
+    if the whole puzzle's table fits: return [that]
+    if every move swaps the blank with one piece: return disjoint tables that add (`additive.py`)
+    chosen = those that the puzzle suggests, as far as they fit
+    while len(chosen) < 3:
+        chosen.append(the best by `merit.py` that fits what is left of the budget)
+
+The first takes nearly all the budget, and the later ones are small tables for the pieces that it
+ignores. `_best_first` also picks the bits of an entry, and whether symmetry reduces the table.
+
+A change here cannot make an answer wrong, nor orphan a stored set, which lists its abstractions.
+"""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +18,8 @@ from collections.abc import Iterator
 from permsearch.heuristics.patterns import additive
 from permsearch.heuristics.patterns.abstractions import Abstraction, Classes, Projection
 from permsearch.heuristics.patterns.candidates import home_slots
-from permsearch.heuristics.patterns.merit import Ranking
+from permsearch.heuristics.patterns.merit import AbstractionRanking
+from permsearch.model import machine
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError
 from permsearch.permutation import symmetries
@@ -14,8 +27,9 @@ from permsearch.permutation.notation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.numbering.choose_layout import index_size, shapes
 
-_MOST_PATTERNS = 3
-_LEAST_SECONDS, _SECONDS_A_BYTE = 0.5, 1.2e-7  # of processor time, that a table may take to build
+_MOST_PATTERNS = 3  # each is one more look-up for the children that survive the others
+_LEFT_FOR_NEXT = 32  # a table leaves one part in so many of the budget
+_SLOWEST_BUILD = 3  # times the usual cost of a byte: the escalation has paid for no slower table
 _CRAMPED = 1 << 28  # entries: from here on, fewer bits for each buy a larger abstraction
 _LEAST_REDUCED = 8 << 20  # bytes: a smaller table is built sooner than a symmetric one is chosen
 _MOST_REDUCED_TRIES = 24  # finding that a reduced abstraction does not fit takes 0.1 s
@@ -47,11 +61,11 @@ def choose(puzzle: PermutationPuzzle, budget: int, context: Context) -> list[Abs
             return [exact]
     if summed := additive.choose(puzzle, suggested, budget, fit):
         return summed
-    ranking = Ranking(puzzle, context)
+    ranking = AbstractionRanking(puzzle, context)
     chosen: list[Abstraction] = []
     for number in range(len(suggested) + _MOST_PATTERNS):
         is_last = number == len(suggested) + _MOST_PATTERNS - 1
-        room = budget if is_last else budget - budget // 32  # leave a little for the next
+        room = budget if is_last else budget - budget // _LEFT_FOR_NEXT
         if number < len(suggested):
             options = iter(forms(suggested[number], _width(room, ranking.growth), room))
         else:
@@ -73,7 +87,11 @@ def _may_reduce(puzzle: PermutationPuzzle, room: int, context: Context) -> bool:
 
 
 def _best_first(
-    puzzle: PermutationPuzzle, ranking: Ranking, room: int, leading: bool, context: Context
+    puzzle: PermutationPuzzle,
+    ranking: AbstractionRanking,
+    room: int,
+    leading: bool,
+    context: Context,
 ) -> Iterator[Abstraction]:
     """The abstractions that should fit in `room` bytes, the most promising first.
 
@@ -107,7 +125,7 @@ def _width(room: int, growth: float) -> int:
     """Enough bits an entry for the depths that a table of `room` bytes is likely to have."""
     if (depth := _depth(room, growth)) < _FAST_DEPTH and 2 * room >= _CRAMPED:
         return 3
-    return min(8, max(4, int(1.4 * depth).bit_length()))
+    return min(8, max(4, int(1.4 * depth).bit_length()))  # the last levels grow more slowly
 
 
 def _bytes(
@@ -120,7 +138,8 @@ def _bytes(
     context.report("choosing pattern databases", None, 0)
     if design is None or design.layout.size == 1 or design.size > room:
         return None
-    slow = design.form.seconds > _LEAST_SECONDS + room * _SECONDS_A_BYTE
+    allowed = machine.DATABASES_START + _SLOWEST_BUILD * room * machine.DATABASE_BYTE
+    slow = design.form.seconds > allowed
     return design.size if design.fits(context) and not slow else None
 
 

@@ -27,6 +27,7 @@ from permsearch.tables.store.files import DamagedFileError, Payload, StoredFile
 from permsearch.tables.store.fingerprints import fingerprint
 
 IMPOSSIBLE = 1 << 16  # the bound of a state that the abstraction cannot solve
+LOADING = "loading a pattern database"
 _TAIL = 0.03  # of the states: fewer than this are not worth a code, or a look
 # With only three depths to tell apart, the shares of the states that may lie above and below them.
 _FEW, _LUMPED = 0.005, 0.12
@@ -58,8 +59,10 @@ class PatternDatabase:
     """One database, wholly verified and in memory. `bounds[code]` is what an entry proves."""
 
     def __init__(
-        self, puzzle: PermutationPuzzle, abstraction: Abstraction, context: Context
+        self, puzzle: PermutationPuzzle, abstraction: Abstraction, context: Context, held: int = 0
     ) -> None:
+        """Load it, or build and store it. The rest of its set has `held` bytes so far."""
+        self._held = held
         self.projection, self.width = Projection(puzzle, abstraction), abstraction.width
         self.additive = abstraction.blank is not None
         self._kind = "reduced pattern" if abstraction.reduced else "pattern"
@@ -80,10 +83,11 @@ class PatternDatabase:
         self.reach = _top(self.counts)
         self.total, self.complete, self.size = sum(self.counts), True, len(payload.data)
         self.path: Path | None = payload.path if isinstance(payload, StoredFile) else None
-        stored = isinstance(payload, StoredFile)
-        self.entries = (
-            _loaded(payload, context) if stored else np.frombuffer(payload.data, np.uint8)
-        )
+        if isinstance(payload, StoredFile):
+            context.require(max(context.claimed, self._held + self.size), LOADING)
+            self.entries = _loaded(payload, context)
+        else:
+            self.entries = np.frombuffer(payload.data, np.uint8)
         self.classes: BlockClasses | None = None
         if self.projection.abstraction.reduced:
             self.classes = BlockClasses.described(header["numbering"], self.entries)
@@ -175,7 +179,7 @@ def _layout(header: dict[str, Any]) -> Layout:
 
 
 def check_header(contents: Contents) -> None:
-    """Refuse a stored database that cannot be right. Release 1.0 wrote some unsound layouts."""
+    """Refuse a stored database that cannot be right, since the kernel reads it unchecked."""
     header = contents.header
     layout = _layout(header)
     if not layout.sound:
@@ -186,9 +190,8 @@ def check_header(contents: Contents) -> None:
         raise DamagedFileError("its header does not describe its entries")
 
 
-def _loaded(file: Payload, context: Context) -> Array:
+def _loaded(file: StoredFile, context: Context) -> Array:
     """A copy rather than the mapping: NumPy asks for huge pages, which random reads need."""
-    assert isinstance(file, StoredFile)
     entries = np.empty(len(file.data), np.uint8)
     try:
         source = file.path.open("rb", buffering=0)
@@ -200,5 +203,5 @@ def _loaded(file: Payload, context: Context) -> Array:
             piece = entries.data[first : first + files.CHUNK]
             source.readinto(piece)
             file.verify(chunk, piece)
-            context.report("loading a pattern database", None, first, len(entries))
+            context.report(LOADING, None, first, len(entries))
     return entries

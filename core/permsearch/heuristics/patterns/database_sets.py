@@ -1,4 +1,8 @@
-"""The sets of pattern databases of one puzzle: those that are stored, and the one in memory."""
+"""The sets of pattern databases of one puzzle: those that are stored, and the one in memory.
+
+A search starts with the strongest stored set that fits, or else builds a small one. Once searching
+has cost as much as a larger set would (see `solving/escalation.py`), it calls `grow`.
+"""
 
 from __future__ import annotations
 
@@ -21,11 +25,11 @@ if TYPE_CHECKING:
     from permsearch.heuristics.patterns.database import PatternDatabase
     from permsearch.heuristics.patterns.lookup import DatabaseHeuristic
 
-FIRST_BUDGET = 4 << 20  # bytes
-# Sets with a reduced database are listed apart, where a release that knows none does not look.
+FIRST_BUDGET = 4 << 20  # bytes: built in under a second
+# The kinds of the two stored lists of sets: without a reduced database, and with one.
 _KINDS = {False: "pattern sets", True: "reduced pattern sets"}
-_REDUCED_WORTH = 4  # in bytes of a set that is not reduced
-_GROWTH = 16
+_REDUCED_WORTH = 4  # a reduced set is taken to prune like a plain one of so many times its size
+_GROWTH = 16  # from one set to the next, so that all the earlier ones cost little beside the last
 _BYTES_A_CELL = 128  # for each slot and value: the look-ups' weights
 
 
@@ -48,30 +52,28 @@ class DatabaseSets:
 
     def heuristic(self, context: Context) -> DatabaseHeuristic:
         """The set in use: the one in memory, a stored one, or a small one built now."""
-        with self._lock:
+        with context.holding(self._lock):
             if self._current.size > context.memory or self._reduced > context.limits.symmetry:
                 self._current.drop()
             if current := self._current.use(context):
                 return current
             jit.load()
+            from permsearch.heuristics.patterns.abstractions import Abstraction
+            from permsearch.heuristics.patterns.database import check_header
+
             for stored in self._fitting(context):
-                from permsearch.heuristics.patterns import database
-
-                files = (cache.find(key, database.check_header) for key in stored["files"])
-                with suppress(MemoryLimitError):  # from rebuilding a damaged table
+                files = (cache.find(key, check_header) for key in stored["files"])
+                with suppress(MemoryLimitError):  # then a smaller set may do
                     if stored["files"] and all(files):
-                        from permsearch.heuristics.patterns import abstractions
-
-                        read = abstractions.Abstraction.described
-                        chosen = list(map(read, stored["abstractions"]))
-                        return self._install(chosen, stored["budget"], context)[0]
+                        chosen = list(map(Abstraction.described, stored["abstractions"]))
+                        return self._install(chosen, stored["budget"], context, stored["size"])[0]
             self.build(min(FIRST_BUDGET, context.memory // 4), context)
             assert self._current.value
             return self._current.value
 
     def of_size(self, budget: int, context: Context) -> DatabaseHeuristic:
         """The best set that takes at most `budget` bytes, which then is the one in use."""
-        with self._lock:
+        with context.holding(self._lock):
             if self._budget != budget or not self._current.value:
                 self.build(budget, context)
             return self.heuristic(context)
@@ -85,7 +87,7 @@ class DatabaseSets:
 
     def grow(self, context: Context) -> None:
         """Move to the next larger set, if it can be built."""
-        with self._lock:
+        with context.holding(self._lock):
             try:
                 if budget := self.next_budget(context):
                     self.build(budget, context)
@@ -95,7 +97,7 @@ class DatabaseSets:
     def build(self, budget: int, context: Context) -> list[PatternDatabase]:
         """Build, store and use the best set that takes at most `budget` bytes."""
         pieces = self._puzzle.pieces
-        with self._lock, context.building() as builder:
+        with context.holding(self._lock), context.building() as builder:
             self._current.drop()  # the old tables make room for the new
             if (weights := _BYTES_A_CELL * pieces.slots * pieces.value_count) > FIRST_BUDGET:
                 builder.require(weights, "looking up pattern databases for this many slots")
@@ -134,16 +136,24 @@ class DatabaseSets:
         ]
 
     def _install(
-        self, chosen: list[Abstraction], budget: int, context: Context
+        self, chosen: list[Abstraction], budget: int, context: Context, size: int = 0
     ) -> tuple[DatabaseHeuristic, list[PatternDatabase]]:
-        from permsearch.heuristics.patterns.database import PatternDatabase
+        """Load or build the `chosen` databases, and make them the set in use.
 
-        puzzle, database = self._puzzle, PatternDatabase
+        Their `size`, where it is known, is claimed before any is read. A slow disk gives the rival
+        searches of a race many turns, in which they would take the same memory.
+        """
+        from permsearch.heuristics.patterns.database import LOADING, PatternDatabase
+        from permsearch.heuristics.patterns.lookup import DatabaseHeuristic
+
+        databases: list[PatternDatabase] = []
         with context.building() as builder, jit.running(builder):
-            databases = [database(puzzle, each, builder) for each in chosen]
-            from permsearch.heuristics.patterns import lookup
-
-            heuristic = lookup.DatabaseHeuristic(puzzle, databases, builder)
+            builder.require(size, LOADING)
+            for each in chosen:
+                held = sum(database.size for database in databases)
+                databases.append(PatternDatabase(self._puzzle, each, builder, held))
+            heuristic = DatabaseHeuristic(self._puzzle, databases, builder)
+            builder.require(0, LOADING)  # from here on, they count among the tables in use
         self._budget, self.searched = budget, 0
         self._reduced = any(each.reduced for each in chosen)
         return self._current.keep(heuristic, heuristic.size, context), databases
@@ -151,5 +161,5 @@ class DatabaseSets:
 
 @derived
 def database_sets(puzzle: PermutationPuzzle) -> DatabaseSets:
-    """The puzzle's own, which every search of it shares. They count moves, whatever those cost."""
+    """The sets that every search of `puzzle` shares. They count moves, whatever those cost."""
     return database_sets(puzzle.with_costs({})) if has_costs(puzzle) else DatabaseSets(puzzle)

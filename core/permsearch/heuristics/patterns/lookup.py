@@ -1,6 +1,7 @@
 """A set of pattern databases as one heuristic, for the python engine and for the kernel."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from permsearch.heuristics.patterns.database import IMPOSSIBLE, PatternDatabase
 from permsearch.jit.arrays import LOOK_UP, STAGE, Array, CompiledDatabases, LookUps
 from permsearch.jit.intrinsics import LANES
 from permsearch.model.context import Context
+from permsearch.model.costs import least_cost
 from permsearch.model.heuristic import Heuristic
 from permsearch.permutation import symmetries
 from permsearch.permutation.cases import inverse
@@ -23,9 +25,9 @@ from permsearch.tables.numbering import compiling, fields
 from permsearch.tables.numbering.choose_layout import plan
 from permsearch.tables.numbering.fields import Field
 
-_MOST_LANES = 64
+_MOST_LANES = 64  # fields of the first table's views: each is a sum that every node carries
 _MOST_STAGES = 30  # each has a bit in a 32-bit mask
-_MOST_DELTAS = 32 << 20  # bytes
+_MOST_DELTAS = 32 << 20  # bytes of `LookUps.deltas`, which grow with the moves, values and lanes
 
 
 class _LookUp(NamedTuple):
@@ -44,16 +46,21 @@ class _Stage(NamedTuple):
 
     reads: list[_LookUp]
     unchanged: frozenset[int] = frozenset()  # the cases that cannot change their sum
-    family: int = (
-        0  # the length of the run of stages, ending here, that is a family: see _idle_cases
-    )
+    family: int = 0  # the length of the family of stages that ends here, if one does
 
 
 class DatabaseHeuristic(Heuristic):
-    """The bound is the largest of the stages' sums."""
+    """A set of databases, each read through some views of the state. In its plain form it is:
+
+        max(sum(database[view(state)] for database, view in stage) for stage in stages)
+
+    A view is a symmetry, perhaps after inverting the state. A run of stages is a *family* if every
+    move leaves the goal alone in one of them. If all its sums are 9, the distance is at least 10.
+    """
 
     name = "patterns"
     admissible = True
+    _move_cost = 1
 
     def __init__(
         self, puzzle: PermutationPuzzle, databases: Sequence[PatternDatabase], context: Context
@@ -77,6 +84,15 @@ class DatabaseHeuristic(Heuristic):
     @property
     def compiled_databases(self) -> CompiledDatabases:
         return self._compiled
+
+    def priced(self, puzzle: PermutationPuzzle) -> "DatabaseHeuristic":
+        """A bound on the cost of solving `puzzle`, in which each move counts as its cheapest.
+
+        It shares these tables, and its `compiled_databases` still count moves.
+        """
+        priced = copy(self)
+        priced._move_cost = least_cost(puzzle)
+        return priced
 
     def _value_table(self, database: PatternDatabase) -> Array:
         """[slot, value]: the value as the database's layout knows it."""
@@ -128,6 +144,7 @@ class DatabaseHeuristic(Heuristic):
         return _LookUp(database, view, [Field(field.weights[seen], field.table) for field in own])
 
     def _seen(self, database: PatternDatabase, view: View, state: Board) -> Board:
+        """The abstract state that `database` is asked for, through `view`."""
         return tuple(self._values[database][np.arange(len(state)), view.of(state)].tolist())
 
     def _idle_cases(self, database: PatternDatabase, view: View) -> frozenset[int]:
@@ -146,8 +163,15 @@ class DatabaseHeuristic(Heuristic):
         )
 
     def _compile(self, terms: list[Field], databases: Sequence[PatternDatabase]) -> LookUps:
+        """The stages as the kernel reads them. `terms` are the fields of all the look-ups."""
         tables = {id(field.table): field.table for field in terms}
         starts = dict(zip(tables, np.cumsum([0, *map(len, tables.values())]), strict=False))
+        # Codes past a database's depth are unused, and must not count as its highest bound.
+        bounds = [
+            bound if bound == IMPOSSIBLE else min(bound, len(database.counts) - 1)
+            for database in databases
+            for bound in database.bounds
+        ]
         firsts = np.cumsum([0, *(len(database.bounds) for database in databases)])
         reads, stages, lane = [], [], 0
         reduced, *classes = _class_tables(databases)
@@ -171,7 +195,7 @@ class DatabaseHeuristic(Heuristic):
             np.array([starts[id(field.table)] for field in terms], np.int64),
             np.concatenate([np.zeros(0, np.int64), *tables.values()]),
             np.array(reads, LOOK_UP),
-            np.array([bound for database in databases for bound in database.bounds], np.int32),
+            np.array(bounds, np.int32),
             np.array(stages, STAGE),
             unchanged,
             *classes,
@@ -201,7 +225,7 @@ class DatabaseHeuristic(Heuristic):
         )
 
     def rules_out(self, start: Board) -> bool:
-        return not self._admits(start) or self(start) >= IMPOSSIBLE
+        return not self._admits(start) or self(start) >= IMPOSSIBLE * self._move_cost
 
     def of_all(self, states: Array) -> Array:
         totals, best = [], np.zeros(len(states), np.int64)
@@ -209,10 +233,10 @@ class DatabaseHeuristic(Heuristic):
             totals.append(np.sum([read.bounds(states) for read in stage.reads], axis=0))
             least = np.min(totals[-stage.family :], axis=0) if stage.family else 0
             best = np.maximum(best, np.maximum(totals[-1], least + (least > 0)))
-        return best
+        return best * self._move_cost
 
     def __call__(self, state: Board) -> int:
-        """The reference for the kernel."""
+        """The bound of one state, in plain Python. Tests hold the kernel to it."""
         arrays = self._compiled.tables
         keys = arrays.field_starts + self._compiled.sums(state)[: len(arrays.field_starts)]
         terms, totals, best = iter(arrays.field_tables[keys].tolist()), [], 0
@@ -228,7 +252,7 @@ class DatabaseHeuristic(Heuristic):
             totals.append(total)
             least = min(totals[-stage.family :]) if stage.family else 0
             best = max(best, total, least and least + 1)
-        return best
+        return best * self._move_cost
 
 
 def _class_tables(

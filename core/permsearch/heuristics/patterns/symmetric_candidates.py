@@ -14,20 +14,20 @@ from permsearch.heuristics.patterns.candidates import Unit, UnitClasses
 from permsearch.jit.arrays import Array
 from permsearch.model.derived import derived
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.permutation.symmetries import symmetric, symmetry_group
+from permsearch.permutation.symmetries import products, symmetric
 from permsearch.tables.reduced.choose_reduction import label_changes
 
 #: Some of `symmetric(puzzle)`, by their numbers.
 Subgroup = frozenset[int]
 
 _MOST_JOINS = 4_000  # of a subgroup with one more symmetry: about a fifth of a second
-_MOST_GROUPINGS = 200
+_MOST_GROUPINGS = 200  # for one subgroup and unit: each costs a projection, so more are sampled
 
 
 @derived
 def subgroups(puzzle: PermutationPuzzle) -> list[list[Subgroup]]:
     """The subgroups of the symmetries in classes of conjugates, the largest subgroups first."""
-    table = _products(puzzle)
+    table = products(puzzle)
     inverses, everything = table.argmin(axis=1), np.arange(len(table))
     cyclic = {_generated(table, [0, member]): member for member in range(1, len(table))}
     found, known = [[frozenset([0])]], {frozenset([0]), frozenset(range(len(table)))}
@@ -40,18 +40,8 @@ def subgroups(puzzle: PermutationPuzzle) -> list[list[Subgroup]]:
     return sorted([[frozenset(range(len(table)))], *found], key=lambda some: -len(some[0]))
 
 
-def _products(puzzle: PermutationPuzzle) -> Array:
-    """[a, b]: the number of symmetry a and then b.
-
-    Symmetries are told apart by what they do to the moves. Of those that do the same, the first
-    stands for all.
-    """
-    cases = np.array(symmetry_group(puzzle).cases, np.int32).reshape(len(symmetric(puzzle)), -1)
-    number = {row.tobytes(): n for n, row in reversed(list(enumerate(cases)))}
-    return np.array([[number.get(row.tobytes(), 0) for row in cases[:, first]] for first in cases])
-
-
 def _generated(table: Array, members: Sequence[int]) -> Subgroup:
+    """The subgroup that `members` generate, in a group with this `table` of products."""
     held, inside = np.array(members), np.zeros(len(table), bool)
     inside[held] = True
     while True:

@@ -21,9 +21,10 @@ from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.pieces import ANY
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.structure import blanks
 from permsearch.tables.numbering.compiling import forward_steps
 
-_FAR = 1 << 60
+_FAR = 1 << 60  # stands for no way home; two of them add up within 64 bits
 
 Pair = tuple[int, int]
 
@@ -143,16 +144,8 @@ def _counted(puzzle: PermutationPuzzle) -> Array:
     Counting the blank would add only one piece to the sum, but raise what every move can take off.
     """
     pieces = puzzle.pieces
-    needed = [
-        {
-            (pieces.orbit_of[slot], *labels)
-            for slot, labels in case.guard
-            if len(labels) == 1 and case.source[slot] != slot
-        }
-        for case in puzzle.cases
-    ]
     table = np.ones((pieces.slots, pieces.value_count), bool)
-    for orbit, label in set.intersection(*needed) if needed else ():
+    for orbit, label in blanks(puzzle):
         modulus = pieces.orbits[orbit].modulus
         table[pieces.spans[orbit], label * modulus : (label + 1) * modulus] = False
     return table

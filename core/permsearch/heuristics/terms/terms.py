@@ -23,8 +23,9 @@ from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.numbering.compiling import forward_steps
 
-LARGEST_TERM = 1 << 24
-_MOST_ENTRIES, _ENTRY_BYTES = 1 << 25, 32
+LARGEST_TERM = 1 << 24  # so that the difference of two fits a kernel's 32-bit entries
+_MOST_ENTRIES = 1 << 25  # more take many seconds to work out
+_ENTRY_BYTES = 32  # with the copies that NumPy makes on the way
 TASK = "deriving a heuristic"
 
 Table = Sequence[Sequence[int]] | Array
@@ -92,7 +93,7 @@ class Terms(Heuristic):
         self.rate = max((rate for rate in rates if rate > 0), default=Fraction(1))
 
     def __call__(self, state: Board) -> int:
-        """The reference for the kernels."""
+        """The estimate of one state, in plain Python. Tests hold the kernels to it."""
         slots, neighbours = self._lists
         total: int = sum(map(getitem, slots, state))
         total += sum([neighbours[state[high]][state[low]] for high, low in self._pairs])

@@ -1,4 +1,9 @@
 """The compiled engine of each strategy: a Python driver, with its kernel beside it.
 
-Read `best_first.py` first.
+- `packed.py`: breadth-first and bidirectional search.
+- `best_first.py` and `beam.py`: the guided searches that remember states, in `nodes.py`.
+- `deepening.py` and `term_deepening.py`: IDA* over pattern databases, and over sums of terms. Both
+  skip the sequences that `move_pruning.py` rules out.
+
+`arrays.py` has what the drivers hand to the kernels. Read `best_first.py` first.
 """

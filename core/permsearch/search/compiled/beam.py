@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import CANDIDATE
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
@@ -10,6 +9,8 @@ from permsearch.model.heuristic import Heuristic
 from permsearch.model.result import Result
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import no_solution
+from permsearch.search.compiled.arrays import BEAM_CHILD, UNLIMITED
 from permsearch.search.compiled.beam_kernel import (
     BATCH,
     count_runs,
@@ -17,11 +18,10 @@ from permsearch.search.compiled.beam_kernel import (
     make_states,
     rate_children,
 )
-from permsearch.search.compiled.nodes import Nodes
-from permsearch.search.compiled.term_rules import UNLIMITED, as_terms, expansions_a_call
-from permsearch.search.exhaustion import no_solution
+from permsearch.search.compiled.nodes import SearchTree
+from permsearch.search.compiled.term_rules import as_terms, expansions_a_call
 
-_CANDIDATE_BYTES = 2 * CANDIDATE.itemsize + 26  # with its share of the sorting
+_CHILD_BYTES = 2 * BEAM_CHILD.itemsize + 26  # with its share of the sorting
 _SHORTLIST = 3  # times the width: enough, unless most of the best children are not new
 
 
@@ -33,7 +33,7 @@ def search(
     width: int,
     fewest_runs: bool = False,
 ) -> Result:
-    """As `search.beam`.
+    """Keep the `width` new children of least g + h at each depth, until a level holds a goal.
 
     `fewest_runs` breaks the ties of a gap heuristic. A run is two or more consecutive pieces with
     no gap between them. Of states with equally many gaps, the one with the fewest runs has the most
@@ -52,6 +52,8 @@ def search(
 
 
 class _Beam:
+    """A beam search in progress. `level` is the range of the nodes that it kept last."""
+
     def __init__(
         self,
         puzzle: PermutationPuzzle,
@@ -60,12 +62,12 @@ class _Beam:
         context: Context,
         width: int,
     ) -> None:
-        self.nodes, self.level = Nodes(puzzle, start, heuristic, context), range(1)
+        self.nodes, self.level = SearchTree(puzzle, start, heuristic, context), range(1)
         self.filled = self.cut = False  # whether the width, and the depth limit, left out a state
         self.gaps: tuple[Array, Array] | None = None  # see `Terms.gaps`
         self._context, self._width, self._moves = context, width, len(puzzle.moves)
         self._parents_a_call, self._slots = expansions_a_call(puzzle), len(start)
-        self._candidates, self._count = np.empty(0, CANDIDATE), 0
+        self._candidates, self._count = np.empty(0, BEAM_CHILD), 0
         if not self.nodes.incremental:
             self.nodes.store.nodes["excess"] = 0  # so that a total starts as the cost alone
 
@@ -96,6 +98,7 @@ class _Beam:
         return None
 
     def _break_ties(self, order: Array, pairs: Array, apart: Array) -> None:
+        """Sort the rows of `order` that have equal totals by their number of runs."""
         nodes, best = self.nodes, self._candidates[order]
         runs, child = np.empty(len(best), np.int64), np.empty(self._slots, np.uint16)
         for part in slices(len(best), self._parents_a_call * self._moves + 1):
@@ -114,7 +117,7 @@ class _Beam:
             len(self.level) * self._moves, 2 * shortlist + self._parents_a_call * self._moves
         )
         room = max(room, len(candidates))
-        nodes.make_room(min(self._width, room) + BATCH, room * _CANDIDATE_BYTES)
+        nodes.make_room(min(self._width, room) + BATCH, room * _CHILD_BYTES)
         candidates.resize(room, refcheck=False)
         self._count, cutoff, counts = 0, UNLIMITED, np.zeros(2, np.int64)
         for part in slices(len(self.level), self._parents_a_call):

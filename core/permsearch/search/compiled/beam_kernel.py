@@ -3,12 +3,19 @@
 A sum of terms rates a child from its parent, so only the children that are kept are ever made.
 """
 
-from permsearch.heuristics.terms.arrays import Candidates, CompiledTerms, Store, TermRules
+from permsearch.heuristics.terms.arrays import CompiledTerms
 from permsearch.jit.arrays import Bytes2, Ints2, Longs1, Shorts1, Shorts2
 from permsearch.jit.options import Typed
 from permsearch.jit.stepping import solved, step
-from permsearch.search.compiled.nodes_kernel import find_or_add, unpack, write_child
-from permsearch.search.compiled.term_rules_kernel import change, estimate, next_legal
+from permsearch.search.compiled.arrays import BeamChildren, TermRules, TreeArrays
+from permsearch.search.compiled.nodes_kernel import (
+    change,
+    estimate,
+    find_or_add,
+    next_legal,
+    unpack,
+    write_child,
+)
 
 BATCH = 32  # children that are written before any is looked up, so that cache misses overlap
 
@@ -17,11 +24,11 @@ BATCH = 32  # children that are written before any is looked up, so that cache m
 def rate_children(
     rules: TermRules,
     terms: CompiledTerms,
-    store: Store,
+    store: TreeArrays,
     first: int,
     end: int,
     cutoff: int,
-    found: Candidates,
+    found: BeamChildren,
     counts: Longs1,
 ) -> int:
     """Write the children of the nodes `first:end` whose totals are below `cutoff`.
@@ -48,7 +55,9 @@ def rate_children(
 
 
 @Typed
-def make_states(rules: TermRules, store: Store, candidates: Candidates, states: Shorts2) -> None:
+def make_states(
+    rules: TermRules, store: TreeArrays, candidates: BeamChildren, states: Shorts2
+) -> None:
     """Write the state of each candidate, for a heuristic that is no sum of terms."""
     for row in range(len(candidates)):
         unpack(store, candidates[row].parent)
@@ -58,8 +67,8 @@ def make_states(rules: TermRules, store: Store, candidates: Candidates, states: 
 @Typed
 def count_runs(
     rules: TermRules,
-    store: Store,
-    candidates: Candidates,
+    store: TreeArrays,
+    candidates: BeamChildren,
     pairs: Ints2,
     apart: Bytes2,
     child: Shorts1,
@@ -79,7 +88,7 @@ def count_runs(
 
 @Typed
 def keep_new(
-    rules: TermRules, store: Store, candidates: Candidates, order: Longs1, full: int
+    rules: TermRules, store: TreeArrays, candidates: BeamChildren, order: Longs1, full: int
 ) -> None:
     """Add the new states among `candidates[order]`, until the store has `full` nodes."""
     for first in range(0, len(order), BATCH):

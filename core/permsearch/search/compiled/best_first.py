@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import ENTRY, FRONTIER, Frontier
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.model.heuristic import Heuristic
 from permsearch.model.result import Result
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.base import no_solution
+from permsearch.search.compiled.arrays import ENTRY, FRONTIER, UNLIMITED, Frontier
 from permsearch.search.compiled.best_first_kernel import advance
-from permsearch.search.compiled.nodes import Nodes
-from permsearch.search.compiled.term_rules import UNLIMITED, expansions_a_call
-from permsearch.search.exhaustion import no_solution
+from permsearch.search.compiled.nodes import SearchTree
+from permsearch.search.compiled.term_rules import expansions_a_call
 
 # Any heuristic but a sum of terms is evaluated for a batch of expansions at once. A batch may
 # expand nodes that A* would not, so it is kept to 1/32 of the expansions so far.
@@ -28,9 +28,8 @@ def search(
     greedy: bool = False,
 ) -> Result:
     """Expand nodes in order of g + `weight` * h, or if `greedy` of h alone."""
-    advance.load()
     context.reach(heuristic(start))
-    nodes, moves = Nodes(puzzle, start, heuristic, context), len(puzzle.moves)
+    nodes, moves = SearchTree(puzzle, start, heuristic, context), len(puzzle.moves)
     frontier = Frontier(
         np.zeros(1, FRONTIER), np.zeros(0, ENTRY), np.zeros(1, ENTRY), np.zeros(moves, np.int32)
     )
@@ -64,7 +63,8 @@ def search(
     return no_solution(context, cut=least_cut < UNLIMITED)
 
 
-def _make_room(nodes: Nodes, frontier: Frontier, children: int) -> None:
+def _make_room(nodes: SearchTree, frontier: Frontier, children: int) -> None:
+    """Grow the tree and the open list for so many more `children`."""
     progress, heap, fresh = frontier.progress[0], frontier.heap, frontier.fresh
     needed = int(progress["queued"] + progress["fresh"]) + children + 2
     entries = len(heap) if needed <= len(heap) else needed + needed // 8 + 256
@@ -73,7 +73,7 @@ def _make_room(nodes: Nodes, frontier: Frontier, children: int) -> None:
     fresh.resize(max(len(fresh), children), refcheck=False)
 
 
-def _least_total(nodes: Nodes, frontier: Frontier) -> int:
+def _least_total(nodes: SearchTree, frontier: Frontier) -> int:
     """The least cost plus estimate of any open node. One of them lies on a cheapest solution."""
     progress, least = frontier.progress[0], UNLIMITED
     for part in slices(int(progress["queued"]), 1 << 16):

@@ -1,10 +1,17 @@
 """Best-first search, with a binary heap. `search/astar.py` has the plain loop."""
 
-from permsearch.heuristics.terms.arrays import CompiledTerms, Frontier, Store, TermRules
+from permsearch.heuristics.terms.arrays import CompiledTerms
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import solved
-from permsearch.search.compiled.nodes_kernel import find_or_add, unpack, write_child
-from permsearch.search.compiled.term_rules_kernel import change, estimate, next_legal
+from permsearch.search.compiled.arrays import Frontier, TermRules, TreeArrays
+from permsearch.search.compiled.nodes_kernel import (
+    change,
+    estimate,
+    find_or_add,
+    next_legal,
+    unpack,
+    write_child,
+)
 
 
 @inlined
@@ -40,7 +47,7 @@ def _pop(frontier: Frontier) -> None:
 
 
 @inlined
-def _queue_fresh(terms: CompiledTerms, store: Store, frontier: Frontier) -> None:
+def _queue_fresh(terms: CompiledTerms, store: TreeArrays, frontier: Frontier) -> None:
     progress = frontier.progress[0]
     for row in range(progress.fresh):
         fresh, entry = frontier.fresh[row], frontier.heap[progress.queued + 1]
@@ -57,7 +64,7 @@ def _queue_fresh(terms: CompiledTerms, store: Store, frontier: Frontier) -> None
 
 @inlined
 def _expand(
-    rules: TermRules, terms: CompiledTerms, store: Store, frontier: Frontier, node: int
+    rules: TermRules, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, node: int
 ) -> None:
     """List as fresh the children of `node`, which is unpacked, that are new or now cheaper."""
     progress, parent, spare, children = frontier.progress[0], store.nodes[node], store.used[0], 0
@@ -82,7 +89,7 @@ def _expand(
 
 @Typed
 def advance(
-    rules: TermRules, terms: CompiledTerms, store: Store, frontier: Frontier, quota: int
+    rules: TermRules, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, quota: int
 ) -> None:
     """Expand up to `quota` nodes of the open list, or one batch, stopping at a goal.
 

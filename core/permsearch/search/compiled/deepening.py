@@ -1,73 +1,171 @@
-"""The driver of the IDA* kernel, and with it the compiled engine of `idastar`."""
+"""IDA* over pattern databases. `Descent` runs the kernel on one thread, and `Pass` on all of them.
+
+The databases count moves, so a pass looks for the solutions of one length. `idastar` runs passes
+for one solution, and `solving/listing/compiled.py` for all.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 
 import numpy as np
 
-from permsearch.jit.arrays import CURSOR, NODE, PASS, Array, CompiledDatabases, Stack
+from permsearch.heuristics.patterns.database import IMPOSSIBLE
+from permsearch.jit.arrays import Array, CompiledDatabases, LookUps
 from permsearch.jit.threads import in_threads
 from permsearch.model.context import Context
 from permsearch.model.result import Result
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.compiled.arrays import CURSOR, NODE, PASS, UNLIMITED, Stack
 from permsearch.search.compiled.deepening_kernel import descend
 from permsearch.search.compiled.move_pruning import MovePruning, move_pruning
+from permsearch.search.compiled.term_rules import move_names
 
 _QUOTA = 400_000  # nodes in one call: some tens of ms
-_QUOTA_CELLS = 200_000_000  # and times the slots and goals that each may have to go through
-_CHILDREN = 512  # in a batch
-_PARENTS = 64
-_SHARES = 8  # for each thread
-_SPLIT_NODES = 2_000  # at the depth where a pass is divided
+_QUOTA_CELLS = 200_000_000  # a cap on those nodes times (slots + goals), for large puzzles
+# A batch has enough children for their cache misses to overlap, and few enough to stay in cache.
+_BATCH_CHILDREN, _BATCH_PARENTS = 512, 64
+_ONE_THREAD_NODES = 50_000  # after a pass of fewer, the next is too short to be worth dividing
+_SHARES = 8  # for each thread, so that one that is done early finds more to do
+_SPLIT_NODES = 2_000  # at the depth where a pass is divided: enough for even shares
+_MANY_SOLUTIONS = 256  # where all are wanted, a slice ends at so many, to hand them out soon
+_MOST_WAITING = 100_000  # solutions held back for their order, before the threads ahead must wait
+_PAST_ALL = [UNLIMITED]  # a position that comes after every solution
 
 
 def idastar(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
-    """Raise the bound until a pass finds a solution, skipping depths of the wrong parity."""
+    """Try each length in turn, until even the cheapest moves would make it no cheaper than the best
+    solution so far. If all moves cost the same, that is at the first solution.
+
+    After the first solution, a pass follows only simple paths that could beat the best. Those are
+    finitely many, so the passes end even where one move costs a million times another.
+    """
     if puzzle.is_goal(start):
         return context.solved([])
-    descend.load()
     heuristic, pruning = context.heuristic(puzzle), move_pruning(puzzle, context)
     databases, parity = heuristic.compiled_databases, pruning.parity(start)
     assert databases is not None
-    bound, last_pass = max(1, context.lower_bound, heuristic(start)), 0
+    costs = np.array([move.cost for move in puzzle.moves for _ in move.cases], np.int64)
+    least, most = int(min(costs, default=1)), int(max(costs, default=1))
+    length = max(1, heuristic(start) // least, -(-context.lower_bound // most))
+    best: list[int] = []
+    best_cost, last_nodes = math.inf, 0
     while True:
-        bound += parity is not None and bound % 2 != parity
-        context.reach(bound)
-        threads, before = context.threads if last_pass > _QUOTA // 8 else 1, context.generated
-        if cases := _any_solution(pruning, databases, start, bound, threads, context):
-            return context.solved(puzzle.moves[pruning.steps.move_of[case]].name for case in cases)
-        bound, last_pass = bound + 1, context.generated - before
+        length += parity is not None and length % 2 != parity
+        if length * least >= best_cost:
+            break
+        context.reach(length * least)
+        search = Pass(
+            pruning,
+            databases,
+            start,
+            length,
+            context,
+            last_nodes,
+            many=least < most,
+            simple=bool(best),
+        )
+        if best:
+            search.allow(costs - least, int(best_cost) - 1 - length * least)
+        for found in search.slices():
+            for cases in found:
+                if (cost := int(costs[cases].sum())) < best_cost:
+                    best_cost, best = cost, cases
+                    search.allow(costs - least, cost - 1 - length * least)
+            if length * least >= best_cost:
+                break
+        if search.simple and not search.cut_short():
+            break
+        length, last_nodes = length + 1, search.generated
+    context.reach(int(best_cost))
+    return context.solved(move_names(puzzle, best))
 
 
-def _any_solution(
-    pruning: MovePruning,
-    databases: CompiledDatabases,
-    start: Board,
-    bound: int,
-    threads: int,
-    context: Context,
-) -> list[int] | None:
-    """The cases of a solution of `bound` moves. Threads work in rounds, so timing does not affect
-    which.
+class Pass:
+    """The search for the solutions of one length, divided among threads.
+
+    The threads work in rounds of counted nodes, so timing does not affect what is found first.
     """
-    shares = _SHARES * threads if threads > 1 else 1
-    waiting = list(range(shares))
-    active = [Descent(pruning, databases, bound, context, threads) for _ in range(threads)]
-    for descent in active:
-        descent.begin([start], bound, waiting.pop(0), shares)
-    while active:
-        in_threads(Descent.advance, active, threads)
+
+    def __init__(
+        self,
+        pruning: MovePruning,
+        databases: CompiledDatabases,
+        start: Board,
+        length: int,
+        context: Context,
+        last_nodes: float,
+        *,
+        many: bool,
+        simple: bool,
+    ) -> None:
+        """The pass before generated `last_nodes`. Unless `many` solutions are wanted, a slice ends
+        at its first. A `simple` solution visits no state twice, and no goal before its end.
+        """
+        self._start, self._length, self._context = start, length, context
+        self._tables, self.simple = databases.tables, simple
+        self.generated = self._deepest = 0
+        threads = context.threads if last_nodes > _ONE_THREAD_NODES else 1
+        wanted = _MANY_SOLUTIONS if many else 1
+        self._descents = [
+            Descent(pruning, databases, length, context, threads, wanted, simple)
+            for _ in range(threads)
+        ]
+
+    def allow(self, surcharges: Array, allowance: int) -> None:
+        """From now on, a simple pass leaves the paths whose cases' `surcharges` add up to more."""
+        for descent in self._descents:
+            descent.allow(surcharges, allowance)
+
+    def slices(self, in_order: bool = False) -> Iterator[list[list[int]]]:
+        """After each slice of work, the new solutions, as lists of cases.
+
+        If they must come `in_order` of moves, each thread takes a single share of the tree, and a
+        solution is held back until all the threads have passed it.
+        """
+        active, threads = self._descents, len(self._descents)
+        shares = threads if in_order or threads == 1 else _SHARES * threads
+        unbegun = list(range(shares))
+        waiting: list[list[int]] = []  # a heap
         for descent in active:
-            descent.count_work(context)
-        for descent in active:
-            if len(descent.found):
-                return list(descent.found[0, 1:])
-            if descent.finished and waiting:
-                descent.begin([start], bound, waiting.pop(0), shares)
-        active = [descent for descent in active if not descent.finished]
-        context.check()
-    return None
+            descent.begin([self._start], self._length, unbegun.pop(0), shares)
+        while active:
+            running = (
+                active if len(waiting) < _MOST_WAITING else [min(active, key=Descent.position)]
+            )
+            in_threads(Descent.advance, running, threads)
+            found = []
+            for descent in running:
+                self.generated += descent.count_work(self._context)
+                self._deepest = max(self._deepest, descent.deepest)
+                found += descent.found[:, 1:].tolist()
+                if descent.finished and unbegun:
+                    descent.begin([self._start], self._length, unbegun.pop(0), shares)
+            active = [descent for descent in active if not descent.finished]
+            if in_order:
+                for cases in found:
+                    heappush(waiting, cases)
+                found, passed = [], min(map(Descent.position, active), default=_PAST_ALL)
+                while waiting and waiting[0] < passed:
+                    found.append(heappop(waiting))
+            yield found
+            self._context.check()
+
+    def cut_short(self) -> bool:
+        """Once it is over: whether its length may have ended a path, so that a longer pass may find
+        more. It has not if every path ended with more moves to spare than any bound asks for.
+        """
+        return self._length - self._deepest <= _highest_bound(self._tables) + 2
+
+
+def _highest_bound(tables: LookUps) -> int:
+    """The most that any stage can add up to, for a state that its databases can solve."""
+    finite = np.where(tables.bounds < IMPOSSIBLE, tables.bounds, 0)
+    runs = tables.look_ups[["first_bound", "width"]].tolist()
+    highest = [int(finite[first : first + (1 << width)].max()) for first, width in runs]
+    stages = tables.stages[["first", "end"]].tolist()
+    return max((sum(highest[first:end]) for first, end in stages), default=0)
 
 
 class Descent:
@@ -90,7 +188,7 @@ class Descent:
         solutions `wanted`. A `simple` solution visits no state twice, and no goal before its end.
         """
         self._pruning, self._databases, self.longest = pruning, databases, longest
-        batch = int(max(2, min(_PARENTS, _CHILDREN / pruning.branching)))
+        batch = int(max(2, min(_BATCH_PARENTS, _BATCH_CHILDREN / pruning.branching)))
         children = batch * pruning.widest + 1
         #: How many states it can begin with.
         self.room = children + batch
@@ -111,10 +209,16 @@ class Descent:
                 (max(stages["end"] - stages["first"], default=1), children), np.int64
             ),
             solutions=np.empty((wanted + self.room, longest + 1), np.int32),
+            surcharges=np.zeros(0, np.int64),
         )
         self._progress = progress = self._stack.progress[0]
         progress["batch"], progress["wanted"], progress["simple"] = batch, wanted, simple
         progress["wrong"] = pruning.wrong
+
+    def allow(self, surcharges: Array, allowance: int) -> None:
+        """Set `Stack.surcharges`, and the most that they may add up to on a simple path."""
+        self._stack = self._stack._replace(surcharges=surcharges)
+        self._progress["allowance"] = allowance
 
     def begin(
         self, roots: Sequence[Board] | Array, length: int, share: int = 0, shares: int = 1
@@ -131,7 +235,7 @@ class Descent:
         self.again(length, share, shares)
 
     def again(self, length: int, share: int = 0, shares: int = 1) -> None:
-        """As `begin`, from the same roots."""
+        """Start over from the roots of the last `begin`, on solutions of `length` moves."""
         assert 1 <= length <= self.longest
         progress, branching = self._progress, self._pruning.branching
         self._stack.cursors[0] = 0, self._roots
@@ -163,8 +267,8 @@ class Descent:
         """The greatest depth at which it has expanded a node."""
         return int(self._progress["deepest"])
 
-    def position(self) -> list[int] | None:
-        """A row like those `found`, that no later solution comes before. None at the end."""
+    def position(self) -> list[int]:
+        """Cases from its root that no solution yet to be found comes before, in move order."""
         stack = self._stack
         for depth in range(self._progress["depth"], -1, -1):
             node, end = stack.cursors[depth].item()
@@ -173,8 +277,8 @@ class Descent:
                 for _ in range(depth):
                     node, case, *_ = stack.nodes[node].item()
                     cases.append(case)
-                return [node, *reversed(cases)]
-        return None
+                return cases[::-1]
+        return _PAST_ALL
 
     def count_work(self, context: Context) -> int:
         """Add to `context` the nodes since the last call, and return how many were generated."""

@@ -15,7 +15,7 @@ out all their addresses and prefetches them before it reads any, so the misses o
 survivors go on to the next stage, and only the last survivors get a state.
 """
 
-from permsearch.jit.arrays import AXIS_BITS, Automaton, Ints2, Longs1, LookUps, Stack, Steps
+from permsearch.jit.arrays import AXIS_BITS, Ints2, Longs1, LookUps, Steps
 from permsearch.jit.intrinsics import (
     LANES,
     add_lanes,
@@ -27,6 +27,7 @@ from permsearch.jit.intrinsics import (
 )
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, solved, step
+from permsearch.search.compiled.arrays import Automaton, Stack
 
 
 @inlined
@@ -108,7 +109,9 @@ def _locate(tables: LookUps, stack: Stack, alive: int, number: int, row: int) ->
 
 @inlined
 def _locate_reduced(tables: LookUps, number: int, positions: Longs1, alive: int) -> None:
-    """The same, where `positions` come in as blocks, words and bits. See `block_classes.py`."""
+    """Turn each (block, word, bit) in `positions` into the place of its class's entry, and start to
+    fetch that. `tables/reduced/block_classes.py` has the numbering.
+    """
     look_up, mask = tables.look_ups[number], (1 << AXIS_BITS) - 1
     codes, routes = tables.codes[look_up.first_code :], tables.routes[look_up.first_route :]
     bits, words, shift, maps = look_up.bits, look_up.words, look_up.shift, tables.maps
@@ -203,6 +206,22 @@ def _revisits(stack: Stack, node: int, depth: int) -> bool:
 
 
 @inlined
+def _too_dear(stack: Stack, node: int, depth: int) -> bool:
+    """Whether the way to a node at that `depth` costs more than the pass allows.
+
+    The allowance falls during a pass, and all threads must count the same nodes at the depth where
+    they divide it. So no node above that depth is too dear.
+    """
+    progress, total = stack.progress[0], 0
+    if not len(stack.surcharges) or depth < progress.split:
+        return False
+    for _ in range(depth):
+        total += stack.surcharges[stack.nodes[node].case]
+        node = stack.nodes[node].parent
+    return bool(total > progress.allowance)
+
+
+@inlined
 def _record(stack: Stack, node: int, depth: int, row: int) -> None:
     """Write the way to a node at that `depth` into a row of `stack.solutions`."""
     for column in range(depth, 0, -1):
@@ -251,7 +270,8 @@ def descend(
                 if depth + 1 == bound:
                     end += solved(goals, progress.wrong, stack.states[end])
                 elif not progress.simple or not (
-                    solved(goals, progress.wrong, stack.states[end])
+                    _too_dear(stack, end, depth + 1)
+                    or solved(goals, progress.wrong, stack.states[end])
                     or _revisits(stack, end, depth + 1)
                 ):
                     end += 1

@@ -5,19 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from permsearch.jit.arrays import Automaton
+from permsearch.groups.closure import cancelling_sets
+from permsearch.groups.permutations import gather, sorting_parity
 from permsearch.model.context import Context
 from permsearch.permutation.cases import Case, conjunction, inverse, satisfiable, then
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables.numbering.choose_layout import slot_orbits
+from permsearch.permutation.structure import tracks_in
+from permsearch.search.compiled.arrays import Automaton
 from permsearch.tables.numbering.compiling import forward_steps
 
-_COMPOSITION_BUDGET = 5_000_000  # slots, over all sequences compared
-_MAX_PAIRS = 1_000_000
+_COMPOSITION_BUDGET = 5_000_000  # slots, over all sequences compared: more take seconds
+_MAX_PAIRS = 1_000_000  # of cases: with more, the automaton costs more to make than it saves
 _TASK = "comparing move sequences"
 
-History = tuple[int, ...]
+#: The history that the automaton remembers: up to two cases.
+LastCases = tuple[int, ...]
 #: The cases that may come next, each with the history that it makes.
 Row = Sequence[tuple[int, Any]]
 
@@ -35,6 +38,7 @@ class MovePruning:
         arcs = [(case, number[after]) for row in rows.values() for case, after in row]
         first = np.cumsum([0, *map(len, rows.values())]).astype(np.int32)
         self.automaton = Automaton(first, np.array(arcs, np.int32).reshape(-1, 2))
+        #: The most children that a node can have, and about how many it has.
         self.widest = max(1, len(puzzle.moves))
         later = list(map(len, rows.values()))[1:] or [self.widest]
         self.branching = max(1.3, min(self.widest, sum(later) / len(later)))
@@ -45,14 +49,14 @@ class MovePruning:
         if self._odd_slots is None:
             return None
         parities = {
-            sum(_sign(start, slots) + _sign(goal, slots) for slots in self._odd_slots) % 2
+            sum(_signs(self._odd_slots, start) + _signs(self._odd_slots, goal)) % 2
             for goal in self._puzzle.goal_patterns
         }
         return parities.pop() if len(parities) == 1 else None
 
 
 def move_pruning(puzzle: PermutationPuzzle, context: Context) -> MovePruning:
-    """Derived once for each puzzle."""
+    """The moves with the automaton of `successors`, worked out once for each puzzle."""
     return puzzle._derived.get(
         MovePruning, lambda: MovePruning(puzzle, successors(puzzle, context))
     )
@@ -60,7 +64,7 @@ def move_pruning(puzzle: PermutationPuzzle, context: Context) -> MovePruning:
 
 def successors(
     puzzle: PermutationPuzzle, context: Context
-) -> dict[History, list[tuple[int, History]]]:
+) -> dict[LastCases, list[tuple[int, LastCases]]]:
     """For each recent history of cases, the cases that may follow, and the history that makes.
 
     Of the cheapest solutions, the shortest that is first in move order always survives.
@@ -77,7 +81,7 @@ def successors(
     free = length > 1 and not any(case.guard for case in cases)
     kept = _first_spellings(puzzle, length, context) if free else _useful_pairs(puzzle, context)
     memory = length - 1 if free else 1
-    rows: dict[History, list[tuple[int, History]]] = {}
+    rows: dict[LastCases, list[tuple[int, LastCases]]] = {}
     for history in sorted((word for word in kept if len(word) <= memory), key=len):
         words = ((*history, case) for case in range(len(cases)))
         rows[history] = [
@@ -86,12 +90,12 @@ def successors(
     return rows
 
 
-def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -> set[History]:
+def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -> set[LastCases]:
     """With no guards, sequences of equal effect are interchangeable. Keep the first of the
     cheapest of each.
     """
     costs = [move.cost for move in puzzle.moves for _ in move.cases]
-    first: dict[Case, tuple[int, History]] = {Case.identity(puzzle.pieces.slots): (0, ())}
+    first: dict[Case, tuple[int, LastCases]] = {Case.identity(puzzle.pieces.slots): (0, ())}
     for size in range(length):
         level = [
             (word, cost, effect) for effect, (cost, word) in first.items() if len(word) == size
@@ -108,11 +112,11 @@ def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -
     return {word for _, word in first.values()}
 
 
-def _useful_pairs(puzzle: PermutationPuzzle, context: Context) -> set[History]:
+def _useful_pairs(puzzle: PermutationPuzzle, context: Context) -> set[LastCases]:
     """Under guards another order may pass through an illegal position. So drop only a case that
     undoes the last one, or whose guard cannot hold after it.
     """
-    kept: set[History] = {()}
+    kept: set[LastCases] = {()}
     for number, case in enumerate(puzzle.cases):
         context.report(_TASK, None, len(kept))
         undo = inverse(case, puzzle.pieces)
@@ -126,35 +130,25 @@ def _useful_pairs(puzzle: PermutationPuzzle, context: Context) -> set[History]:
     return kept
 
 
-def _sign(values: Sequence[int], slots: Sequence[int]) -> int:
-    """The parity of the permutation that sorts distinct values."""
-    order, swaps = sorted(range(len(slots)), key=lambda place: values[slots[place]]), 0
-    for place in range(len(order)):
-        while (other := order[place]) != place:
-            order[place], order[other], swaps = order[other], other, swaps + 1
-    return swaps % 2
+def _signs(tracks: list[tuple[int, ...]], values: Sequence[int]) -> list[int]:
+    """For each track, the parity of the permutation that sorts its distinct `values`."""
+    return [sorting_parity(gather(slots, values)) for slots in tracks]
 
 
 def _odd_slots(puzzle: PermutationPuzzle) -> list[tuple[int, ...]] | None:
     """Sets of slots with distinct pieces, on which together every move is an odd permutation."""
     pieces = puzzle.pieces
-    basis: list[tuple[int, int]] = []  # rows over GF(2): a bit for each case, and the sets used
     candidates = [
         slots
         for span, counts in zip(pieces.spans, pieces.counts, strict=True)
         if max(counts) == 1
-        for slots in slot_orbits(puzzle, span)
+        for slots in tracks_in(puzzle, span)
         if all(goal[slot] != ANY for goal in puzzle.goals.enclosing for slot in slots)
     ]
-
-    def reduced(signs: int, used: int) -> tuple[int, int]:
-        for row, sets in basis:
-            if signs ^ row < signs:
-                signs, used = signs ^ row, used ^ sets
-        return signs, used
-
-    for number, slots in enumerate(candidates):
-        signs = sum(_sign(case.source, slots) << n for n, case in enumerate(puzzle.cases))
-        basis.append(reduced(signs, 1 << number))
-    left, used = reduced((1 << len(puzzle.cases)) - 1, 0)
-    return None if left else [slots for n, slots in enumerate(candidates) if used >> n & 1]
+    signs = [_signs(candidates, case.source) for case in puzzle.cases]
+    # Over GF(2), with a bit for each case: tracks whose rows add up to a row of ones.
+    rows = [sum(sign << n for n, sign in enumerate(row)) for row in zip(*signs, strict=True)]
+    for members in cancelling_sets([*rows, (1 << len(puzzle.cases)) - 1]):
+        if len(rows) in members:
+            return [candidates[n] for n in members if n < len(rows)]
+    return None

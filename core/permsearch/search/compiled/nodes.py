@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import FIELD, NODE, Store
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
@@ -10,8 +9,9 @@ from permsearch.model.errors import MemoryLimitError
 from permsearch.model.heuristic import Heuristic
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.compiled.arrays import KEY_FIELD, TREE_NODE, TreeArrays
 from permsearch.search.compiled.nodes_kernel import rehash
-from permsearch.search.compiled.term_rules import as_terms, move_names, no_terms, rules
+from permsearch.search.compiled.term_rules import as_terms, move_names, no_terms, term_rules
 from permsearch.tables.numbering.numberings import Key
 
 _MOST_NODES, _LARGEST_ESTIMATE = (1 << 31) - 1, 1 << 53
@@ -20,7 +20,7 @@ _INDEXED_WORDS = 1 << 19  # in one call
 _ESTIMATED_IN_PYTHON, _ESTIMATED_IN_ARRAYS = 16, 1 << 14  # states, in one call
 
 
-class Nodes:
+class SearchTree:
     """A tree of distinct states that grows within the memory limit. Node 0 is the start."""
 
     def __init__(
@@ -31,21 +31,21 @@ class Nodes:
         #: Whether the heuristic is a sum of terms, which kernels update from parent to child.
         #: If not, the caller has to fill in the `estimates` of new nodes.
         self.incremental = terms is not None
-        self.rules, self.terms = rules(puzzle), (terms or no_terms(puzzle)).arrays
+        self.rules, self.terms = term_rules(puzzle), (terms or no_terms(puzzle)).arrays
         if terms:
             excess = terms.excess(np.array([start]))[0]
         else:
             excess = min(heuristic(start), _LARGEST_ESTIMATE)
-        self.store = Store(
+        self.store = TreeArrays(
             used=np.ones(1, np.int64),
             keys=np.frombuffer(key.pack(start), np.int64).reshape(1, -1).copy(),
             cells=np.zeros(0, np.int64),
-            nodes=np.array([(0, excess, -1, -1)], NODE),
-            fields=np.array(list(zip(key.mask, key.word, key.shift, strict=True)), FIELD),
+            nodes=np.array([(0, excess, -1, -1)], TREE_NODE),
+            fields=np.array(list(zip(key.mask, key.word, key.shift, strict=True)), KEY_FIELD),
             state=np.zeros(len(start), np.uint16),
         )
         self._claimed = 0
-        self._node_bytes = key.length + NODE.itemsize + int(8 * _CELLS_A_NODE)
+        self._node_bytes = key.length + TREE_NODE.itemsize + int(8 * _CELLS_A_NODE)
 
     @property
     def count(self) -> int:

@@ -1,28 +1,62 @@
-"""The nodes of a search that remembers its states as packed keys, on one thread."""
+"""The steps that best-first search and beam search share, on one thread.
+
+To expand a node they `unpack` it, take each `next_legal` case, rate the child by `change` and
+`estimate`, and keep it by `write_child` and `find_or_add`.
+"""
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import Store
-from permsearch.jit.arrays import Steps
+from permsearch.heuristics.terms.arrays import CompiledTerms
+from permsearch.jit.arrays import Shorts1, Steps
 from permsearch.jit.options import Typed, inlined
+from permsearch.jit.stepping import legal
+from permsearch.search.compiled.arrays import TermRules, TreeArrays
 from permsearch.tables.keys.key_store_kernel import intern, prefetch_cell
 
 
 @inlined
-def _value(store: Store, node: int, slot: int) -> int:
+def _value(store: TreeArrays, node: int, slot: int) -> int:
     field = store.fields[slot]
     return int(store.keys[node, field.word] >> field.shift & field.mask)
 
 
 @inlined
-def unpack(store: Store, node: int) -> None:
+def unpack(store: TreeArrays, node: int) -> None:
     """Write the state of `node` into `store.state`."""
     for slot in range(len(store.state)):
         store.state[slot] = _value(store, node, slot)
 
 
 @inlined
-def write_child(steps: Steps, store: Store, parent: int, case: int, row: int) -> None:
+def next_legal(rules: TermRules, case: int, state: Shorts1) -> int:
+    """The first legal case from `case` on, or the number of cases."""
+    while case < len(rules.first_tests):
+        test = rules.first_tests[case]
+        if rules.passes[test.row + state[test.slot]] and legal(rules.steps, case, state):
+            break
+        case += 1
+    return case
+
+
+@inlined
+def change(terms: CompiledTerms, case: int, state: Shorts1) -> int:
+    """What `case` adds to the sum of `state`, without making the child."""
+    total = 0
+    for row in range(terms.first[case], terms.first[case + 1]):
+        term = terms.terms[row]
+        total += terms.entries[term.offset + state[term.high] * term.stride + state[term.low]]
+    return total
+
+
+@inlined
+def estimate(terms: CompiledTerms, excess: int) -> int:
+    """The heuristic's value for a sum with this `excess`: see `CompiledTerms`."""
+    scaled = max(excess, 0) * terms.multiplier
+    return scaled if terms.divisor == 1 else (scaled + terms.divisor - 1) // terms.divisor
+
+
+@inlined
+def write_child(steps: Steps, store: TreeArrays, parent: int, case: int, row: int) -> None:
     """Write a child's key in a spare `row`, and prefetch its cell of the hash table.
 
     Callers write many children before they look any up, so that the cache misses overlap.
@@ -41,7 +75,7 @@ def write_child(steps: Steps, store: Store, parent: int, case: int, row: int) ->
 
 
 @inlined
-def find_or_add(store: Store, row: int) -> int:
+def find_or_add(store: TreeArrays, row: int) -> int:
     """The number of the node whose key is in a spare `row`. A new key gets the next number."""
     count = store.used[0]
     for word in range(store.keys.shape[1]):
@@ -52,7 +86,7 @@ def find_or_add(store: Store, row: int) -> int:
 
 
 @Typed
-def rehash(store: Store, first: int, end: int) -> None:
+def rehash(store: TreeArrays, first: int, end: int) -> None:
     """Enter the nodes `first:end` in the hash table."""
     for node in range(first, end):
         prefetch_cell(store.cells, store.keys[min(node + 16, end - 1)])

@@ -1,4 +1,4 @@
-"""The compiled engines of `bfs` and `bidirectional`: the same searches over packed keys."""
+"""The compiled engines of `bfs` and `bidirectional`: searches over packed keys."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,10 @@ from permsearch.tables.keys.keyset import KeySet
 
 
 def bfs(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
-    """As `search.bfs`. A goal is a mask and a value, so that open slots need no listing."""
+    """Grow levels from the start until one holds a goal.
+
+    A goal is a mask and a value, so that open slots need no listing.
+    """
     if puzzle.is_goal(start):
         return context.solved([])
     tree = KeySet.ahead(puzzle, start, context)
@@ -27,7 +30,6 @@ def bfs(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
         row = first_match(keys, goals, masks, tops, puzzle.goals.wrong)
         return None if row < 0 else row
 
-    first_match.load()
     tree.advance()
     depth = 0
     while depth < len(tree.levels):
@@ -41,7 +43,7 @@ def bfs(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
 
 
 def bidirectional(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
-    """As `search.bidirectional`."""
+    """Grow the side with the smaller last level, until it meets the other."""
     if puzzle.is_goal(start):
         return context.solved([])
     context.check()  # on a huge puzzle, setting up either side takes most of a second

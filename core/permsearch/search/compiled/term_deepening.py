@@ -4,18 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import (
-    ARC,
-    BRANCH,
-    LEVEL,
-    MOVED,
-    PASS,
-    SCREEN,
-    Path,
-    Screens,
-)
 from permsearch.heuristics.terms.terms import Terms
-from permsearch.jit.arrays import Array, Automaton
+from permsearch.jit.arrays import Array
 from permsearch.jit.intrinsics import LANES
 from permsearch.jit.threads import in_threads
 from permsearch.model.context import Context
@@ -25,13 +15,30 @@ from permsearch.model.result import Result
 from permsearch.permutation.cases import inverse
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.compiled.arrays import (
+    ARC,
+    BRANCH,
+    CHILD_PRECHECK,
+    MOVED,
+    PATH_NODE,
+    TERM_PASS,
+    UNLIMITED,
+    Automaton,
+    Prechecks,
+    TermStack,
+)
 from permsearch.search.compiled.move_pruning import move_pruning
 from permsearch.search.compiled.term_deepening_kernel import descend
-from permsearch.search.compiled.term_rules import UNLIMITED, as_terms, move_names, rules
+from permsearch.search.compiled.term_rules import as_terms, move_names, term_rules
 
 _QUOTA = 2_000_000  # children in one call: some ms
 _QUOTA_CELLS = 400_000_000  # a cap on those children times (slots + goals), for large puzzles
 _MOST_PRUNED = 400  # cases: with more, comparing them in pairs takes seconds
+# Where one move costs as much as so many of the cheapest, a pass could spend it on going round a
+# cycle, and each further turn would need a pass of its own. So paths are then kept simple. That
+# takes a look at every ancestor of each node, which more even costs would not repay.
+_UNEVEN_COSTS = 16
+_FIRST_ROOM = 32  # moves in a simple path: it doubles when a path needs more
 
 
 def idastar(
@@ -40,24 +47,25 @@ def idastar(
     """Each pass raises the bound by the least amount by which a child exceeded it in the last."""
     if puzzle.is_goal(start):
         return context.solved([])
-    descend.load()
-    terms, moves = as_terms(puzzle, heuristic), rules(puzzle)
+    terms, moves = as_terms(puzzle, heuristic), term_rules(puzzle)
     assert terms
     arrays = terms.arrays
     quota = min(_QUOTA, _QUOTA_CELLS // (len(start) + len(moves.goals)))
-    screens = puzzle._derived.get((Screens, terms), lambda: _screens(puzzle, terms, context))
+    prechecks = puzzle._derived.get((Prechecks, terms), lambda: _prechecks(puzzle, terms, context))
     excess = int(terms.excess(np.array([start]))[0])
     bound = max(1, terms(start), context.lower_bound)
+    simple, room = moves.costs.max(initial=0) >= _UNEVEN_COSTS * least_cost(puzzle), _FIRST_ROOM
 
-    def advance(path: Path) -> None:
-        descend(moves, arrays, screens, path, quota)
+    def advance(path: TermStack) -> None:
+        descend(moves, arrays, prechecks, path, quota)
 
     while True:
         context.reach(bound)
-        root = _empty_path(puzzle, bound // least_cost(puzzle), context)
+        root = _empty_path(puzzle, room if simple else bound // least_cost(puzzle), context)
+        root.progress["simple"] = simple
         root.states[0, : len(start)], root.levels["budget"][0] = start, bound
         slack = bound * arrays.divisor - excess * arrays.multiplier
-        root.branches[0] = slack, len(screens.arcs) - 1, 1
+        root.branches[0] = slack, len(prechecks.arcs) - 1, 1
         paths, overshoot = [root], UNLIMITED
         while paths:
             in_threads(advance, paths, len(paths))
@@ -73,12 +81,14 @@ def idastar(
             context.check()
         if overshoot == UNLIMITED:
             return context.unsolvable()
+        if not overshoot:
+            room *= 2
         bound += -(-overshoot // arrays.divisor)
 
 
-def _screens(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Screens:
+def _prechecks(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Prechecks:
     """Join the automaton of move pruning to the terms, so that each arc has what a child needs."""
-    moves, arrays, count = rules(puzzle), terms.arrays, len(puzzle.cases)
+    moves, arrays, count = term_rules(puzzle), terms.arrays, len(puzzle.cases)
     if count <= _MOST_PRUNED:
         automaton, undoing = move_pruning(puzzle, context).automaton, [-1] * count
         guarded = _guarded(puzzle, automaton)
@@ -87,15 +97,15 @@ def _screens(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Scree
         automaton, guarded = Automaton(np.array([0, count], np.int32), every), np.ones(1, bool)
         undoing = _undoing(puzzle, context)
     cases, histories = automaton.arcs.T
-    screens, arcs = np.zeros(len(cases), SCREEN), np.zeros(len(cases) + 1, ARC)
+    prechecks, arcs = np.zeros(len(cases), CHILD_PRECHECK), np.zeros(len(cases) + 1, ARC)
     assumed = terms.least_after_first[cases] * arrays.multiplier
     for field in ("offset", "stride", "high", "low"):
-        screens[field] = arrays.terms[field][arrays.first[cases]]
-    screens["rest"] = assumed + moves.costs[cases] * arrays.divisor
-    shared = screens[["rest", "offset", "stride", "high"]]
+        prechecks[field] = arrays.terms[field][arrays.first[cases]]
+    prechecks["rest"] = assumed + moves.costs[cases] * arrays.divisor
+    shared = prechecks[["rest", "offset", "stride", "high"]]
     begins = np.isin(np.arange(len(cases)), automaton.first)
     begins[1:] |= shared[1:] != shared[:-1]
-    screens["run"] = np.maximum.accumulate(begins * np.arange(len(cases)))
+    prechecks["run"] = np.maximum.accumulate(begins * np.arange(len(cases)))
     real, histories = arcs[:-1], np.append(histories, 0)
     arcs["case"] = np.append(cases, count)
     real["cost"], real["assumed"] = moves.costs[cases], assumed
@@ -107,7 +117,7 @@ def _screens(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Scree
     changes = moves.steps.changes[: 0 if any(any(case.twist) for case in puzzle.cases) else None]
     moved = np.zeros(len(changes), MOVED)
     moved["slot"], moved["source"] = changes[:, 0], changes[:, 1]
-    return Screens(screens, arcs, entries, np.array([*undoing, -1], np.int32), moved)
+    return Prechecks(prechecks, arcs, entries, np.array([*undoing, -1], np.int32), moved)
 
 
 def _undoing(puzzle: PermutationPuzzle, context: Context) -> list[int]:
@@ -137,31 +147,31 @@ def _guarded(puzzle: PermutationPuzzle, automaton: Automaton) -> Array:
     return guarded
 
 
-def _empty_path(puzzle: PermutationPuzzle, longest: int, context: Context) -> Path:
+def _empty_path(puzzle: PermutationPuzzle, longest: int, context: Context) -> TermStack:
     """Room for the root, its copy, `longest` moves, and the child that goes one too far."""
     width, depths = -(-puzzle.pieces.slots // LANES) * LANES, longest + 3
     branches = depths * len(puzzle.moves) + 1
     size = depths * 2 * width + branches * BRANCH.itemsize
     context.require(context.threads * size, "the search")
-    return Path(
-        np.array([(1, 0, UNLIMITED, 0, 0)], PASS),
+    return TermStack(
+        np.array([(0, 1, 0, UNLIMITED, 0, 0)], TERM_PASS),
         np.zeros((depths, width), np.uint16),
-        np.zeros(depths, LEVEL),
+        np.zeros(depths, PATH_NODE),
         np.zeros(branches, BRANCH),
     )
 
 
-def _waiting(path: Path) -> int:
+def _waiting(path: TermStack) -> int:
     return int(path.progress["waiting"][0])
 
 
-def _split_among(paths: list[Path], threads: int) -> list[Path]:
+def _split_among(paths: list[TermStack], threads: int) -> list[TermStack]:
     """Give each idle thread every other branch of the busiest.
 
     That happens between slices of counted work, so timing does not affect the solution found.
     """
     while 0 < len(paths) < threads and _waiting(busiest := max(paths, key=_waiting)) > 1:
-        other = Path(*(array.copy() for array in busiest))
+        other = TermStack(*(array.copy() for array in busiest))
         branches = busiest.branches[: _waiting(busiest)].copy()
         for path, share in ((busiest, branches[1::2]), (other, branches[::2])):
             path.branches[: len(share)], path.progress["waiting"] = share, len(share)

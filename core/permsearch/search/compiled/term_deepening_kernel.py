@@ -17,23 +17,24 @@ from typing import Any
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import CompiledTerms, Path, Screens, TermRules
+from permsearch.heuristics.terms.arrays import CompiledTerms
 from permsearch.jit.arrays import Shorts1
 from permsearch.jit.intrinsics import LANES, copy_lanes
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, solved
+from permsearch.search.compiled.arrays import Prechecks, TermRules, TermStack
 
 
 @inlined
-def _allowed(rules: TermRules, screens: Screens, last: int, case: int, state: Shorts1) -> bool:
-    return bool(case != screens.undoing[last] and legal(rules.steps, case, state))
+def _allowed(rules: TermRules, prechecks: Prechecks, last: int, case: int, state: Shorts1) -> bool:
+    return bool(case != prechecks.undoing[last] and legal(rules.steps, case, state))
 
 
 @inlined
 def _branch(
     rules: TermRules,
-    screens: Screens,
-    path: Path,
+    prechecks: Prechecks,
+    path: TermStack,
     parent: int,
     depth: int,
     slack: int,
@@ -41,26 +42,28 @@ def _branch(
     overshoot: int,
     guarded: bool,
 ) -> tuple[int, int, int]:
-    """Stack the children that pass their screens, the first on top.
+    """Stack the children that pass their prechecks, the first on top.
 
     Returns `waiting`, `overshoot`, and how many were tried.
     """
-    came, state = screens.arcs[parent], path.states[depth]
+    came, state = prechecks.arcs[parent], path.states[depth]
     first, arc = np.int64(came.first_arc), np.int64(came.end_arc)
     tried = arc - first
     while arc > first:
-        screen = screens.screens[arc - 1]
+        precheck = prechecks.prechecks[arc - 1]
         row, most, run = (
-            screen.offset + state[screen.high] * screen.stride,
-            slack - screen.rest,
-            np.int64(screen.run),
+            precheck.offset + state[precheck.high] * precheck.stride,
+            slack - precheck.rest,
+            np.int64(precheck.run),
         )
         while True:
             arc -= 1
-            if guarded and not _allowed(rules, screens, came.case, screens.arcs[arc].case, state):
+            if guarded and not _allowed(
+                rules, prechecks, came.case, prechecks.arcs[arc].case, state
+            ):
                 tried -= 1
             else:
-                entry = screens.entries[row + state[screens.screens[arc].low]]
+                entry = prechecks.entries[row + state[prechecks.prechecks[arc].low]]
                 if entry <= most:
                     branch = path.branches[waiting]
                     branch.slack, branch.arc, branch.depth = most - entry, arc, depth + 1
@@ -72,9 +75,21 @@ def _branch(
     return waiting, overshoot, int(tried)
 
 
+@inlined
+def _revisits(path: TermStack, depth: int) -> bool:
+    """Whether the state at `depth` is also that of a node above it."""
+    for above in range(1, depth):
+        for slot in range(path.states.shape[1]):
+            if path.states[depth, slot] != path.states[above, slot]:
+                break
+        else:
+            return True
+    return False
+
+
 @Typed
 def descend(
-    rules: TermRules, terms: CompiledTerms, screens: Screens, path: Path, quota: int
+    rules: TermRules, terms: CompiledTerms, prechecks: Prechecks, path: TermStack, quota: int
 ) -> None:
     """Go on with the pass for about `quota` children, or until it meets a goal.
 
@@ -82,6 +97,7 @@ def descend(
     """
     progress, changes, turned = path.progress[0], rules.steps.changes, rules.steps.turned
     waiting, overshoot, expanded, generated = progress.waiting, progress.overshoot, 0, 0
+    simple = progress.simple
     number: Any  # these are widened to 64 bits, which NumPy's types do not call `int`
     depth: Any
     row: Any
@@ -89,11 +105,11 @@ def descend(
         waiting -= 1
         branch = path.branches[waiting]
         number, depth = np.int64(branch.arc), np.int64(branch.depth)
-        arc, before, state = screens.arcs[number], path.states[depth - 1], path.states[depth]
+        arc, before, state = prechecks.arcs[number], path.states[depth - 1], path.states[depth]
         slack, budget = branch.slack + arc.assumed, path.levels[depth - 1].budget - arc.cost
         for row in range(arc.first_term, arc.end_term):
             term = terms.terms[row]
-            slack -= screens.entries[
+            slack -= prechecks.entries[
                 term.offset + before[term.high] * term.stride + before[term.low]
             ]
         if slack < 0 or budget < 0:
@@ -104,9 +120,9 @@ def descend(
         for slot in range(0, len(state), LANES):
             copy_lanes(state, slot, before, slot)
         row, end = np.int64(arc.first_change), np.int64(arc.end_change)
-        if len(screens.moved):
+        if len(prechecks.moved):
             while row < end:
-                state[screens.moved[row].slot] = before[screens.moved[row].source]
+                state[prechecks.moved[row].slot] = before[prechecks.moved[row].source]
                 row += 1
         while row < end:
             state[changes[row, 0]] = turned[changes[row, 2], before[changes[row, 1]]]
@@ -118,13 +134,19 @@ def descend(
             if not budget:
                 overshoot = min(overshoot, terms.divisor)
                 continue
+        if simple:
+            if _revisits(path, depth):
+                continue
+            if depth + 1 == len(path.levels):
+                overshoot = 0
+                continue
         if arc.guarded:  # two copies of the loop, so that the usual one is bare
             waiting, overshoot, tried = _branch(
-                rules, screens, path, number, depth, slack, waiting, overshoot, True
+                rules, prechecks, path, number, depth, slack, waiting, overshoot, True
             )
         else:
             waiting, overshoot, tried = _branch(
-                rules, screens, path, number, depth, slack, waiting, overshoot, False
+                rules, prechecks, path, number, depth, slack, waiting, overshoot, False
             )
         expanded, generated = expanded + 1, generated + tried
     progress.waiting, progress.overshoot = waiting, overshoot

@@ -4,29 +4,27 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from permsearch.heuristics.terms.arrays import GATE, TermRules
 from permsearch.heuristics.terms.terms import Terms
 from permsearch.model.derived import derived
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.search.compiled.arrays import FIRST_GUARD_TEST, TermRules
 from permsearch.tables.numbering.compiling import forward_steps
 
-#: More than any cost or estimate.
-UNLIMITED = 1 << 62
 _CELLS = 6_000_000  # array elements that a kernel reads or writes in one call: some ms
 
 
 @derived
-def rules(puzzle: PermutationPuzzle) -> TermRules:
+def term_rules(puzzle: PermutationPuzzle) -> TermRules:
     """The puzzle's moves, costs and goals as arrays."""
     costs = np.array([move.cost for move in puzzle.moves for _ in move.cases], np.int64)
     goals = np.array(puzzle.goal_patterns, np.int32)
     steps, values = forward_steps(puzzle), puzzle.pieces.value_count
-    gates, guarded = np.zeros(len(costs), GATE), np.diff(steps.first_test) > 0
+    first_tests, guarded = np.zeros(len(costs), FIRST_GUARD_TEST), np.diff(steps.first_test) > 0
     slots, rows = steps.tests[steps.first_test[:-1][guarded]].T
-    gates["slot"][guarded], gates["row"][guarded] = slots, (rows + 1) * values
+    first_tests["slot"][guarded], first_tests["row"][guarded] = slots, (rows + 1) * values
     passes = np.concatenate([np.ones(values, np.uint8), steps.allowed.ravel()])
-    return TermRules(steps, gates, passes, costs, goals, puzzle.goals.wrong)
+    return TermRules(steps, first_tests, passes, costs, goals, puzzle.goals.wrong)
 
 
 @derived

@@ -41,7 +41,7 @@ class _Relations(NamedTuple):
     most_times: int | None = None  # in a row
 
 
-class Grammar:
+class SequenceFilter:
     """A move-pruning automaton over move names, whose states are made as they are needed.
 
     `drops` says which sequences it rejects:

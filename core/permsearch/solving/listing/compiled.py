@@ -1,87 +1,89 @@
-"""The compiled engine of listings: every solution of one length, in move order, on all threads."""
+"""The compiled walk: the solutions of one length, by a pass of IDA* over pattern databases."""
 
 import math
-from bisect import bisect_left
 from collections import deque
-from collections.abc import Generator
-from heapq import merge
 
-from permsearch.heuristics.patterns.database import IMPOSSIBLE
-from permsearch.jit.arrays import CompiledDatabases
-from permsearch.jit.threads import in_threads
+from permsearch import jit
+from permsearch.heuristics.patterns.database_sets import database_sets
+from permsearch.model.clock import clock
 from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.compiled.deepening import Descent
-from permsearch.search.compiled.deepening_kernel import descend
+from permsearch.search.compiled.deepening import Pass
 from permsearch.search.compiled.move_pruning import MovePruning, Row
-from permsearch.solving.listing.canonical import Grammar, History
+from permsearch.solving import shares
+from permsearch.solving.escalation import growing_seconds
+from permsearch.solving.listing.canonical import History, SequenceFilter
+from permsearch.solving.listing.oracle import Solutions
 
-_MOST_ARCS = 200_000
-_WANTED = 256  # solutions, after which a slice ends early
-_MOST_WAITING = 100_000  # solutions of a thread that is ahead of the others
+_MOST_ARCS = 200_000  # of the automaton: more take seconds to make
+_MOST_PAIRS = 1_000_000  # of cases, times slots: more take too long to compare
 
 
-def compiled_grammar(puzzle: PermutationPuzzle, grammar: Grammar) -> MovePruning:
-    """The grammar as the kernel takes it.
+class CompiledWalk:
+    """Lists what `OracleWalk` does, on all threads. The databases grow between lengths."""
+
+    def __init__(
+        self,
+        puzzle: PermutationPuzzle,
+        sequences: SequenceFilter,
+        canonical: bool,
+        context: Context,
+    ) -> None:
+        self._puzzle, self._context, self._sets = puzzle, context, database_sets(puzzle)
+        comparable = len(puzzle.cases) ** 2 * puzzle.pieces.slots <= _MOST_PAIRS
+        self._skips_merging = comparable and not canonical
+        self._last_nodes = math.inf
+        with jit.running(context):
+            self._pruning = _as_pruning(puzzle, sequences)
+            self._sets.heuristic(context)
+
+    def solutions(self, start: Board, length: int, shortest: bool) -> Solutions:
+        """Those of `length` moves. `shortest` promises that `start` has no shorter one, and that no
+        move is banned.
+        """
+        puzzle, context, sets, pruning = self._puzzle, self._context, self._sets, self._pruning
+        if shares.NEXT_LENGTH * sets.searched >= growing_seconds(sets, context):
+            sets.grow(context)
+        heuristic = sets.heuristic(context)
+        if heuristic.rules_out(start):
+            return False
+        if pruning.parity(start) not in (None, length % 2):
+            return True
+        if narrowed := shortest and self._skips_merging:  # no two moves of a shortest one merge
+            pruning = _as_pruning(puzzle, SequenceFilter(puzzle, "merging"))
+        databases, last = heuristic.compiled_databases, self._last_nodes
+        search = Pass(pruning, databases, start, length, context, last, many=True, simple=True)
+        names, began = _case_names(puzzle), clock()
+        for found in search.slices(in_order=True):
+            sets.searched += clock() - began
+            yield from (tuple(names[case] for case in cases) for cases in found)
+            yield None
+            began = clock()
+        self._last_nodes = search.generated
+        return narrowed or search.cut_short()
+
+
+def _case_names(puzzle: PermutationPuzzle) -> list[str]:
+    return [move.name for move in puzzle.moves for _ in move.cases]
+
+
+def _as_pruning(puzzle: PermutationPuzzle, sequences: SequenceFilter) -> MovePruning:
+    """The filter as the kernel takes it.
 
     If it has too many states, the later ones remember only the last move, and so allow too much.
     """
-    descend.load()
-    names = [move.name for move in puzzle.moves for _ in move.cases]
+    names = _case_names(puzzle)
     rows: dict[History, Row] = {}
-    waiting, known = deque([grammar.start]), {grammar.start}
+    waiting, known = deque([sequences.start]), {sequences.start}
     while waiting:
         row = rows[history := waiting.popleft()] = []
         for case, name in enumerate(names):
-            after = grammar.after(history, name)
+            after = sequences.after(history, name)
             if after and after not in known and len(known) * len(names) > _MOST_ARCS:
-                after = grammar.after(History(frozenset()), name)
+                after = sequences.after(History(frozenset()), name)
             if after:
                 row.append((case, after))
                 waiting += {after} - known
                 known.add(after)
     return MovePruning(puzzle, rows)
-
-
-def solutions(
-    pruning: MovePruning,
-    databases: CompiledDatabases,
-    start: Board,
-    length: int,
-    threads: int,
-    context: Context,
-) -> Generator[list[int] | None, None, bool]:
-    """The move numbers of each solution of `length` moves, and a None after each slice of work.
-
-    A solution visits no state twice, and no goal before its end. Returns whether a longer one may
-    exist. Each thread searches a share of the tree in order, so a solution is given out as soon as
-    all the threads have passed it.
-    """
-    if pruning.parity(start) not in (None, length % 2):
-        return True
-    found: dict[Descent, list[list[int]]] = {}
-    for share in range(threads):
-        descent = Descent(pruning, databases, length, context, threads, _WANTED, simple=True)
-        descent.begin([start], length, share, threads)
-        found[descent] = []
-    move_of, active = pruning.steps.move_of.tolist(), list(found)
-    while active:
-        running = [descent for descent in active if len(found[descent]) < _MOST_WAITING]
-        in_threads(Descent.advance, running, threads)
-        for descent in running:
-            descent.count_work(context)
-            found[descent] += descent.found.tolist()
-        positions = {descent: position for descent in active if (position := descent.position())}
-        active, passed = list(positions), min(positions.values(), default=[math.inf])
-        ready = [rows[: bisect_left(rows, passed)] for rows in found.values()]
-        for rows, given in zip(found.values(), ready, strict=True):
-            del rows[: len(given)]
-        for _, *cases in merge(*ready):
-            yield [move_of[case] for case in cases]
-        context.check()
-        yield None
-    # If every path ended with more moves to spare than any bound asks for, none was cut short.
-    tables = databases.tables
-    highest = len(tables.look_ups) * int(tables.bounds[tables.bounds < IMPOSSIBLE].max(initial=0))
-    return length - max(descent.deepest for descent in found) <= highest + 2

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from attrs import evolve
 
+from permsearch.groups.closure import shortest_paths
 from permsearch.model.derived import derived
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle, Variant, listed_moves
@@ -13,21 +15,22 @@ from permsearch.model.result import Verdict
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.cases import Case, inverse, power
 from permsearch.permutation.pieces import ANY, Board, Pieces
+from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.solving.normalise import Normalised
 
-_MOST_STATES = 1_000  # that free moves reach, and that are looked at among the goals
+_MOST_STATES = 1_000  # that free moves reach, or goals looked at: each may cost a search
 
-Path = tuple[str, ...]
+MoveNames = tuple[str, ...]
 
 
 class ListingRules(NamedTuple):
     """The options of a listing. Until they are `spelt_out`, moves may also be given as `"A,B"`."""
 
     canonical: bool = False
-    free_before: Path = ()
-    free_after: Path = ()
-    not_first: Path = ()
-    not_last: Path = ()
+    free_before: MoveNames = ()
+    free_after: MoveNames = ()
+    not_first: MoveNames = ()
+    not_last: MoveNames = ()
 
 
 def spelt_out(rules: ListingRules, query: Normalised) -> ListingRules:
@@ -36,6 +39,11 @@ def spelt_out(rules: ListingRules, query: Normalised) -> ListingRules:
     A free move is banned too: a solution that began or ended with it would repeat a shorter one.
     """
     puzzle = query.original
+    if rules.canonical and puzzle._overrides("successors"):
+        raise InputError(
+            f"{puzzle.name} overrides `successors`, so its moves have no order, and no solution is "
+            "the canonical one: leave out `canonical`"
+        )
     before, after, first, last = (
         _with_powers(puzzle, given, option.replace("_", " "))
         for option, given in zip(rules._fields[1:], rules[1:], strict=True)
@@ -51,8 +59,11 @@ def spelt_out(rules: ListingRules, query: Normalised) -> ListingRules:
     return ListingRules(bool(rules.canonical), before, after, before + first, after + last)
 
 
-def _with_powers(puzzle: Puzzle[Any], given: object, option: str) -> Path:
-    """The moves that `given` names. A generator stands for all its powers: `U` for `U U2 U'`."""
+def _with_powers(puzzle: Puzzle[Any], given: object, option: str) -> MoveNames:
+    """The moves that `given` names. A generator stands for all its powers: `U` for `U U2 U'`.
+
+    A power stands only for itself: `A2` does not mean `A2'`.
+    """
     if not isinstance(given, Sequence) or not all(isinstance(name, str) for name in given):
         raise InputError(f"{option} must be a list of move names, not {given!r}")
     known = puzzle._named
@@ -60,22 +71,27 @@ def _with_powers(puzzle: Puzzle[Any], given: object, option: str) -> Path:
     for name in names:
         if name not in known:
             raise InputError(f"{option}: unknown move {name!r}: the moves are {' '.join(known)}")
-    meant = (other for name in names for other in known if _is_power(other, name, puzzle))
+    data = as_data(puzzle)
+    meant = []
+    for name in names:
+        if data and (name in data.generators or not any(_is_power(name, n, data) for n in known)):
+            meant += [other for other in known if other == name or _is_power(other, name, data)]
+        else:
+            meant.append(name)
     return tuple(dict.fromkeys(meant))
 
 
-def _is_power(other: str, name: str, puzzle: Puzzle[Any]) -> bool:
-    """Whether `other` is `name`, or is both named as one of its powers and does what that does."""
-    data, stem = as_data(puzzle), re.escape(name)
-    if other == name or data is None:
-        return other == name
-    if not (spelt := re.fullmatch(rf"(?:{stem}|\({stem}\))([0-9]{{0,6}})('?)", other)):
+def _is_power(other: str, name: str, data: PermutationPuzzle) -> bool:
+    """Whether `other` is both named as a further power of `name`, and does what that does."""
+    stem = re.escape(name)
+    spelt = re.fullmatch(rf"(?:{stem}|\({stem}\))([0-9]{{0,6}})('?)", other)
+    if not spelt or other == name:
         return False
     amount = int(spelt[1] or 1) * (-1 if spelt[2] else 1)
     return set(data.named_cases[other]) <= set(power(data.named_cases[name], amount, data.pieces))
 
 
-def may_end(puzzle: Puzzle[Any], banned: Path) -> bool:
+def may_end(puzzle: Puzzle[Any], banned: MoveNames) -> bool:
     """False if a look at the goals shows that only `banned` moves lead to them."""
     if not banned or puzzle.why_not_backward:
         return True
@@ -86,34 +102,28 @@ def may_end(puzzle: Puzzle[Any], banned: Path) -> bool:
     )
 
 
-def _closure(first: Any, steps: Callable[[Any], Iterator[tuple[str, Any]]]) -> dict[Any, Path]:
+def _closure(first: Any, steps: Callable[[Any], Iterator[tuple[str, Any]]]) -> dict[Any, MoveNames]:
     """Everything that some steps reach from `first`, nearest first, each with a shortest way."""
-    ways: dict[Any, Path] = {first: ()}
-    queue = [first]
-    for state in queue:
-        for name, child in steps(state):
-            if child not in ways:
-                ways[child] = (*ways[state], name)
-                queue.append(child)
-        if len(ways) > _MOST_STATES:
-            raise InputError(
-                f"the free moves lead to over {_MOST_STATES:,} positions: free fewer of them"
-            )
+    ways = dict(islice(shortest_paths(first, steps), _MOST_STATES + 1))
+    if len(ways) > _MOST_STATES:
+        raise InputError(
+            f"the free moves lead to over {_MOST_STATES:,} positions: free fewer of them"
+        )
     return ways
 
 
-def freely_reached(puzzle: Puzzle[Any], start: Any, free: Path) -> dict[Any, Path]:
+def freely_reached(puzzle: Puzzle[Any], start: Any, free: MoveNames) -> dict[Any, MoveNames]:
     """The states to which the `free` moves lead from `start`, each with the fewest that do."""
 
     def steps(state: Any) -> Iterator[tuple[str, Any]]:
-        children = ((name, puzzle._named[name].apply(state)) for name in free)
+        children = ((name, puzzle._child(state, name)) for name in free)
         return (step for step in children if step[1] is not None)
 
     return _closure(start, steps)
 
 
 @derived
-def with_free_ending(puzzle: Puzzle[Any], free: Path) -> Puzzle[Any]:
+def with_free_ending(puzzle: Puzzle[Any], free: MoveNames) -> Puzzle[Any]:
     """The puzzle whose goals are all the states that the `free` moves alone can solve."""
     data = as_data(puzzle)
     if not free:
@@ -152,7 +162,7 @@ def _moved(pattern: Board, case: Case, pieces: Pieces) -> Board:
 class _FreeEnding(Variant[Any]):
     """Where goal patterns cannot say which states the free moves solve, playing them does."""
 
-    def __init__(self, original: Puzzle[Any], free: Path) -> None:
+    def __init__(self, original: Puzzle[Any], free: MoveNames) -> None:
         super().__init__(original, None, None, {}, None)
         self._free, self.goals, self.version = free, (), None
         self.moves = original.moves
