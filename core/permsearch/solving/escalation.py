@@ -32,18 +32,12 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import CompiledStrategy, TextbookStrategy
 from permsearch.solving.choose_heuristic import HeuristicChoice, heuristic_choice
 
-Search = Callable[[Context], Result]
-Watcher = Callable[[Context], None]
 #: Whether a stage should end.
 Until = Callable[[Context], bool]
 
 # What a node costs in Python, in nodes of a breadth-first search: with a derived heuristic, and
 # with the puzzle's own.
 _GUIDED_NODE, _OWN_NODE = 4, 8
-
-
-class BudgetSpent(Exception):
-    """A search has cost as much as something better would."""
 
 
 def escalate(
@@ -206,26 +200,6 @@ class _Escalation:
 def runs_compiled(heuristic: Heuristic) -> bool:
     """Whether kernels can evaluate it."""
     return bool(heuristic is NO_HEURISTIC or heuristic.terms_of or heuristic.compiled_databases)
-
-
-def run_stage(
-    search: Search,
-    context: Context,
-    heuristic: Heuristic | None = None,
-    watcher: Watcher | None = None,
-) -> Result:
-    """Run `search` in a child, whose work `context` adopts at each report and at the end."""
-
-    def watch(stage: Context) -> None:
-        context.adopt(stage)
-        if watcher:
-            watcher(stage)
-
-    stage = context.child(heuristic=(lambda *_: heuristic) if heuristic else None, watcher=watch)
-    try:
-        return search(stage)
-    finally:
-        context.adopt(stage)
 
 
 def _outgrown(puzzle: PermutationPuzzle, node_cost: int) -> Until:
