@@ -98,8 +98,9 @@ def read_facelets(slots: Sequence[str], text: str) -> str:
     parts = split_labels(text)
     facelets = "".join(parts)
     sizes = (54,) if _width(slots) == 3 else (24, 54) if "DBL" in slots else (24,)
+    # One stray letter is a slip, which is named below.
     in_reid_s_shape = list(map(len, parts)) == list(map(len, _REID.split()))
-    if in_reid_s_shape and 54 in sizes and set(facelets.upper()) <= set(_NET):
+    if in_reid_s_shape and 54 in sizes and len(set(facelets.upper()) - set(_NET)) <= 1:
         places = (place for slot in _REID.split() for place in _places(3, slot))
         shown = dict(zip(places, facelets.upper(), strict=True))
         return pieces_shown(

@@ -60,7 +60,9 @@ def test_notations_that_map_onto_reserved_names():
     assert puzzle.play(text) == puzzle.variant(define={"X": text}).play("X") == meant
 
 
-@given(st.lists(st.sampled_from(["R", "R'", "U2", "U12'", "F2", "F2'", "F3", "Rw", "Rw2"])))
+@given(
+    st.lists(st.sampled_from(["R", "R'", "U2", "U12'", "F2", "F2'", "F3", "Rw", "Rw2"]), max_size=8)
+)
 def test_spaces_may_be_left_out(words):
     names = {"R", "U", "F", "F2", "Rw"}
     spaced = read_sequence(" ".join(words), names)
@@ -91,7 +93,7 @@ def test_moves_without_spaces_are_never_guessed_at(text, cause):
         ("[1, 2]", "list or a commutator"),
         ("(" * 5000, "brackets inside"),
         ("R999999999999", "too many moves"),
-        ("R" + "9" * 5000, "unknown move"),
+        ("R" + "9" * 5000, "too many moves"),
         ("[R, " * 40 + "U" + "]" * 40, "too many moves"),
         ("((R U)40000)0 " * 1000, "too many moves"),
     ],

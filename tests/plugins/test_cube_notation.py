@@ -103,6 +103,8 @@ def test_reid_s_notation():
     assert CUBE.parse(after_f) == CUBE.parse(after_f.lower()) == CUBE.parse(turned("F"))
     mixed = "LF BR RD UL DB DL LB FU UR FD FR BU BUR DRF RDB LDF DLB FRU LUB ULF"
     assert permsearch.solve(CUBE, mixed).length == 4
+    with pytest.raises(InputError, match="facelet F2 is 'X'"):
+        CUBE.parse("UX" + solved[2:])
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -19,12 +19,13 @@ from permsearch.model.text import clean
 Steps = list[tuple[str, int]]
 
 _LONGEST_NAME = 200  # that is looked for in a word that also holds an amount or brackets
-_LONGEST_UNSPACED = 16  # characters of one move among others without spaces: each length is tried
+_LONGEST_UNSPACED = 16  # characters of a name among others without spaces: each length is tried
 _NAMES_SHOWN = 40  # in a message: every name of a cube's turns
 _SPACE = re.compile(r"[\s;]*")
 _RUN = re.compile(r"\S+")
 _WORD = re.compile(r"\.+|[^\s,;:()\[\].]*")
-_AMOUNT = re.compile(r"([0-9]{0,18})('?)(?![^\s,;:()\[\].])")
+_DIGITS_AND_PRIME = re.compile(r"([0-9]{0,18})('?)")
+_AMOUNT = re.compile(_DIGITS_AND_PRIME.pattern + r"(?![^\s,;:()\[\].])")
 _COMMENT = re.compile(r"//[^\r\n]*|(?<!\S)#[^\r\n]*")
 
 
@@ -126,7 +127,7 @@ class _Parser:
             at_most(self.built // 10, MAX_SEQUENCE, "moves in a sequence")
             steps += more
         if stops and not sign:
-            raise InputError(f"a bracket is not closed in {excerpt(self.text)}")
+            raise InputError(f"a bracket is not closed: the moves lack a {stops[-1]!r}")
         return steps
 
     def _peek(self) -> str:
@@ -166,7 +167,7 @@ class _Parser:
         if word:
             return self._split_word()
         if sign not in "([":
-            raise InputError(f"{sign!r} is out of place in {excerpt(self.text)}")
+            raise InputError(f"{sign!r} is out of place among the moves")
         self.at += 1
         steps = self.steps(")", depth + 1) if sign == "(" else self._square(depth + 1)
         amount = _AMOUNT.match(self.text, self.at + 1)
@@ -186,21 +187,27 @@ class _Parser:
             if self._peek() == "]":
                 undone = _repeated(first, -1) + (_repeated(second, -1) if kind == "," else [])
                 return first + second + undone
-        raise InputError(
-            f"square brackets hold two parts, as [A, B] or [A: B], unlike in {excerpt(self.text)}"
-        )
+        raise InputError("square brackets hold two parts, as [A, B] or [A: B]")
+
+    def _endings(self, word: str) -> dict[int, dict[int, Steps]]:
+        """For each n such that `word[:n]` is made of moves: its last move, by where that starts."""
+        endings: dict[int, dict[int, Steps]] = {0: {}}
+        for start in range(len(word)):
+            if start not in endings or (start and word[start - 1 : start + 1].isdigit()):
+                continue
+            for end in range(start + 1, min(start + _LONGEST_UNSPACED, len(word)) + 1):
+                if (name := word[start:end]) in self.names:
+                    endings.setdefault(end, {})[start] = [(name, 1)]
+                    amount = _DIGITS_AND_PRIME.match(word, end)
+                    if amount and not (amount[1] and name[-1] in "0123456789'"):
+                        move = _repeated([(name, 1)], _signed(amount))
+                        endings.setdefault(amount.end(), {})[start] = move
+        return endings
 
     def _split_word(self) -> Steps:
         """The moves that the next word runs together. Digits stay together: 12 is not 1, then 2."""
         word = self._match(_WORD, len(self.text) if self.unspaced else _LONGEST_NAME)
-        # For each start of the word that is made of moves: where the last may begin, and that move.
-        endings: dict[int, list[tuple[int, Steps]]] = {0: []}
-        for start in filter(endings.__contains__, range(len(word))):
-            for end in range(start + 1, min(start + _LONGEST_UNSPACED, len(word)) + 1):
-                if re.fullmatch("[0-9]{2}", word[end - 1 : end + 1]):
-                    continue
-                if (move := _Parser(word[start:end], self.names)._named_move()) is not None:
-                    endings.setdefault(end, []).append((start, move))
+        endings = self._endings(word)
         if (end := len(word)) not in endings:
             # A name that is nearly right is another move: r is not R, and neither is Rw.
             names = list(islice(self.names, 1000)) if isinstance(self.names, Iterable) else []
@@ -208,7 +215,7 @@ class _Parser:
             raise InputError(f"unknown move {excerpt(word)}{listed and ': the moves are '}{listed}")
         steps: Steps = []
         while end:
-            (end, move), *others = endings[end]
+            (end, move), *others = endings[end].items()
             if others or not self.unspaced:
                 fault = "can be split in several ways" if others else "is not one move"
                 raise InputError(f"{excerpt(word)} {fault}: separate moves with spaces")
