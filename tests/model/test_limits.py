@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -79,8 +81,8 @@ def test_a_solution_that_is_not_proven_keeps_the_weaker_bound():
 def container(tmp_path, monkeypatch):
     """Gives the memory and cores of a large host, inside a cgroup that has these files."""
 
-    def limited(files):
-        (tmp_path / "own").write_text("0::/pod/job\n")
+    def limited(files, own="0::/pod/job"):
+        (tmp_path / "own").write_text(f"{own}\n")
         for name, text in files.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(f"{text}\n")
@@ -110,3 +112,23 @@ def container(tmp_path, monkeypatch):
 )
 def test_a_containers_limits(container, files, megabytes, threads):
     assert container(files) == (megabytes, threads)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a folder's name cannot hold a colon")
+@pytest.mark.parametrize(
+    ("own", "file"), [("0::/{}", "{}/memory.max"), ("4:memory:/{}", "memory/{}/memory.limit_in_bytes")]
+)
+def test_a_cgroup_whose_path_has_colons(container, own, file):
+    group = "system.slice/pod1.slice:cri-containerd:abc"
+    files = {file.format(group): 512 << 20, f"{group}/cpu.max": "200000 100000"}
+    assert container(files, own.format(group)) == (512, 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts mappings as data")
+@pytest.mark.parametrize(("kilobytes", "status"), [(60_000, 4), (100_000, 4), (400_000, 0)])
+def test_a_limit_on_data_gives_a_message_or_the_answer(kilobytes, status):
+    job = ["-m", "permsearch", "census", "pancake:7", "--engine", "compiled"]
+    line = ["sh", "-c", f'ulimit -d {kilobytes}; exec "$@"', "sh", sys.executable, *job]
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert done.returncode == status, done.stderr
+    assert "`ulimit -d` leaves" in done.stderr if status else "5,040 states" in done.stdout

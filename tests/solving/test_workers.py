@@ -1,14 +1,16 @@
 """A batch on workers that are small, late, paused or lost."""
 
+import os
 import threading
 import time
 
+import psutil
 import pytest
 
 import permsearch
 from permsearch import LimitError, Limits, Strategy
 from permsearch.solving import workers
-from permsearch.solving.cluster import spread
+from permsearch.solving.cluster import connected, spread
 
 distributed = pytest.importorskip("distributed")
 pytestmark = pytest.mark.filterwarnings("ignore:Port .* is already in use")
@@ -42,6 +44,42 @@ def test_a_task_gets_its_share_of_the_worker(cluster, asked, given):
         puzzle, ["1324506"], strategy=Budget(), cluster=cluster, **options
     )
     assert result.reason == f"{given} MiB on 1"
+
+
+def test_a_cluster_may_be_given_by_its_address(cluster):
+    address, puzzle = cluster.scheduler.address, permsearch.load("diamond")
+    (result,) = permsearch.solve_many(puzzle, ["1324506"], cluster=address)
+    assert result.length == 10
+
+
+def listening(*pids):
+    sockets = [each for pid in pids for each in psutil.Process(pid).net_connections()]
+    return {f"{each.laddr.ip}:{each.laddr.port}" for each in sockets if each.status == "LISTEN"}
+
+
+def test_the_local_cluster_admits_only_its_own_key_and_serves_no_http():
+    from distributed.comm import connect
+
+    async def greet(address, security, timeout):
+        comm = await connect(address, timeout=timeout, **security.get_connection_args("client"))
+        await comm.close()
+
+    before = listening(os.getpid())
+    with connected("local", 1) as client:
+        (worker,) = client.scheduler_info()["workers"].items()
+        addresses = [client.scheduler.address, worker[0], worker[1]["nanny"]]
+        ports = listening(os.getpid(), *client.run(os.getpid).values()) - before
+        assert {f"tls://{port}" for port in ports} == set(addresses)
+        assert all(port.startswith("127.0.0.1:") for port in ports)
+        assert client.submit(abs, -3).result() == 3
+
+        # This client trusts the cluster, so that any refusal is the cluster's own.
+        stranger = distributed.Security.temporary()
+        stranger.tls_ca_file = client.security.tls_ca_file
+        for address in addresses:
+            client.sync(greet, address, client.security, 30)
+            with pytest.raises(OSError):
+                client.sync(greet, address, stranger, 0.3)
 
 
 def test_a_comparison_gets_its_share_of_the_worker(cluster):

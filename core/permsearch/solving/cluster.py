@@ -1,6 +1,5 @@
 """Running tasks on Dask workers. Scheduling, transport and retries are all Dask's."""
 
-import logging
 import os
 import threading
 from collections import deque
@@ -16,39 +15,32 @@ from attrs import evolve
 from permsearch.jit.threads import Between, Runner, run_in_threads
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, PermsearchError, needs
-from permsearch.model.limits import Limits, available_cores, available_memory
+from permsearch.model.limits import Limits, available_cores
 from permsearch.model.result import Result
 from permsearch.solving.solver import Solver
 from permsearch.solving.workers import Workers, task_limits
 
 T = TypeVar("T")
 R = TypeVar("R")
-_PATIENCE = 10  # seconds, for a scheduler to answer
-_AHEAD = 4  # tasks of a batch that wait for each thread of the cluster
-_LARGEST_CHUNK = 256  # queries in a task
+_PATIENCE = 10  # seconds for a scheduler to answer; a mistyped address should fail soon
+_AHEAD = 4  # tasks queued for each thread, so that none idles while we wait for a slow one
+_LARGEST_CHUNK = 256  # queries in a task: enough look-ups to outweigh Dask's cost per task
 _solvers: dict[str, Solver] = {}  # on a worker: the batch that it last served
-_own = threading.local()
+_own = threading.local()  # on a worker: each thread's copy of that solver
 
 
 @contextmanager
 def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
     """A client for `cluster`: a `Client`, an address, or "local". Closes only what it opened."""
     with needs("cluster"):
-        from distributed import Client, LocalCluster
+        from distributed import Client
     with ExitStack() as stack:
         client = cluster
         if cluster == "local":
-            workers = workers or available_cores()
-            local = LocalCluster(
-                n_workers=workers,
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address=None,
-                scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-                memory_limit=available_memory() // workers,
-                silence_logs=logging.CRITICAL,
-            )
-            cluster = stack.enter_context(local)
+            from permsearch.solving.local_cluster import local_cluster
+
+            with needs("cluster"):  # its key needs `cryptography`
+                cluster = stack.enter_context(local_cluster(workers or available_cores()))
         if not isinstance(cluster, Client):
             try:
                 client = stack.enter_context(
@@ -62,7 +54,7 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
 
 @contextmanager
 def _explained(client: Any) -> Iterator[None]:
-    """Dask has many errors for a lost scheduler. Some are `OSError`s, but no fault of the disk."""
+    """Turn Dask's errors into ours, so that a lost connection is not reported as a disk error."""
     from distributed import KilledWorker
     from distributed.comm import CommClosedError
 

@@ -10,11 +10,11 @@ from permsearch.model.errors import MemoryLimitError
 from permsearch.model.limits import Limits, available_memory, format_size
 
 _CODE = 256 << 20  # bytes that Python, Dask and Numba take
-_LEAST_MEMORY = 16 << 20
+_LEAST_MEMORY = 16 << 20  # so that a task on a tiny worker can still answer easy queries
 # In seconds.
-_LOOK_EVERY = 1.0
-_SILENT = 30.0  # without a heartbeat
-_STUCK = 10.0  # with every worker paused and idle
+_LOOK_EVERY = 1.0  # each look is a round trip to the scheduler
+_SILENT = 30.0  # without a heartbeat, which is due every few seconds at most
+_STUCK = 10.0  # with every worker paused and idle: time enough to collect garbage and resume
 
 
 def task_limits(limits: Limits) -> Limits:
