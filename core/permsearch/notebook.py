@@ -1,21 +1,24 @@
-"""States, solutions and comparisons in Jupyter."""
+"""States, solutions, censuses and comparisons in Jupyter."""
 
 from html import escape
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 from attrs import frozen
 
 from permsearch import api
-from permsearch.comparing.findings import Comparison
+from permsearch.comparing.results import Comparison
 from permsearch.drawing.player import solution_page, verdict
+from permsearch.drawing.plots import counts_svg
 from permsearch.drawing.scene import Painter
 from permsearch.drawing.svg import Canvas
-from permsearch.drawing.terminal import board
+from permsearch.drawing.terminal import board, histogram
 from permsearch.drawing.wording import printable
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
+from permsearch.tables.levels import Census
+from permsearch.tables.table import Table
 
 _AROUND_BOARD = 470  # pixels that the player needs beside its board
 
@@ -35,25 +38,41 @@ class Picture:
         return self._embedded
 
 
-def show(subject: Puzzle[Any] | Comparison | str | Path, what: Any = None) -> Picture:
+def show(
+    subject: Puzzle[Any] | Comparison | Census | Table | str | PathLike[str], what: Any = None
+) -> Picture:
     """A picture of a puzzle's state (by default its home) or `Result`, or of a comparison.
+
+    A census or a table is drawn as its number of states at each distance.
 
     A notebook displays it when it ends a cell or is passed to `display`.
     """
     if isinstance(subject, Comparison):
         return Picture(str(subject), subject.html(), subject._repr_html_() or "")
-    if isinstance(subject, str | Path):
+    if isinstance(subject, Census | Table):
+        return _counts(subject, "States at each distance")
+    if isinstance(subject, str | PathLike):
         subject = api.load(subject)
     if not isinstance(subject, Puzzle):
         raise InputError(
             f"cannot draw a {type(subject).__name__} by itself: call show(puzzle, state), "
-            "show(puzzle, result) or show(comparison)"
+            "show(puzzle, result), show(census) or show(comparison)"
         )
     if isinstance(what, Result):
         return _solution(subject, what)
+    if isinstance(what, Census | Table):
+        return _counts(what, subject.name)
     state = subject.home if what is None else subject.state(what)
     svg = _canvas(subject, state).picture(printable(subject.format(state)))
     return Picture(board(subject, state), svg, f'<div class="mathjax_ignore">{svg}</div>')
+
+
+def _counts(found: Census | Table, title: str) -> Picture:
+    if not len(found.counts):
+        raise InputError("this census stopped before it counted a state: there is nothing to draw")
+    title += "" if found.complete else " (incomplete)"
+    svg = counts_svg(found.counts, title)
+    return Picture(f"{printable(title)}\n{histogram(found.counts)}", svg, f"<div>{svg}</div>")
 
 
 def _canvas(puzzle: Puzzle[Any], state: Any) -> Canvas:

@@ -116,7 +116,8 @@ def test_a_containers_limits(container, files, megabytes, threads):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a folder's name cannot hold a colon")
 @pytest.mark.parametrize(
-    ("own", "file"), [("0::/{}", "{}/memory.max"), ("4:memory:/{}", "memory/{}/memory.limit_in_bytes")]
+    ("own", "file"),
+    [("0::/{}", "{}/memory.max"), ("4:memory:/{}", "memory/{}/memory.limit_in_bytes")],
 )
 def test_a_cgroup_whose_path_has_colons(container, own, file):
     group = "system.slice/pod1.slice:cri-containerd:abc"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from permsearch import InputError, PermsearchError, Strategy
-from permsearch.registry import discovery, loader
+from permsearch.registry import loader, plugins
 from permsearch.registry.loader import PluginWarning, current
 from tests.installing import install
 
@@ -155,7 +155,7 @@ def test_threads_that_race_share_one_registry(site):
     assert "swap" in registries[0].names("puzzles")
 
 
-def test_discovery_agrees_with_the_standard_library(site, monkeypatch):
+def test_plugins_agrees_with_the_standard_library(site, monkeypatch):
     install(site / "far", "hidden", "", entry_point="far")
     install(site / "near", "hidden", "", entry_point="near")
     install(site, "several", "")
@@ -165,7 +165,7 @@ def test_discovery_agrees_with_the_standard_library(site, monkeypatch):
     )
     monkeypatch.syspath_prepend(site / "far")
     monkeypatch.syspath_prepend(site / "near")
-    ours = {(plugin.name, plugin.target) for plugin in discovery.installed()[1:]}
+    ours = {(plugin.name, plugin.target) for plugin in plugins.installed()[1:]}
     assert ours == {(point.name, point.value) for point in entry_points(group="permsearch")}
     assert {"near", "a", "b"} <= dict(ours).keys()
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from permsearch.cli.options import json_option, limit_options, puzzle_argument
-from permsearch.cli.output import emit, emit_json
+from permsearch.cli.output import emit_json, write
+from permsearch.drawing.terminal import columns
 from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
 from permsearch.solving.algorithms.algorithms import Algorithm, find
@@ -45,6 +46,5 @@ def _print(found: list[Algorithm], as_json: bool) -> None:
     elif found:
         measure = "cost" if any(each.cost != each.length for each in found) else "length"
         rows = [(each.pieces, each.cost, each.effect, each.notation) for each in found]
-        width = max(len("effect"), *(len(each.effect) for each in found))
-        for pieces, cost, effect, text in [("pieces", measure, "effect", "algorithm"), *rows]:
-            emit(f"{pieces:>6}  {cost:>6}  {effect:<{width}}  {text}")
+        heading = ("pieces", measure, "effect", "algorithm")
+        write(columns([heading, *rows], numeric=[True, True, False, False]))

@@ -16,7 +16,7 @@ from permsearch.model.errors import InputError, LimitError, PermsearchError, rai
 
 #: The module that defines each command, imported only when it is needed.
 _COMMANDS = {
-    "list": "listing",
+    "list": "plugins",
     "info": "info",
     "solve": "solve",
     "algorithms": "algorithms",
@@ -29,8 +29,8 @@ _COMMANDS = {
     "random": "states",
     "compare": "compare",
     "export": "export",
-    "check": "authoring",
-    "new": "authoring",
+    "check": "plugins",
+    "new": "plugins",
     "cache": "cache",
 }
 

@@ -3,7 +3,8 @@
 import click
 
 from permsearch.cli.options import json_option
-from permsearch.cli.output import Exit, emit, emit_json, say
+from permsearch.cli.output import Exit, emit, emit_json, say, write
+from permsearch.drawing.terminal import columns
 from permsearch.drawing.wording import counted
 from permsearch.model.limits import format_size
 from permsearch.tables.store import cache
@@ -39,18 +40,16 @@ def clear() -> None:
 def _show(verify: bool, as_json: bool) -> bool:
     """Print the listing, and say whether it holds a fault."""
     tables = cache.listing(verify=verify)
-    name_width = max((len(each.name) for each in tables), default=0)
-    kind_width = max((len(each.kind) for each in tables), default=0)
+    rows = []
     for each in tables:
         if as_json:
             facts = {"name": each.name, "kind": each.kind, "size": each.size, "fault": each.fault}
             emit_json({**facts, "path": str(each.path)})
         else:
             health = f"damaged: {each.fault}" if each.fault else "ok" if verify else ""
-            line = (
-                f"{each.name:<{name_width}}  {each.kind:<{kind_width}} {format_size(each.size):>10}"
-            )
-            emit(f"{line}  {each.path.name}  {health}".rstrip())
+            rows.append((each.name, each.kind, format_size(each.size), each.path.name, health))
+    if rows:
+        write(columns(rows, numeric=[False, False, True, False, False]))
     if not as_json:
         size = format_size(sum(each.size for each in tables))
         emit(f"{counted(len(tables), 'table')}, {size}, in {cache.folder()}")

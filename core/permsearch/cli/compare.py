@@ -21,7 +21,7 @@ from permsearch.cli.output import Exit, emit_json, flush, save, say, write
 from permsearch.model.errors import InputError
 
 if TYPE_CHECKING:
-    from permsearch.comparing.findings import Comparison
+    from permsearch.comparing.results import Comparison
     from permsearch.model.puzzle import Puzzle
 
 

@@ -18,9 +18,8 @@ from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import searchable
 
-_GOALS_SHOWN = 12
-_MOVES_SHOWN = 120
-_INDENT = 10
+_GOALS_SHOWN, _MOVES_SHOWN = 12, 120  # about half a screen each; --json has more
+_INDENT = 10  # room for the longest name of a field
 
 
 @click.command()
@@ -69,7 +68,7 @@ def _symmetries(puzzle: Puzzle[Any]) -> tuple[int | None, bool]:
 
 
 def _decimal(number: int | None) -> str | None:
-    """As text, since readers of JSON round large numbers."""
+    """The number as text, since readers of JSON round large numbers."""
     return None if number is None else str(number)
 
 

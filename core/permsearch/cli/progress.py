@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from permsearch.model.context import Progress
 
 _BAR_AFTER = 0.5  # seconds of one piece of work; quick answers never load Rich
-_LINE_EVERY = 10.0  # seconds
+_LINE_EVERY = 10.0  # seconds; often enough to show life, without flooding a log
 
 
 def describe(progress: Progress) -> str:

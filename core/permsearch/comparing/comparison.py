@@ -2,35 +2,33 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from pathlib import Path
-from time import monotonic
-from typing import Any
+from os import PathLike
+from typing import Any, SupportsIndex
 
 from attrs import evolve, fields_dict
 
 from permsearch import api
-from permsearch.comparing import instances, isolation
-from permsearch.comparing.audit import audit
+from permsearch.comparing import isolation
 from permsearch.comparing.entrants import Entrant, Heuristics, Strategies, choose_entrants
-from permsearch.comparing.findings import Comparison
-from permsearch.comparing.instances import Instance
-from permsearch.comparing.isolation import Plan, Run
-from permsearch.comparing.job import Draw, Job, pack
-from permsearch.comparing.rows import Row, Summary
+from permsearch.comparing.instances import Instance, audit, instance
+from permsearch.comparing.isolation import Outcomes, PackedJob
+from permsearch.comparing.job import DrawJob, SolveJob, pack
+from permsearch.comparing.results import Comparison, Row, Summary
 from permsearch.model.context import Context, Progress
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.limits import Limits, available_memory
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
 from permsearch.permutation.as_data import compilable
 from permsearch.permutation.relabelling import searchable
 
-QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30  # the default limits
+# The defaults, which let a comparison on a puzzle too large to solve end within minutes.
+QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30
 RANDOM_STATES = 10
 
 
 def compare(
-    puzzle: Puzzle[Any] | str | Path,
+    puzzle: Puzzle[Any] | str | PathLike[str],
     states: Iterable[Any] | Query | None = None,
     *,
     strategies: Strategies | None = None,
@@ -54,6 +52,10 @@ def compare(
     """
     if not isinstance(puzzle, Puzzle):
         puzzle = api.load(puzzle)
+    if not isinstance(limits, Limits | None):
+        raise InputError(f"the limits must be a Limits, such as Limits(time=5), not {limits!r}")
+    if not isinstance(random, SupportsIndex | None) or (random is not None and random < 1):
+        raise InputError(f"the number of random states must be at least 1, not {random!r}")
     compilable(puzzle, Context(limits, engine))  # refuses an engine that cannot serve the puzzle
     asked = limits or Limits()
     limits = evolve(
@@ -69,69 +71,88 @@ def compare(
     )
     pack(puzzle)  # refuses a puzzle that cannot be sent to another process
 
-    states = [states] if isinstance(states, str | Query) else states
-    given: list[Any] = [] if states is None else list(states)
-    draw = Draw(
+    context = Context(progress=progress)
+    given = [] if states is None else _listed(states)
+    draw = DrawJob(
         puzzle,
         RANDOM_STATES if random is None else random,
         seed,
-        distance if isinstance(distance, Sequence) else [distance],
+        _listed(distance),
         Limits(time=max(build_time, BUILD_TIME), memory=max(limits.memory or 0, MEMORY)),
     )
     if random is not None or distance is not None:
-        given += instances.drawn(draw, progress)
+        given += _random_states(draw, context)
     elif states is None:
-        given = instances.default(draw, progress)
-    cases = [instances.instance(puzzle, each) for each in given]
+        given = _default_states(draw, context)
+    cases = [instance(puzzle, each) for each in given]
     queries = [case.query for case in cases if not case.fault]
     if not queries:
         raise InputError(cases[0].fault if cases else "there are no states to compare on")
 
-    plans, runs = {}, {}
+    jobs, runs = {}, {}
     for label, entrant in entrants.items():
         try:
-            job = pack(Job(puzzle, entrant, queries, engine))
-            plans[label] = Plan(job, len(queries), limits, build_limits, asked.time is None)
+            job = pack(SolveJob(puzzle, entrant, queries, engine))
+            jobs[label] = PackedJob(job, len(queries), limits, build_limits, asked.time is None)
         except InputError as error:
-            runs[label] = Run({}, [{"status": "error", "reason": str(error)}] * len(queries))
-    runs |= _run_all(plans, cluster, Context(limits, progress=progress))
+            runs[label] = Outcomes({}, [{"status": "error", "reason": str(error)}] * len(queries))
+    runs |= _run_all(jobs, cluster, limits.threads, context)
     rows, summaries = _tabulate(entrants, runs, cases)
     return Comparison(puzzle.name, rows, summaries, skipped, limits, build_time)
 
 
-def _run_all(plans: Mapping[str, Plan], cluster: Any, context: Context) -> dict[str, Run]:
-    """Run the plans as tasks on a cluster, or else in turn, so that no strategy slows another."""
+def _listed(given: Any) -> list[Any]:
+    """One value or many, as a list."""
+    return (
+        [given] if isinstance(given, str | Query) or not isinstance(given, Iterable) else [*given]
+    )
+
+
+def _random_states(job: DrawJob, context: Context) -> list[str]:
+    return isolation.draw(job, partial(context.report, "drawing random states", None, 0))
+
+
+def _default_states(job: DrawJob, context: Context) -> list[str]:
+    """The puzzle's examples, then random states where they can be drawn."""
+    examples = [each for each in job.puzzle.examples if not instance(job.puzzle, each).fault]
+    try:
+        return [*examples, *_random_states(job, context)]
+    except PermsearchError as error:
+        if not examples:
+            raise type(error)(
+                f"give some states to compare on: {job.puzzle.name} has no examples, and drawing "
+                f"random states failed: {error}"
+            ) from None
+        context.notice(f"using only the examples; no random states: {error}")
+        return examples
+
+
+def _run_all(
+    jobs: Mapping[str, PackedJob], cluster: Any, workers: int | None, context: Context
+) -> dict[str, Outcomes]:
+    """Run the jobs as tasks on a cluster, or else in turn, so that no strategy slows another."""
     if cluster is not None:
         from permsearch.solving.cluster import spread
 
-        runs = spread(
-            cluster, isolation.run_on_worker, plans.values(), context.notice, context.threads
-        )
-        return dict(zip(plans, runs, strict=True))
-    progress = context.progress
-    started = reported = monotonic()
-    total = sum(plan.queries for plan in plans.values())
+        runs = spread(cluster, isolation.run_on_worker, jobs.values(), context.notice, workers)
+        return dict(zip(jobs, runs, strict=True))
+    total = sum(packed.queries for packed in jobs.values())
 
     def tick(name: str, earlier: int, done: int) -> None:
-        nonlocal reported
-        if progress and (now := monotonic()) - reported >= 0.25:
-            reported = now
-            progress(Progress(f"running {name}", None, earlier + done, total, now - started))
+        context.report(f"running {name}", None, earlier + done, total)
 
     return {
-        name: isolation.run(plan, partial(tick, name, number * plan.queries))
-        for number, (name, plan) in enumerate(plans.items())
+        name: isolation.run(packed, partial(tick, name, number * packed.queries))
+        for number, (name, packed) in enumerate(jobs.items())
     }
 
 
 def _tabulate(
-    entrants: Mapping[str, Entrant], runs: Mapping[str, Run], cases: Sequence[Instance]
+    entrants: Mapping[str, Entrant], runs: Mapping[str, Outcomes], cases: Sequence[Instance]
 ) -> tuple[list[Row], dict[str, Summary]]:
     """The audited rows, strategy by strategy, and the summaries."""
     columns = [_rows(entrant, runs[label], cases) for label, entrant in entrants.items()]
-    by_state = [
-        audit(case.puzzle, case.start, rows) for case, *rows in zip(cases, *columns, strict=True)
-    ]
+    by_state = [audit(case.normalised, rows) for case, *rows in zip(cases, *columns, strict=True)]
     audited = dict(zip(entrants, zip(*by_state, strict=True), strict=True))
     summaries = {
         label: Summary.of(
@@ -142,7 +163,7 @@ def _tabulate(
     return [row for rows in audited.values() for row in rows], summaries
 
 
-def _rows(entrant: Entrant, run: Run, cases: Sequence[Instance]) -> list[Row]:
+def _rows(entrant: Entrant, run: Outcomes, cases: Sequence[Instance]) -> list[Row]:
     totals = {
         key: round(sum(event.get(key, 0.0) for event in (run.build, *run.answers)), 7)
         for key in ("build_seconds", "compile_seconds")

@@ -73,7 +73,7 @@ def choose_entrants(
 
 
 def _named(given: Any, plural: str) -> dict[str, Any]:
-    """One, a list or a dict of strategies or heuristics, by name."""
+    """Strategies or heuristics by name. `given` is one of them, a list or a dict."""
     if isinstance(given, Mapping):
         return {str(name): each for name, each in given.items()}
     named: dict[str, Any] = {}

@@ -1,48 +1,43 @@
-"""The states that a comparison runs on."""
+"""The states that a comparison runs on, and the audit of what the strategies claim about each."""
 
-from collections.abc import Callable
-from time import monotonic
-from typing import Any, NamedTuple, SupportsIndex
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from permsearch.comparing import isolation
-from permsearch.comparing.job import Draw
-from permsearch.model.context import Progress
-from permsearch.model.errors import InputError, PermsearchError
+from attrs import evolve
+
+from permsearch.comparing.results import Row
+from permsearch.drawing.wording import counted
+from permsearch.model.costs import has_costs, solution_cost
+from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
 from permsearch.model.text import is_text_list
 from permsearch.permutation.as_data import as_data
-from permsearch.solving.normalise import normalise
+from permsearch.solving.normalise import Normalised, normalise
 
 
 class Instance(NamedTuple):
-    """A `query` as the strategies get it, with the `puzzle` and `start` to replay it on."""
+    """A `query` as the strategies get it. It is either `normalised`, or bad and has a `fault`."""
 
     text: str
     query: Query
-    puzzle: Puzzle[Any]
-    start: Any = None
-    fault: str = ""  # why it is no state of the puzzle
+    normalised: Normalised | None = None
+    fault: str = ""
 
 
 def instance(puzzle: Puzzle[Any], given: Any) -> Instance:
-    """A state, text or query. One that is bad, or is a reader's `InputError`, has a fault."""
+    """Read a state, its text or a query. A batch gives an `InputError` for a bad line."""
     query = given if isinstance(given, Query) else Query(given)
     if isinstance(given, InputError):
-        return Instance("", query, puzzle, fault=str(given))
+        return Instance("", query, fault=str(given))
     try:
         normalised = normalise(puzzle, query.start, query.goal, query.wrong)
-        own = (
-            normalised.original
-            if normalised.goal is None
-            else normalised.original.variant(goals=[normalised.goal])
-        )
-        text = own.format(normalised.start)
+        text = normalised.original.format(normalised.start)
     except InputError as error:
-        return Instance(str(query.start), query, puzzle, fault=str(error))
+        return Instance(str(query.start), query, fault=str(error))
     if query.goal is not None:
         text = f"{text} -> {_written(puzzle, query.goal)}"
-    return Instance(text, query, own, normalised.start)
+    return Instance(text, query, normalised)
 
 
 def _written(puzzle: Puzzle[Any], goal: Any) -> str:
@@ -51,31 +46,40 @@ def _written(puzzle: Puzzle[Any], goal: Any) -> str:
     return " ".join(goal) if as_data(puzzle) and is_text_list(goal) else puzzle.format(goal)
 
 
-def drawn(job: Draw, progress: Callable[[Progress], None] | None) -> list[str]:
-    """Random states, as text."""
-    if not isinstance(job.count, SupportsIndex) or job.count < 1:
-        raise InputError(f"the number of random states must be at least 1, not {job.count!r}")
-    started = monotonic()
+def audit(query: Normalised | None, rows: Sequence[Row]) -> list[Row]:
+    """The rows for one state, replayed, and flagged where another's solution disproves them."""
+    if query is None:
+        return list(rows)
+    puzzle = query.original
+    rows = [_replayed(query, row) if row.status == "solved" else row for row in rows]
+    best = min((row for row in rows if row.verified), key=lambda row: row.cost or 0, default=None)
+    if best is None:
+        return rows
+    least = best.cost or 0
 
-    def tick() -> None:
-        if progress:
-            progress(Progress("drawing random states", seconds=monotonic() - started))
+    def spent(row: Row) -> str:
+        return counted(len(row.moves), "move") + f" costing {row.cost}" * has_costs(puzzle)
 
-    return isolation.draw(job, tick)
+    def judged(row: Row) -> Row:
+        if row.flag:
+            return row
+        row = evolve(row, excess=None if row.cost is None else row.cost - least)
+        if row.status == "unsolvable":
+            claim = "calls it unsolvable"
+        elif row.optimal and row.excess:
+            claim = f"calls {spent(row)} optimal"
+        elif (row.lower_bound or 0) > least:
+            claim = f"gives a lower bound of {row.lower_bound}"
+        else:
+            return row
+        return evolve(row, flag=f"{claim}, but {best.label} solves it in {spent(best)}")
+
+    return list(map(judged, rows))
 
 
-def default(job: Draw, progress: Callable[[Progress], None] | None) -> list[str]:
-    """The puzzle's examples, then random states where they can be drawn."""
-    puzzle = job.puzzle
-    examples = [each for each in puzzle.examples if not instance(puzzle, each).fault]
-    try:
-        return [*examples, *drawn(job, progress)]
-    except PermsearchError as error:
-        if not examples:
-            raise type(error)(
-                f"give some states to compare on: {puzzle.name} has no examples, and drawing "
-                f"random states failed: {error}"
-            ) from None
-        if progress:
-            progress(Progress(f"using only the examples; no random states: {error}", notice=True))
-        return examples
+def _replayed(query: Normalised, row: Row) -> Row:
+    """`row` flagged, or else with its cost and with its moves in the puzzle's notation."""
+    if fault := query.fault(row.moves):
+        return evolve(row, verified=False, flag=f"its solution fails on replay: {fault}")
+    cost = solution_cost(query.original, query.start, row.moves)
+    return evolve(row, verified=True, cost=cost, moves=tuple(query.original.write_moves(row.moves)))

@@ -19,27 +19,27 @@ from typing import Any
 import psutil
 from attrs import evolve, field, frozen
 
-from permsearch.comparing.job import EVENTS, JOB, LOG, Draw, Event, pack
+from permsearch.comparing.job import EVENTS, JOB, LOG, DrawJob, Event, pack
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.limits import Limits, available_memory, format_size
 from permsearch.solving.workers import task_limits
 
-_POLL = 0.02  # seconds
+_POLL = 0.02  # seconds between looks at a worker, in which it can allocate only tens of MiB
 _GRACE = 2.0  # seconds past a limit, in which a strategy may stop by itself
-_SETUP_SECONDS = 60.0  # seconds for the puzzle to analyse its moves
+_SETUP_SECONDS = 60.0  # for the puzzle to analyse its moves, which no limit of the user's covers
 _LONGEST_LOAD = 600.0  # seconds; compiling every kernel on a slow machine takes about a tenth
-_COMPILER_MEMORY = 1 << 30
+_COMPILER_MEMORY = 1 << 30  # allowed on top of the limit while code loads, for LLVM
 # A process may pass its memory limit by a quarter and this much: searches only estimate their data.
 _MEMORY_SLACK = 48 << 20
-_MAX_FAILURES = 2  # failures in a row, for a plan that may give up
+_MAX_FAILURES = 2  # in a row, before giving up: one may be just a hard state
 _GAVE_UP = f"not tried after {_MAX_FAILURES} failures in a row (set a time limit to try them all)"
 
 
 @frozen
-class Plan:
-    """A packed job, and what its supervisor needs to know of it."""
+class PackedJob:
+    """A pickled `SolveJob`, with what the process that supervises it needs to know."""
 
-    job: bytes = field(repr=False)
+    data: bytes = field(repr=False)
     queries: int
     limits: Limits
     build_limits: Limits
@@ -47,48 +47,50 @@ class Plan:
 
 
 @frozen
-class Run:
+class Outcomes:
     """How the build went, and an answer or a failure for each query."""
 
     build: Event
     answers: list[Event]
 
 
-def run(plan: Plan, tick: Callable[[int], None] = lambda done: None) -> Run:
-    """Carry out `plan`. If a query kills its process, a new process takes the next query."""
+def run(packed: PackedJob, tick: Callable[[int], None] = lambda done: None) -> Outcomes:
+    """Run the job. If a query kills its process, a new process takes the next query."""
     builds: list[Event] = []
     answers: list[Event] = []
     setup_limits = evolve(
-        plan.limits, time=max(plan.limits.time or 0, _SETUP_SECONDS), memory=available_memory() // 2
+        packed.limits,
+        time=max(packed.limits.time or 0, _SETUP_SECONDS),
+        memory=available_memory() // 2,
     )
-    job = plan.job + pack((plan.limits, plan.build_limits))
+    job = packed.data + pack((packed.limits, packed.build_limits))
 
     def report() -> None:
         tick(len(answers))
 
-    while len(answers) < plan.queries:
+    while len(answers) < packed.queries:
         with closing(_Process(job, len(answers), report)) as process:
             build = process.wait("ready", setup_limits)
             if "status" not in build:
-                build = process.wait("built", plan.build_limits)
+                build = process.wait("built", packed.build_limits)
             builds.append(build)
             if "status" in build:
                 reason = f"while building: {build['reason']}"
-                answers += _untried(plan, answers, build["status"], reason)
-            while len(answers) < plan.queries and not process.lost:
-                answers.append(process.wait("answer", plan.limits))
-                if _should_give_up(plan, answers):
-                    answers += _untried(plan, answers, answers[-1]["status"], _GAVE_UP)
-    return Run(builds[0] if builds else {}, answers)
+                answers += _untried(packed, answers, build["status"], reason)
+            while len(answers) < packed.queries and not process.lost:
+                answers.append(process.wait("answer", packed.limits))
+                if _should_give_up(packed, answers):
+                    answers += _untried(packed, answers, answers[-1]["status"], _GAVE_UP)
+    return Outcomes(builds[0] if builds else {}, answers)
 
 
-def run_on_worker(plan: Plan) -> Run:
-    """As `run`, in a task of a Dask cluster."""
-    limits, build_limits = map(task_limits, (plan.limits, plan.build_limits))
-    return run(evolve(plan, limits=limits, build_limits=build_limits))
+def run_on_worker(packed: PackedJob) -> Outcomes:
+    """Run the job as a Dask task, within that task's share of the worker."""
+    limits, build_limits = map(task_limits, (packed.limits, packed.build_limits))
+    return run(evolve(packed, limits=limits, build_limits=build_limits))
 
 
-def draw(job: Draw, tick: Callable[[], None]) -> list[str]:
+def draw(job: DrawJob, tick: Callable[[], None]) -> list[str]:
     """The text of the states that `job` asks for."""
     with closing(_Process(pack(job), 0, tick)) as process:
         event = process.wait("ready", job.limits)
@@ -99,19 +101,19 @@ def draw(job: Draw, tick: Callable[[], None]) -> list[str]:
     raise (InputError if event.get("refused") else PermsearchError)(event["reason"])
 
 
-def _untried(plan: Plan, answers: list[Event], status: str, reason: str) -> list[Event]:
-    return [{"status": status, "reason": reason}] * (plan.queries - len(answers))
+def _untried(packed: PackedJob, answers: list[Event], status: str, reason: str) -> list[Event]:
+    return [{"status": status, "reason": reason}] * (packed.queries - len(answers))
 
 
-def _should_give_up(plan: Plan, answers: list[Event]) -> bool:
+def _should_give_up(packed: PackedJob, answers: list[Event]) -> bool:
     """Whether the last answers all failed, other than by finishing a search to the depth limit."""
-    depth = plan.limits.depth
+    depth = packed.limits.depth
     failures = sum(
         answer["status"] in ("limit", "error")
         and (depth is None or (answer.get("lower_bound") or 0) <= depth)
         for answer in answers[-_MAX_FAILURES:]
     )
-    return plan.may_give_up and failures == _MAX_FAILURES
+    return packed.may_give_up and failures == _MAX_FAILURES
 
 
 class _Process:
@@ -120,8 +122,9 @@ class _Process:
     def __init__(self, job: bytes, first: int, tick: Callable[[], None]) -> None:
         self.lost = False
         self._tick = tick
-        self._loading, self._overhead, self._peak = True, 0, 0
-        self._partial = b""
+        self._loading, self._overhead = True, 0  # as `LoadingMeter` last told
+        self._peak = 0
+        self._partial = b""  # a line that the worker has not finished writing
         self._children: list[psutil.Process] = []
         self._polls = 0
         with ExitStack() as stack:

@@ -23,8 +23,8 @@ _packing = threading.Lock()  # cloudpickle's list of modules to copy is global
 
 
 @frozen
-class Job:
-    """One strategy's part in a comparison. Its limits follow it, from whoever runs it."""
+class SolveJob:
+    """One entrant's queries. The limits are sent apart, since a Dask worker may lower them."""
 
     puzzle: Puzzle[Any]
     entrant: Entrant
@@ -33,8 +33,8 @@ class Job:
 
 
 @frozen
-class Draw:
-    """Random states, which may need a table that does not belong in the user's store."""
+class DrawJob:
+    """Random states to draw. That may build a table, which must stay out of the user's store."""
 
     puzzle: Puzzle[Any]
     count: int
@@ -65,7 +65,7 @@ def pack(job: object) -> bytes:
         try:
             Pickler(file).dump(job)
         except Exception as error:  # pickling runs the objects' own code
-            what = type(job.entrant.strategy if isinstance(job, Job) else job).__name__
+            what = type(job.entrant.strategy if isinstance(job, SolveJob) else job).__name__
             raise InputError(f"{what} cannot be sent to another process: {error}") from error
     return file.getvalue()
 

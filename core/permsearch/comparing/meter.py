@@ -33,9 +33,10 @@ def peak_memory() -> int:
 class LoadingMeter:
     """The time and memory spent on importing and compiling code, which no search is charged for.
 
-    Loading everything ahead would be simpler, but then a job for the python engine would wait for
-    Numba and carry its memory. `tell(is_loading, overhead)` is called whenever loading starts or
-    ends, with the bytes that code has taken so far.
+    Loading everything ahead would be simpler, but would change what is compared: the engine `auto`
+    compiles far sooner once Numba is loaded, and every process would carry Numba's memory.
+    `tell(is_loading, overhead)` is called whenever loading starts or ends, with the bytes that code
+    has taken so far.
     """
 
     def __init__(self, tell: Callable[[bool, int], None]) -> None:

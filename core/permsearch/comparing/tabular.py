@@ -1,29 +1,21 @@
 """A comparison in words and cells, which the terminal and the page share, and as CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from rich.console import Console
-from rich.table import Column, Table
-from rich.text import Text
-
-from permsearch.comparing.rows import Row, Summary
+from permsearch.comparing.results import Comparison, Row, Summary
+from permsearch.drawing.terminal import columns
 from permsearch.drawing.wording import abbreviated, counted, duration, printable
 from permsearch.model.limits import format_size
-
-if TYPE_CHECKING:
-    from permsearch.comparing.findings import Comparison
 
 _LEFT_ALIGNED = ("strategy", "heuristic", "engine")
 _MAX_NOTES = 3  # for one strategy; the rows have the rest
 _MAX_RIVALS = 4  # of more than these, the break-even sentence names only the first and the last
-_WIDTH = 96
+_WIDTH = 96  # of a paragraph: about that of the table above it
 _FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # some spreadsheets accept the full-width forms
 
 
@@ -188,25 +180,15 @@ def _states(numbers: Sequence[int]) -> str:
 
 def as_text(comparison: Comparison) -> str:
     """The table and its conclusions, for a terminal."""
-    lines = [f"{printable(comparison.puzzle)}: {setting(comparison)}", "", _text_table(comparison)]
+    rows = list(table(comparison).values())
+    numeric = [head not in _LEFT_ALIGNED for head in rows[0]]
+    grid = columns([rows[0].keys(), *(row.values() for row in rows)], numeric)
+    lines = [f"{printable(comparison.puzzle)}: {setting(comparison)}", "", grid, ""]
     for paragraph in (legend(comparison), verdict(comparison), payoff(comparison)):
         lines += textwrap.wrap(paragraph, _WIDTH, break_on_hyphens=False)
     if remarks := notes(comparison):
         lines += ["", *(f"{kind}: {text}" for kind, text in remarks)]
     return "\n".join(lines)
-
-
-def _text_table(comparison: Comparison) -> str:
-    lines = list(table(comparison).values())
-    columns = (
-        Column(head, justify="left" if head in _LEFT_ALIGNED else "right") for head in lines[0]
-    )
-    grid = Table(*columns, box=None, pad_edge=False)
-    for line in lines:
-        grid.add_row(*map(Text, line.values()))
-    file = io.StringIO()
-    Console(file=file, width=10_000, color_system=None, force_jupyter=False).print(grid)
-    return file.getvalue()
 
 
 def as_csv(records: Sequence[Mapping[str, Any]]) -> str:

@@ -12,7 +12,6 @@ import pickle
 import shutil
 import sys
 import threading
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -24,10 +23,10 @@ import psutil
 from attrs import evolve
 
 from permsearch import api
-from permsearch.comparing.job import EVENTS, JOB, Draw, Event, Job
+from permsearch.comparing.job import EVENTS, JOB, DrawJob, Event, SolveJob
 from permsearch.comparing.meter import LoadingMeter, MeteredContext, peak_memory
 from permsearch.model.context import Context
-from permsearch.model.errors import InputError, LimitError, PermsearchError
+from permsearch.model.errors import InputError, LimitError, PermsearchError, raised
 from permsearch.model.result import Query, Result
 from permsearch.solving.normalise import Normalised, normalise
 from permsearch.solving.solver import Solver
@@ -51,7 +50,7 @@ class _MeteredSolver(Solver):
         return result
 
 
-def _solver(job: Job, context: MeteredContext) -> _MeteredSolver:
+def _solver(job: SolveJob, context: MeteredContext) -> _MeteredSolver:
     name, strategy, _, heuristic = job.entrant
     solver = _MeteredSolver(
         job.puzzle, strategy, name, job.engine, context.limits, heuristic=heuristic
@@ -67,13 +66,11 @@ def _failure(error: BaseException) -> Event:
         return {"status": "limit", "reason": "ran out of memory"}
     if isinstance(error, PermsearchError):
         return {"status": "error", "reason": str(error), "refused": isinstance(error, InputError)}
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    what = f"{type(error).__name__}: {error}".removesuffix(": ")
-    return {"status": "error", "reason": f"{what} ({Path(frame.filename).name}:{frame.lineno})"}
+    return {"status": "error", "reason": raised(error)}
 
 
 def _measure(step: Callable[[MeteredContext], Event], context: MeteredContext) -> Event:
-    """The outcome of `step`, and what it spent."""
+    """Run `step`, and add the time and memory that it spent to its outcome."""
     try:
         event = step(context)
     except (Exception, SystemExit) as error:
@@ -86,7 +83,7 @@ def _measure(step: Callable[[MeteredContext], Event], context: MeteredContext) -
     }
 
 
-def _build(job: Job, context: MeteredContext) -> Event:
+def _build(job: SolveJob, context: MeteredContext) -> Event:
     normalised = (
         normalise(job.puzzle, query.start, query.goal, query.wrong).puzzle
         for query in job.queries[:_PREPARED_QUERIES]
@@ -100,7 +97,7 @@ def _build(job: Job, context: MeteredContext) -> Event:
     return {"engine": inner.engine_used}
 
 
-def _draw(job: Draw, _: MeteredContext) -> Event:
+def _draw(job: DrawJob, _: MeteredContext) -> Event:
     states: list[str] = []
     limits = evolve(job.limits, time=None)  # the parent keeps time, and leaves compiling out
     for distance in job.distances:
@@ -111,7 +108,7 @@ def _draw(job: Draw, _: MeteredContext) -> Event:
     return {"states": states}
 
 
-def _answer(job: Job, query: Query, context: MeteredContext) -> Event:
+def _answer(job: SolveJob, query: Query, context: MeteredContext) -> Event:
     solver = _solver(job, context)
     result = solver.solve(query.start, query.goal, query.wrong)
     # A plugin may count with NumPy's integers, which are not JSON.
@@ -124,14 +121,14 @@ def _answer(job: Job, query: Query, context: MeteredContext) -> Event:
     }
 
 
-def _estimate(job: Job, query: Query, context: MeteredContext) -> Event:
+def _estimate(job: SolveJob, query: Query, context: MeteredContext) -> Event:
     """The heuristic's value at the start. The query has already built it."""
     normalised = normalise(job.puzzle, query.start, query.goal, query.wrong)
     heuristic = _solver(job, context).context().heuristic(normalised.puzzle)
     return {"estimate": int(heuristic(normalised.state))}
 
 
-def _warm_up(job: Job) -> None:
+def _warm_up(job: SolveJob) -> None:
     """Have the puzzle derive what it does on first use, which is no strategy's work."""
     for query in job.queries[:_PREPARED_QUERIES]:
         with suppress(Exception):  # the query itself will report it
@@ -168,7 +165,7 @@ def main(folder: Path, first: int, parent: int) -> None:
         except Exception as error:
             return send("ready", _failure(error))
         loading.end()
-        if isinstance(job, Draw):
+        if isinstance(job, DrawJob):
             return send("ready", _measure(partial(_draw, job), MeteredContext(loading)))
         limits, build_limits = pickle.load(packed)
         _warm_up(job)

@@ -8,10 +8,11 @@ from attrs import evolve
 
 from permsearch.model.drawing import Cell, Drawing
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.structure import blanks
 
 Step = tuple[int, int]  # a piece goes from one slot to another
 
-_ROW = 16  # slots, after which a row wraps
+_ROW = 16  # slots, after which a row wraps to fit a terminal or a phone
 _LARGEST_GRAPH = 64  # slots; a larger graph is a tangle however it is placed
 _SPACING = 1.5  # between the closest two slots of a graph, so that their line shows
 
@@ -44,17 +45,8 @@ def wrapped(drawing: Drawing) -> Drawing:
 
 def blank_label(puzzle: PermutationPuzzle) -> str | None:
     """The label that every move is guarded by and swaps with a neighbour, if there is one."""
-    pieces = puzzle.pieces
-    common: set[str] | None = None
-    for cases in puzzle.generators.values():
-        for case in cases:
-            required = {
-                pieces.labels[pieces.orbit_of[slot]][min(labels)]
-                for slot, labels in case.guard
-                if len(labels) == 1 and case.source[slot] != slot
-            }
-            common = required if common is None else common & required
-    return min(common) if common else None
+    labels = puzzle.pieces.labels
+    return min((labels[orbit][label] for orbit, label in blanks(puzzle)), default=None)
 
 
 def derive(puzzle: PermutationPuzzle) -> Drawing:

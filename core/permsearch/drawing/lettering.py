@@ -11,7 +11,7 @@ from permsearch.drawing.wording import text_width
 Spot = tuple[int, int]  # row, column
 _LINE_CHARACTERS = {True: "\u2500\u2502\u2572\u2571", False: "-|\\/"}  # by `unicode`
 _SUBSCRIPTS = {ord("0") + n: ord("\N{SUBSCRIPT ZERO}") + n for n in range(10)}
-_ZOOMS = (1, 1.5, 2, 2.5, 3, 4)
+_ZOOMS = (1, 1.5, 2, 2.5, 3, 4)  # tried in turn, until every line between tiles has room
 _WIDEST_GAP = 4  # cells; empty space beyond this says nothing more
 
 

@@ -1,20 +1,45 @@
-"""The page that plays a solution."""
+"""Pages: the templates, and the page that plays a solution.
+
+The templates escape every value, and a page loads nothing from elsewhere.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from permsearch.drawing.pages import render
 from permsearch.drawing.scene import Painter, Point, Scene
 from permsearch.drawing.svg import Canvas
 from permsearch.drawing.wording import counted, printable
 from permsearch.model.costs import has_costs
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, needs
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
 
-_NOTHING = -1
+_NOTHING = -1  # in place of a tile's number, for an empty cell
+
+
+@cache
+def _environment() -> Any:
+    with needs("report"):
+        from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("permsearch.drawing"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["printable"] = printable
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    """The text of a template in `templates/`."""
+    return str(_environment().get_template(template).render(values))
 
 
 def solution_page(puzzle: Puzzle[Any], result: Result) -> str:

@@ -95,6 +95,22 @@ def plot_counts(counts: Sequence[int], path: Path | str, title: str) -> None:
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in ("png", "svg"):
         raise InputError(f"{path}: the name of a plot must end in .png or .svg")
+    with _counts_chart(counts, title) as axes:
+        try:
+            metadata = {"Date": None} if kind == "svg" else None
+            axes.figure.savefig(path, format=kind, dpi=150, metadata=metadata)  # type: ignore[union-attr]
+        except OSError as error:
+            raise InputError(f"{path}: {error.strerror or error}") from error
+
+
+def counts_svg(counts: Sequence[int], title: str) -> str:
+    """The number of states at each distance, as an element of a page."""
+    with _counts_chart(counts, title) as axes:
+        return inline_svg(axes)
+
+
+@contextmanager
+def _counts_chart(counts: Sequence[int], title: str) -> Iterator[Axes]:
     with chart(7.2, 4.2) as axes:
         _bars(axes, [float(count) for count in counts])
         name = printable(title)
@@ -102,11 +118,7 @@ def plot_counts(counts: Sequence[int], path: Path | str, title: str) -> None:
         axes.set_title(name, loc="left", fontweight="bold", pad=22)
         total = f"{counted(sum(map(int, counts)), 'state')}, at distances up to {len(counts) - 1:,}"
         axes.annotate(total, (0, 1), (0, 8), xycoords="axes fraction", textcoords="offset points")
-        try:
-            metadata = {"Date": None} if kind == "svg" else None
-            axes.figure.savefig(path, format=kind, dpi=150, metadata=metadata)  # type: ignore[union-attr]
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror or error}") from error
+        yield axes
 
 
 def _bars(axes: Axes, counts: Sequence[float]) -> None:

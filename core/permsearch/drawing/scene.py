@@ -19,7 +19,7 @@ from permsearch.permutation.pieces import label_order
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 Point = tuple[float, float]
-_FARTHEST = 1e12
+_FARTHEST = 1e12  # of a coordinate: adding 1 must still move a cell, and NaN is refused too
 _HOLES = {"", ".", "_", "-"}  # in a hand-written state, or as a variable's value
 _SAMPLE_CHILDREN = 8  # states one move on, that show whether a notation keeps the slots in order
 

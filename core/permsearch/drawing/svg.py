@@ -8,8 +8,7 @@ from permsearch.drawing.scene import Point, Scene, Tile
 from permsearch.drawing.wording import text_width
 
 _UNIT = 60  # the pitch of cells, in the picture's own units
-_GAP = 6
-_MARGIN = 6
+_GAP, _MARGIN = 6, 6  # between tiles, and around them all
 _LETTER = 0.7  # the width of a character, in font sizes
 _SMALL, _LARGE = 15, 26  # font sizes
 _TALLEST = 360  # pixels, unless that would make the labels too small to read

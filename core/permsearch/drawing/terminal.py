@@ -1,14 +1,16 @@
-"""Boards and histograms as text. Most commands import this, so it imports almost nothing."""
+"""Boards, tables and histograms as text. Every command imports this, so it imports little."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
+
+from permsearch.drawing.wording import printable
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
 
-_BAR = 40  # columns
+_BAR = 40  # columns, which leaves room for a count of 20 digits in a line of 80
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
@@ -18,6 +20,20 @@ def board(puzzle: Puzzle[Any], state: Any, *, colour: bool = False, unicode: boo
     from permsearch.drawing.scene import Painter
 
     return scene_text(Painter(puzzle, state).scene(state), colour, unicode)
+
+
+def columns(rows: Iterable[Iterable[object]], numeric: Sequence[bool]) -> str:
+    """`rows` in aligned columns, flush right where a column is `numeric`. No cell is wrapped."""
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    sides = (Column(justify="right" if each else "left") for each in numeric)
+    grid = Table.grid(*sides, padding=(0, 2))
+    for row in rows:
+        grid.add_row(*(Text(printable(str(cell))) for cell in row))
+    lines = Console(width=1 << 30).render_lines(grid, pad=False)
+    return "\n".join("".join(part.text for part in line).rstrip() for line in lines)
 
 
 def histogram(counts: Sequence[int], *, unicode: bool = True) -> str:

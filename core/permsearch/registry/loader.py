@@ -18,9 +18,8 @@ from permsearch.model.interfaces import RegisteredName
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
 from permsearch.registry import parameters
-from permsearch.registry.discovery import Plugin, installed
 from permsearch.registry.hooks import KINDS
-from permsearch.registry.plugins import offers, resolve
+from permsearch.registry.plugins import Plugin, installed, offers, resolve
 
 if TYPE_CHECKING:
     from permsearch.judges import JudgeInput
@@ -67,7 +66,7 @@ class Registry:
                     names[name], self.replaced[kind, name] = outside, outside[0].plugin
 
     def _ask(self, plugin: Plugin) -> list[tuple[str, str, object]]:
-        """All that `plugin` offers, so that a faulty one contributes nothing."""
+        """All that `plugin` offers, as a list: if it fails halfway, none of it is registered."""
         if plugin not in _loading.get():
             token = _loading.set((*_loading.get(), plugin))
             try:
@@ -112,6 +111,8 @@ class Registry:
                     name = RegisteredName(spec.partition(":")[0].strip())
                     object.__setattr__(puzzle, "name", name)
             return puzzle
+        if not isinstance(spec, str | os.PathLike):
+            raise InputError(f"{spec!r} is neither a puzzle's name nor the path of a puzzle file")
         path = Path(spec)
         suffix = self._suffix(path.name)
         if suffix is None:

@@ -17,7 +17,7 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 def usage(name: str, factory: Callable[..., object]) -> str:
-    """How `factory` is typed, with its defaults: `hanoi:DISKS,pegs=3`."""
+    """What a user types to call `factory`, with its defaults: `hanoi:DISKS,pegs=3`."""
     words = [
         each.name.upper() if each.default is each.empty else f"{each.name}={_spelt(each.default)}"
         for each in _parameters(factory)

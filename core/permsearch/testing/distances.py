@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sized
 from heapq import heappop, heappush
 from itertools import count, islice
-from time import monotonic
 from typing import Any, NamedTuple
 
+from permsearch.model.clock import clock
 from permsearch.model.costs import has_costs, move_cost
 from permsearch.model.puzzle import Puzzle
 
-_EDGES_PER_STATE = 6
+_EDGES_PER_STATE = 6  # caps the moves tried too, or a puzzle with many would take too long
 _USUAL_WIDTH = 50  # entries in a state; wider ones are kept in proportionally smaller numbers
 
 
@@ -38,7 +38,7 @@ def explore(
             if neighbour not in depths:
                 depths[neighbour] = depths[state] + 1
                 queue.append(neighbour)
-            if edges < 0 or len(queue) > most or monotonic() > deadline:
+            if edges < 0 or len(queue) > most or clock() > deadline:
                 return Ball(depths, False)
     return Ball(depths, True)
 

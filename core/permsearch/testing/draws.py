@@ -16,7 +16,7 @@ from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 
-_MOST_GOALS = 20
+_MOST_GOALS = 20  # that walks start from, since an open goal may stand for millions
 
 
 def moves(puzzle: Puzzle[S]) -> st.SearchStrategy[Move[S]]:

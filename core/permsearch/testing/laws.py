@@ -14,7 +14,7 @@ from permsearch.model.errors import InputError, LimitError, needs, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
 from permsearch.testing import ranker_laws, rule_laws, search_laws, strategy_laws
-from permsearch.testing.trial import Broken, Options, Skip, Trial
+from permsearch.testing.trial import Broken, LawOptions, Skip, Trial
 
 Subject = Puzzle[Any] | Ranker[Any] | str | os.PathLike[str]
 _Law = Callable[[Trial], None]
@@ -65,13 +65,13 @@ class LawError(AssertionError):
     """A law is broken. The message names it and shows a counterexample."""
 
 
-def _applies(law: _Law, subject: Subject, options: Options) -> bool:
+def _applies(law: _Law, subject: Subject, options: LawOptions) -> bool:
     if law is ranker_laws.ranks_match_reference:
         return "reference" in options
     return not isinstance(subject, Ranker) or law.__module__ == ranker_laws.__name__
 
 
-def findings(subject: Subject, **options: Unpack[Options]) -> Iterator[Finding]:
+def findings(subject: Subject, **options: Unpack[LawOptions]) -> Iterator[Finding]:
     """Try each law on a puzzle, its name or file, or a bare ranker. Yields as each one ends."""
     if isinstance(subject, str | os.PathLike):
         subject = load(subject if isinstance(subject, str) else Path(subject))
@@ -110,7 +110,7 @@ def _try(law: _Law, trial: Trial) -> Finding:
     return finding
 
 
-def check(subject: Subject, **options: Unpack[Options]) -> list[Finding]:
+def check(subject: Subject, **options: Unpack[LawOptions]) -> list[Finding]:
     """All the `findings`. Raises `LawError` if any law fails."""
     found = list(findings(subject, **options))
     if failures := [str(finding) for finding in found if finding.status == "failed"]:
@@ -118,7 +118,7 @@ def check(subject: Subject, **options: Unpack[Options]) -> list[Finding]:
     return found
 
 
-def law_tests(*subjects: Subject, **options: Unpack[Options]) -> Callable[..., None]:
+def law_tests(*subjects: Subject, **options: Unpack[LawOptions]) -> Callable[..., None]:
     """A pytest test for each law and subject: `test_laws = law_tests("NAME")`."""
     with needs("testing"):
         import pytest

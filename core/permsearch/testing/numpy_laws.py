@@ -81,7 +81,7 @@ def batches_agree(trial: Trial, size: int) -> None:
         return
     indices = sorted(set(islice(edge_cases(size), 10 * trial.examples)))
     try:
-        with trial.off_the_clock(), np.errstate(all="ignore"):
+        with np.errstate(all="ignore"):
             batch = ranker.unrank_many(np.array(indices, np.int64 if _fits(size) else np.uint64))
             ranks = np.asarray(ranker.rank_many(batch)).tolist()
     except InputError as error:

@@ -5,19 +5,19 @@ from itertools import accumulate, chain, count, islice, takewhile
 from math import comb, gcd, isqrt
 from operator import mul
 from random import Random
-from time import monotonic
 
+from permsearch.model.clock import clock
 from permsearch.testing.trial import Broken, Trial, shown
 
 #: Raises `Broken` if something is wrong at this rank.
 Test = Callable[[int], None]
 
-_ENDS = 100  # ranks at each end
+_ENDS = 100  # ranks tried at each end, where off-by-one faults lie
 #: Integers wrap at these widths, and floats lose their last digit.
 _WORD_BITS = (7, 8, 11, 15, 16, 24, 31, 32, 53, 63, 64, 127, 128)
-_LARGEST_BASE = 36
+_LARGEST_BASE = 36  # digits and letters
 _LARGEST_SET = 70  # C(67, 33) is the last central binomial that fits 64 bits
-_SHORT_SCAN = 2_000
+_SHORT_SCAN = 2_000  # lowest ranks, all tried first when shrinking: most faults show early
 
 
 def _named(index: int) -> str:
@@ -79,7 +79,7 @@ def on_ranks(
             if index not in tried:
                 tried.add(index)
                 yield index
-            if monotonic() > deadline or len(tried) > most // 2:
+            if clock() > deadline or len(tried) > most // 2:
                 break
 
     def in_order() -> Iterator[int]:
@@ -90,7 +90,7 @@ def on_ranks(
 
     done = 0
     for index in in_order():
-        if done == most or (done and monotonic() > trial.deadline):
+        if done == most or (done and clock() > trial.deadline):
             break
         try:
             trial.attempt(test, index, _named)
@@ -114,7 +114,7 @@ def on_edge_cases(trial: Trial, size: int, test: Test) -> None:
         zip(islice(edge_cases(size), 2 * _ENDS, None), spread, strict=False)
     )
     for index in islice(chain([0, size - 1], mixed, spread), 2 + 2 * trial.examples):
-        if monotonic() > deadline:
+        if clock() > deadline:
             break
         try:
             test(index)
@@ -128,11 +128,11 @@ def _counted(size: int) -> str:
 
 def _smallest(trial: Trial, test: Test, index: int, failure: Broken) -> Broken:
     """Shrink a failure to the smallest failing rank that `trial.seconds` more can find."""
-    started, attempts = monotonic(), 0
+    started, attempts = clock(), 0
 
     def improves(other: int) -> bool:
         nonlocal index, failure, attempts
-        if not 0 <= other < index or monotonic() > started + trial.seconds:
+        if not 0 <= other < index or clock() > started + trial.seconds:
             return False
         attempts += 1
         try:
@@ -142,17 +142,17 @@ def _smallest(trial: Trial, test: Test, index: int, failure: Broken) -> Broken:
         return index == other
 
     any(map(improves, range(_SHORT_SCAN)))
-    for boundary in takewhile(lambda _: monotonic() < started + trial.seconds, _boundaries(index)):
+    for boundary in takewhile(lambda _: clock() < started + trial.seconds, _boundaries(index)):
         for other in (boundary - 1, boundary, boundary + 1, index % max(boundary, 1)):
             improves(other)
     for bit in reversed(range(index.bit_length())):
         improves(index - (1 << bit))
     # Only a scan proves that none is smaller, so make one if it can end in time.
-    proven, elapsed = index <= _SHORT_SCAN, monotonic() - started
+    proven, elapsed = index <= _SHORT_SCAN, clock() - started
     if not proven and index <= attempts * trial.seconds / max(elapsed, 1e-9):
         any(map(improves, range(_SHORT_SCAN, index)))
         proven = True
-    if proven and monotonic() <= started + trial.seconds:
+    if proven and clock() <= started + trial.seconds:
         return Broken(f"{failure}; no smaller rank fails") if index else failure
     return Broken(f"{failure}; the smallest failing rank found")
 

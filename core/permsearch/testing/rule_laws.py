@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -14,22 +15,19 @@ from permsearch.testing import draws
 from permsearch.testing.ranker_laws import ranks_are_inverse
 from permsearch.testing.trial import Broken, Skip, Trial, require, shown
 
-_MOST_PREDECESSORS = 1_000  # of one state by one move
+_MOST_PREDECESSORS = 1_000  # of one state by one move, since a move may list them without end
 
 
 def on_states(trial: Trial, test: Callable[[Any], None]) -> None:
     """Try the states near the known ones, all of a small ranker's, and random ones from afar."""
     puzzle = trial.puzzle
     trial.each(trial.nearby, test)
-    if as_data(puzzle):
-        trial.some(draws.states(puzzle) | trial.drawn, test)
-    elif ranks_are_inverse in trial.passed:
-        if trial.ranker.size * len(puzzle.moves) <= trial.max_states:
-            domain = map(trial.ranker.unrank, range(trial.ranker.size))
-            trial.each((state for state in domain if draws.is_legal(puzzle, state)), test)
-        trial.some(draws.states(puzzle) | trial.drawn, test)
-    else:
-        trial.some(draws.walks(puzzle) | trial.drawn, test)
+    has_ranker = not as_data(puzzle) and ranks_are_inverse in trial.passed
+    if has_ranker and trial.ranker.size * len(puzzle.moves) <= trial.max_states:
+        domain = map(trial.ranker.unrank, range(trial.ranker.size))
+        trial.each((state for state in domain if draws.is_legal(puzzle, state)), test)
+    afar = draws.states(puzzle) if has_ranker or as_data(puzzle) else draws.walks(puzzle)
+    trial.some(afar | trial.drawn, test)
 
 
 def moves_have_names(trial: Trial) -> None:
@@ -72,14 +70,11 @@ def moves_do_not_mutate(trial: Trial) -> None:
     """`apply` and `predecessors` leave the state that they are given as it was."""
 
     def test(original: Any) -> None:
-        state, before, text = (
-            draws.safe_copy(original),
-            draws.safe_copy(original),
-            trial.show(original),
-        )
+        state, before = draws.safe_copy(original), draws.safe_copy(original)
+        text = trial.show(original)
         for move in trial.puzzle.moves:
-            for method, run in (("apply", _child), ("predecessors", _parents)):
-                run(move, state)
+            for method, run in (("apply", move.apply), ("predecessors", partial(_parents, move))):
+                run(state)
                 if state != before or (state is before and trial.show(state) != text):
                     raise Broken(f"{method} of {move.name} changed {text} to {trial.show(state)}")
         require(trial.show(state) == text, lambda: f"a move changed {text} to {trial.show(state)}")
@@ -169,10 +164,6 @@ def goals_match_is_goal(trial: Trial) -> None:
     with suppress(LimitError):
         trial.each(islice(puzzle.goals, trial.max_states // 10 + 1), test)
     on_states(trial, test)
-
-
-def _child(move: Move[Any], state: Any) -> Any:
-    return move.apply(state)
 
 
 def _parents(move: Move[Any], state: Any) -> list[Any] | None:

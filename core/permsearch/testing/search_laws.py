@@ -16,7 +16,7 @@ from permsearch.testing.distances import children
 from permsearch.testing.rule_laws import on_states
 from permsearch.testing.trial import Broken, Skip, Trial, require, shown
 
-_LONGEST_SCRAMBLE = 60
+_LONGEST_SCRAMBLE = 60  # moves: far beyond the states that brute force reaches
 
 
 def solution_size(trial: Trial, cost: float) -> str:

@@ -4,9 +4,9 @@ import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from tempfile import TemporaryDirectory
-from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 from unittest.mock import patch
 
@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from permsearch import jit
 from permsearch.api import census, solve
+from permsearch.model.clock import clock, load_times
 from permsearch.model.costs import has_costs
 from permsearch.model.errors import InputError, LimitError, PermsearchError, raised
 from permsearch.model.limits import Limits
@@ -31,10 +32,10 @@ from permsearch.testing.trial import Broken, Skip, Trial, shown
 T = TypeVar("T")
 
 _SHALLOW = 8  # depths that are tried first, since a deep state may get a strategy dropped
-_SEARCH_MEMORY = "256M"
+_SEARCH_MEMORY = "256M"  # so that the laws can run beside other tests
 
 
-class _Solver(NamedTuple):
+class _Contender(NamedTuple):
     """A strategy on an engine."""
 
     name: str
@@ -44,15 +45,15 @@ class _Solver(NamedTuple):
         return self.name if self.engine == "python" else f"{self.name} (compiled)"
 
 
-class _Solvers:
+class _Contenders:
     """Every strategy on every engine that runs it. One that meets a limit is dropped."""
 
     def __init__(self, trial: Trial) -> None:
         self._trial, self._strategies = trial, dict(_strategies(trial))
-        self.running = [_Solver(name, "python") for name in self._strategies]
+        self.running = [_Contender(name, "python") for name in self._strategies]
         if as_data(trial.puzzle):
             self.running += [
-                _Solver(name, "compiled")
+                _Contender(name, "compiled")
                 for name, strategy in self._strategies.items()
                 if isinstance(strategy, CompiledStrategy)
                 or not isinstance(strategy, TextbookStrategy)
@@ -63,57 +64,50 @@ class _Solvers:
             "python": trial.seconds / (2 * max(len(self._strategies), 1)),
             "compiled": trial.seconds / 8,
         }
-        self.answered: dict[_Solver, None] = {}
-        self.dropped: list[_Solver] = []
+        self.answered: dict[_Contender, None] = {}
+        self.dropped: list[_Contender] = []
 
-    def check_python(self, start: Any) -> None:
-        """Check the python engine's answers from `start` against real distances."""
-        self._check(start, [each for each in self.running if each.engine == "python"])
-
-    def check_compiled(self, start: Any) -> None:
-        """The same for the compiled engine."""
-        self._check(start, [each for each in self.running if each.engine == "compiled"])
-
-    def _check(self, start: Any, solvers: list[_Solver]) -> None:
-        results = {solver: self._answer(solver, start) for solver in solvers}
-        for solver, result in results.items():
+    def check(self, engine: str, start: Any) -> None:
+        """Hold the answers from `start` on one engine to real distances."""
+        contenders = [each for each in self.running if each.engine == engine]
+        results = {contender: self._answer(contender, start) for contender in contenders}
+        for contender, result in results.items():
             if result.status is Status.LIMIT:
-                self.dropped.append(solver)
-                self.running.remove(solver)
+                self.dropped.append(contender)
+                self.running.remove(contender)
             else:
-                self.answered[solver] = None
+                self.answered[contender] = None
         _compare(self._trial, start, results)
 
-    def _answer(self, solver: _Solver, start: Any) -> Result:
-        trial, strategy = self._trial, self._strategies[solver.name]
-        limits = Limits(time=self._seconds[solver.engine], memory=_SEARCH_MEMORY, threads=1)
+    def _answer(self, contender: _Contender, start: Any) -> Result:
+        trial, strategy = self._trial, self._strategies[contender.name]
+        limits = Limits(time=self._seconds[contender.engine], memory=_SEARCH_MEMORY, threads=1)
         try:
             return _retried_after_loading(
-                trial,
                 lambda: solve(
-                    trial.puzzle, start, strategy=strategy, engine=solver.engine, limits=limits
+                    trial.puzzle, start, strategy=strategy, engine=contender.engine, limits=limits
                 ),
                 lambda result: result.status is Status.LIMIT,
             )
         except Exception as error:
-            raise Broken(f"{solver} from {trial.show(start)}: {raised(error)}") from error
+            raise Broken(f"{contender} from {trial.show(start)}: {raised(error)}") from error
 
 
-def _retried_after_loading(trial: Trial, run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
+def _retried_after_loading(run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
     """The outcome of `run`. It is run again if it `stopped` at a limit and had to load a kernel."""
     while True:
-        loaded = len(jit.load_times)
-        with trial.off_the_clock():
-            outcome = run()
-        if not stopped(outcome) or loaded == len(jit.load_times):
+        loaded = len(load_times)
+        outcome = run()
+        if not stopped(outcome) or loaded == len(load_times):
             return outcome
 
 
 def strategies_agree(trial: Trial) -> None:
     """On either engine, every strategy's solution replays, and is the shortest where it says so."""
-    puzzle, distances, solvers = trial.puzzle, trial.distances, _Solvers(trial)
-    if not solvers.running:
+    puzzle, distances, contenders = trial.puzzle, trial.distances, _Contenders(trial)
+    if not contenders.running:
         raise Skip("no strategy suits the puzzle")
+    on_python, on_compiled = (partial(contenders.check, each) for each in ("python", "compiled"))
     # The nearest states of a large puzzle, and any states of a small one.
     near = list(
         islice(distances.bounds, None if distances.complete else trial.max_states // 50 + 1)
@@ -130,25 +124,25 @@ def strategies_agree(trial: Trial) -> None:
         patch.dict(os.environ, PERMSEARCH_CACHE=store),
     ):
         if as_data(puzzle):
-            started = monotonic()
+            started = clock()
             jit.load()
-            trial.deadline += monotonic() - started
+            trial.deadline += clock() - started
             _levels_agree(trial)
-            trial.each([*shallow[-1:], *unsolvable[:1]], solvers.check_compiled)
-            trial.deadline = monotonic() + trial.seconds  # each engine has the law's time
-        trial.each([*shallow, *unsolvable], solvers.check_python)
-        trial.some(starts, solvers.check_python, examples=trial.examples // 5 + 1)
-        trial.each(deepest, solvers.check_python)
+            trial.each([*shallow[-1:], *unsolvable[:1]], on_compiled)
+            trial.deadline = clock() + trial.seconds  # each engine has the law's time
+        trial.each([*shallow, *unsolvable], on_python)
+        trial.some(starts, on_python, examples=trial.examples // 5 + 1)
+        trial.each(deepest, on_python)
         trial.finish()
-    if not solvers.answered and solvers.dropped:
+    if not contenders.answered and contenders.dropped:
         raise Skip("every strategy stopped at a limit")
-    trial.remarks[:0] = _listed(list(solvers.answered), "")
-    trial.remarks += _listed(solvers.dropped, " stopped at a limit")
+    trial.remarks[:0] = _listed(list(contenders.answered), "")
+    trial.remarks += _listed(contenders.dropped, " stopped at a limit")
 
 
-def _listed(solvers: list[_Solver], what: str) -> Iterator[str]:
+def _listed(contenders: list[_Contender], what: str) -> Iterator[str]:
     for engine, prefix in ("python", ""), ("compiled", "compiled: "):
-        if names := [each.name for each in solvers if each.engine == engine]:
+        if names := [each.name for each in contenders if each.engine == engine]:
             yield f"{prefix}{' '.join(names)}{what}"
 
 
@@ -163,7 +157,6 @@ def _levels_agree(trial: Trial) -> None:
     limits = Limits(time=trial.seconds / 4, memory=_SEARCH_MEMORY, threads=1, depth=len(levels) - 1)
     try:
         counts = _retried_after_loading(
-            trial,
             lambda: list(census(puzzle, engine="compiled", limits=limits).counts),
             lambda counts: len(counts) < len(levels),
         )
@@ -194,27 +187,27 @@ def _strategies(trial: Trial) -> Iterator[tuple[str, Strategy]]:
             yield name, strategy
 
 
-def _compare(trial: Trial, start: Any, results: dict[_Solver, Result]) -> None:
+def _compare(trial: Trial, start: Any, results: dict[_Contender, Result]) -> None:
     """Hold each claim to the cheapest solution that anyone has shown."""
     costs = {}
-    for solver, result in results.items():
+    for contender, result in results.items():
         if result.status is Status.SOLVED:
             if not _solves(trial.puzzle, start, result):
                 moves = shown(" ".join(result.moves)) or "no moves"
                 raise Broken(
-                    f"{solver} gave {moves} for {trial.show(start)}, which does not solve it"
+                    f"{contender} gave {moves} for {trial.show(start)}, which does not solve it"
                 )
-            costs[solver] = result.cost or 0
+            costs[contender] = result.cost or 0
     cheapest = min([trial.distances.bounds.get(start, math.inf), *costs.values()])
-    for solver, result in results.items():
+    for contender, result in results.items():
         if result.status is Status.UNSOLVABLE:
             least, claim = math.inf, "is unsolvable"
         else:
-            least = costs[solver] if result.optimal else result.lower_bound or 0
+            least = costs[contender] if result.optimal else result.lower_bound or 0
             claim = f"needs {solution_size(trial, least)}"
         if least > cheapest:
             raise Broken(
-                f"{solver} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
+                f"{contender} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
             )
 
 

@@ -1,10 +1,8 @@
 """One run of the laws: the states to try them on, and the budget that makes each one end."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain, count, islice
-from time import monotonic
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 import hypothesis
@@ -12,8 +10,8 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable
 
-from permsearch import jit
 from permsearch.drawing.wording import counted
+from permsearch.model.clock import clock
 from permsearch.model.errors import InputError, LimitError, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
@@ -23,11 +21,11 @@ from permsearch.testing import draws
 from permsearch.testing.distances import Distances, children, explore
 
 T = TypeVar("T")
-_SHOWN = 300  # characters of a state
+_SHOWN = 300  # characters of a state in a message: a few lines of a terminal
 
 
-class Options(TypedDict, total=False):
-    """The keywords of `check`, `findings` and `law_tests`. docs/testing.md describes each."""
+class LawOptions(TypedDict, total=False):
+    """The keywords of `check`, `findings` and `law_tests`. The manual describes each."""
 
     seed: int
     examples: int
@@ -68,9 +66,12 @@ def shown(value: Any) -> str:
 def _by_name(strategies: Sequence[str | Strategy]) -> dict[str, Strategy]:
     """An instance is named for its class. Further ones of that class are numbered from 2."""
     named: dict[str, Strategy] = {}
-    for each in [strategies] if isinstance(strategies, str) else strategies:
+    one = isinstance(strategies, str) or not isinstance(strategies, Iterable)
+    for each in [strategies] if one else strategies:
         if isinstance(each, str):
             named[each] = current().strategy(each)
+        elif not isinstance(each, Strategy):
+            raise InputError(f"{each!r} is not a strategy: give a name or an instance of Strategy")
         else:
             kind = type(each).__name__
             names = chain([kind], (f"{kind}#{number}" for number in count(2)))
@@ -78,7 +79,7 @@ def _by_name(strategies: Sequence[str | Strategy]) -> dict[str, Strategy]:
     return named
 
 
-class _Listed(NamedTuple):
+class _Pending(NamedTuple):
     """Numbered items that are still to be tried, of `total` if that is known."""
 
     left: Iterator[tuple[int, Any]]
@@ -90,9 +91,9 @@ class _Listed(NamedTuple):
 class Trial:
     """A puzzle or a bare ranker under test. Each law runs between `begin` and `coverage`."""
 
-    def __init__(self, subject: Puzzle[Any] | Ranker[Any], options: Options) -> None:
-        if unknown := set(options) - set(Options.__annotations__):
-            known = ", ".join(Options.__annotations__)
+    def __init__(self, subject: Puzzle[Any] | Ranker[Any], options: LawOptions) -> None:
+        if unknown := set(options) - set(LawOptions.__annotations__):
+            known = ", ".join(LawOptions.__annotations__)
             raise InputError(f"unknown option {min(unknown)!r}: choose from {known}")
         self.subject, self.options = subject, options
         self.seed = options.get("seed", 0)
@@ -100,11 +101,19 @@ class Trial:
         self.max_states = options.get("max_states", 50_000)
         self.seconds = options.get("seconds", 5.0)
         for name in ("examples", "max_states", "seconds"):
-            if not getattr(self, name) > 0:
-                raise InputError(f"{name} must be more than 0, not {getattr(self, name)}")
+            value = getattr(self, name)
+            kind, wanted = (
+                (int | float, "a number") if name == "seconds" else (int, "a whole number")
+            )
+            if not isinstance(value, kind) or not getattr(self, name) > 0:
+                raise InputError(f"{name} must be more than 0, and {wanted}, not {value!r}")
+        if not isinstance(self.seed, int):
+            raise InputError(f"the seed must be a whole number, not {self.seed!r}")
         if not isinstance(options.get("reference", ()), Ranker | Sequence):
             raise InputError("the reference must be a Ranker, or a list of states in rank order")
         states = options.get("states", ())
+        if isinstance(states, str) or not isinstance(states, Iterable | st.SearchStrategy):
+            raise InputError(f"the states must be a list or a Hypothesis strategy, not {states!r}")
         rest = iter(() if isinstance(states, st.SearchStrategy) else states)
         listed = list(islice(rest, self.max_states))
         #: Whether the caller listed more than `max_states`.
@@ -117,22 +126,13 @@ class Trial:
         self.begin()
 
     def begin(self) -> None:
-        """Start a law's clock and its count."""
-        self.deadline = monotonic() + self.seconds
+        """Start a law's count and its time, which leaves out the loading of kernels."""
+        self.deadline = clock() + self.seconds
         self._tried, self._late = 0, False
-        self._waiting: list[_Listed] = []
+        self._waiting: list[_Pending] = []
         #: For the finding's detail: what was and was not tried, and what follows the time limit.
         self.remarks: list[str] = []
         self.extra_remarks: list[str] = []
-
-    @contextmanager
-    def off_the_clock(self) -> Iterator[None]:
-        """Give the law back the time that loading and compiling kernels takes inside."""
-        earlier = len(jit.load_times)
-        try:
-            yield
-        finally:
-            self.deadline += sum(jit.load_times[earlier:])
 
     def finish(self) -> None:
         """Spend the rest of the law's time on the listed cases that had to wait."""
@@ -199,22 +199,21 @@ class Trial:
 
     def halfway(self) -> float:
         """The moment at which half of the law's remaining time is gone."""
-        return (monotonic() + self.deadline) / 2
+        return (clock() + self.deadline) / 2
 
     def each(
         self, items: Iterable[T], test: Callable[[T], None], show: Callable[[T], str] | None = None
     ) -> None:
         """Try `items`, which come simplest first. Once half the time is gone, the rest wait."""
         total = len(items) if isinstance(items, Sized) else None
-        listed = _Listed(enumerate(items), total, test, show or self.show)
+        listed = _Pending(enumerate(items), total, test, show or self.show)
         if unfinished := self._advance(listed, self.halfway()):
             self._waiting.append(unfinished)
 
-    def _advance(self, listed: _Listed, deadline: float) -> _Listed | None:
+    def _advance(self, listed: _Pending, deadline: float) -> _Pending | None:
         """Try items until `deadline`, and return what is left."""
-        allowance = self.deadline - deadline  # the law's deadline moves when a kernel is compiled
         for number, item in listed.left:
-            if monotonic() > self.deadline - allowance:
+            if clock() > deadline:
                 return listed._replace(left=chain([(number, item)], listed.left))
             self.attempt(listed.test, item, listed.show)
         return None
@@ -243,7 +242,7 @@ class Trial:
         @given(st.data())
         def run(data: st.DataObject) -> None:
             item = data.draw(items)
-            if monotonic() > self.deadline:
+            if clock() > self.deadline:
                 self._late = True
                 raise _OutOfTime
             try:

@@ -1,10 +1,12 @@
-"""`check` and `new`: the commands for someone who is writing a puzzle."""
+"""The commands about plugins: `list` what they offer, `check` a puzzle, and start a `new` one."""
 
 from __future__ import annotations
 
+import inspect
 import os
 import re
 import sys
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,14 +15,19 @@ import click
 
 from permsearch.cli.options import json_option, puzzle_argument
 from permsearch.cli.output import Exit, emit, emit_json, flush
-from permsearch.model.errors import InputError, raised
+from permsearch.model.errors import InputError, PermsearchError, raised
+from permsearch.registry.hooks import KINDS
+from permsearch.registry.loader import PluginWarning, Registry, current, heuristic_parameters
+from permsearch.registry.parameters import usage
+from permsearch.registry.plugins import resolve
 
 if TYPE_CHECKING:
     from permsearch.model.interfaces import Ranker
     from permsearch.model.puzzle import Puzzle
 
 _MARKS = {"passed": "pass", "failed": "FAIL", "skipped": "skip"}
-_LONGEST_NAME = 60
+_LONGEST_NAME = 60  # of a new puzzle, which goes into the names of its files and folders
+_WIDEST_COLUMN = 42  # in `list`, so that one long usage does not push every summary to the right
 #: Where each template goes in a new package.
 _FILES = {
     "pyproject.toml.in": "pyproject.toml",
@@ -28,6 +35,47 @@ _FILES = {
     "puzzle.py.in": "src/$module/__init__.py",
     "test_laws.py.in": "tests/test_$module.py",
 }
+
+
+@click.command("list")
+@json_option
+def list_all(as_json: bool) -> None:
+    """List puzzles, strategies, heuristics, formats, judges and broken plugins."""
+    with warnings.catch_warnings(action="ignore", category=PluginWarning):
+        registry = current()
+    failures = list(registry.failures)
+    sections = {kind: _section(registry, kind, failures) for kind in KINDS}
+    if as_json:
+        emit_json({**sections, "failures": failures})
+        return
+    for kind, entries in sections.items():
+        emit(f"{kind}:")
+        width = min(max((len(entry["usage"]) for entry in entries), default=0), _WIDEST_COLUMN)
+        for entry in entries:
+            emit(f"  {entry['usage']:<{width}}  {entry['summary']}".rstrip())
+    if failures:
+        emit("failures:")
+    for failure in failures:
+        emit(f"  {failure}")
+
+
+def _section(registry: Registry, kind: str, failures: list[str]) -> list[dict[str, str]]:
+    """The entries of one kind that load. The others join `failures`."""
+    entries = []
+    for name in registry.names(kind):
+        try:
+            thing = registry.find(kind, name)
+            takes = heuristic_parameters(name, thing) if kind == "heuristics" else thing
+            typed = name if kind in ("formats", "judges") else usage(name, takes)
+        except PermsearchError as error:
+            failures.append(str(error))
+        else:
+            text = inspect.cleandoc(getattr(thing, "func", thing).__doc__ or "")
+            summary = " ".join(text.partition("\n\n")[0].split())
+            if plugin := registry.replaced.get((kind, name)):
+                summary = f"{summary} (from the plugin {plugin}, in place of ours)".lstrip()
+            entries.append({"name": name, "usage": typed, "summary": summary})
+    return entries
 
 
 @click.command()
@@ -96,7 +144,6 @@ def check(
 def _ranker(reference: str) -> Ranker[Any]:
     """A ranker, or a class or function that makes one, from a module or a file."""
     from permsearch.model.interfaces import Ranker
-    from permsearch.registry.plugins import resolve
 
     module, _, name = reference.rpartition(":")
     if not module or not name:
@@ -160,10 +207,8 @@ def _puzzle_name(folder: str) -> str:
 
 
 def _require_free(name: str, module: str) -> None:
-    """Installing a second puzzle or module of one name would break the first."""
+    """Refuse a name that is taken: installing the new package would break the old one."""
     from importlib.util import find_spec
-
-    from permsearch.registry.loader import current
 
     if name in current().names("puzzles"):
         raise InputError(f"there is already a puzzle called {name}: try my-{name}")
