@@ -47,6 +47,8 @@ def show(
 
     A notebook displays it when it ends a cell or is passed to `display`.
     """
+    if what is not None and isinstance(subject, Comparison | Census | Table):
+        raise InputError(f"a {type(subject).__name__} is drawn by itself, without {what!r}")
     if isinstance(subject, Comparison):
         return Picture(str(subject), subject.html(), subject._repr_html_() or "")
     if isinstance(subject, Census | Table):

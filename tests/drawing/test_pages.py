@@ -178,6 +178,16 @@ def test_pictures_share_a_notebook_without_restyling_it(visit, marked_up, compar
     assert "Solved in 10 moves" in repr(pictures[1])
 
 
+def test_a_census_or_a_table_is_drawn_as_its_counts():
+    pancakes = permsearch.load("pancake:4")
+    census = permsearch.census(pancakes)
+    for picture in show(census), show(pancakes, census), show(permsearch.table(pancakes)):
+        counts = [line.split()[1] for line in str(picture).splitlines()[2:]]
+        assert counts == ["1", "3", "6", "11", "3"]
+        assert "24 states, at distances up to 4" in ElementTree.fromstring(picture.html).itertext()
+    assert "incomplete" in str(show(permsearch.census(pancakes, limits=permsearch.Limits(depth=2))))
+
+
 def test_show_refuses_what_it_cannot_draw():
     with pytest.raises(InputError, match="show\\(puzzle, result\\)"):
         show(solve(permsearch.load("diamond"), "0123456"))

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import permsearch
 from permsearch import InputError, Strategy, Verdict
 from permsearch.cli import main
 from permsearch.ranking import CantorRanker, MyrvoldRuskeyRanker
@@ -319,3 +320,49 @@ def test_every_subject_gets_the_states_of_an_iterator():
         with pytest.raises((pytest.fail.Exception, pytest.skip.Exception)) as outcome:
             test(subject, "ranks-cover-states")
         assert outcome.type is pytest.fail.Exception
+
+
+class Stairs(permsearch.Puzzle):
+    """Climb to step 12 by one step or, at a cost of 3, by two. Only its methods name the moves."""
+
+    moves, goals, examples = (), (12,), ("0",)
+    parse, format = staticmethod(int), staticmethod(str)
+
+    def successors(self, state):
+        return [(f"+{n}", state + n) for n in (1, 2) if state + n <= 12]
+
+    def predecessors(self, state):
+        return [(f"+{n}", state - n) for n in (1, 2) if state - n >= 0]
+
+    def move_cost(self, state, name):
+        return {"+1": 1, "+2": 3}[name]
+
+    def heuristic(self, state):
+        return 12 - state
+
+
+def test_the_laws_go_by_a_puzzles_own_successors_predecessors_and_costs():
+    class Forgetful(Stairs):
+        def predecessors(self, state):
+            return super().predecessors(state)[:1]
+
+    passed = {each.law for each in check(Stairs(), examples=10) if each.status == "passed"}
+    assert {"predecessors-match-apply", "heuristic-is-admissible", "strategies-agree"} <= passed
+    with pytest.raises(LawError, match=r"by move \+2, but the predecessors of that leave it out"):
+        check(Forgetful(), examples=10)
+
+
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [
+        ({"examples": "3"}, "a whole number, not '3'"),
+        ({"seconds": None}, "a number, not None"),
+        ({"seed": "x"}, "seed must be"),
+        ({"states": 5}, "states must be a list"),
+        ({"states": "1324506"}, "states must be a list"),
+        ({"strategies": 5}, "5 is not a strategy"),
+    ],
+)
+def test_an_option_of_the_wrong_type_is_named(options, fault):
+    with pytest.raises(permsearch.InputError, match=fault):
+        check("diamond", **options)

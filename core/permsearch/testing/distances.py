@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from permsearch.model.clock import clock
-from permsearch.model.costs import has_costs, move_cost
+from permsearch.model.costs import has_costs
 from permsearch.model.puzzle import Puzzle
 
 _EDGES_PER_STATE = 6  # caps the moves tried too, or a puzzle with many would take too long
@@ -45,21 +45,28 @@ def explore(
 
 def children(puzzle: Puzzle[Any], state: Any) -> Iterable[Any]:
     """The states one move on."""
-    return (child for move in puzzle.moves if (child := move.apply(state)) is not None)
+    return (child for _, child in puzzle.successors(state))
 
 
 def parents(puzzle: Puzzle[Any], state: Any) -> Iterable[Any]:
     """The states one move back."""
-    return (parent for move in puzzle.moves for parent in move.predecessors(state))
+    return (parent for _, parent in steps_back(puzzle, state))
+
+
+def steps_back(puzzle: Puzzle[Any], state: Any) -> Iterable[tuple[str, Any]]:
+    """`puzzle.predecessors`, but lazily where that is possible, since a move may list very many."""
+    if puzzle._overrides("predecessors"):
+        return puzzle.predecessors(state)
+    return ((move.name, parent) for move in puzzle.moves for parent in move.predecessors(state))
 
 
 def _cheapest(puzzle: Puzzle[Any], states: Iterable[Any]) -> dict[Any, int]:
     """The cost of the cheapest way from each of `states` to a goal, through those states alone."""
     before: dict[Any, list[tuple[Any, int]]] = {state: [] for state in states}
     for state in before:
-        for move in puzzle.moves:
-            if (child := move.apply(state)) in before:
-                before[child].append((state, move_cost(puzzle, state, move.name)))
+        for name, child in puzzle.successors(state):
+            if child in before:
+                before[child].append((state, puzzle.move_cost(state, name)))
     ties, costs = count(), {}
     heap = [(0, next(ties), state) for state in before if puzzle.is_goal(state)]
     while heap:
@@ -85,10 +92,8 @@ class Distances:
             #: `complete` says whether `bounds` holds every solvable state.
             self.bounds, self.complete = ball
         else:
-            self.bounds, self.complete = (
-                self._by_forward_search(puzzle, starts, most, deadline),
-                False,
-            )
+            self.bounds = self._by_forward_search(puzzle, starts, most, deadline)
+            self.complete = False
         if has_costs(puzzle):
             self.bounds = _cheapest(puzzle, self.bounds)
 

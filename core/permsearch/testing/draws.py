@@ -17,10 +17,17 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _MOST_GOALS = 20  # that walks start from, since an open goal may stand for millions
+_USUAL_MOVES = 30  # choices at each step, where only `successors` names the moves
+
+
+def _require_puzzle(puzzle: object) -> None:
+    if not isinstance(puzzle, Puzzle):
+        raise InputError(f"{puzzle!r} is not a Puzzle: get one from permsearch.load")
 
 
 def moves(puzzle: Puzzle[S]) -> st.SearchStrategy[Move[S]]:
     """The moves of `puzzle`."""
+    _require_puzzle(puzzle)
     return st.sampled_from(list(puzzle.moves)) if puzzle.moves else st.nothing()
 
 
@@ -30,6 +37,7 @@ def states(puzzle: Puzzle[S], *, max_moves: int = 30) -> st.SearchStrategy[S]:
     Some are walks of up to `max_moves` from a goal, the home state or an example. The others
     are any arrangement of the pieces or, for a hand-written puzzle, any state of its ranker.
     """
+    _require_puzzle(puzzle)
     if data := as_data(puzzle):
         anywhere: st.SearchStrategy[Any] = _arrangements(data)
     elif (ranker := puzzle.ranker) is not None and ranker.size > 0:
@@ -61,9 +69,9 @@ def safe_copy(state: S) -> S:
     return copy if copy == state else state
 
 
-def choices(count: int, most: int) -> st.SearchStrategy[list[int]]:
-    """Up to `most` numbers below `count`. Lists would be short if the length were not drawn."""
-    choice = st.integers(0, max(count - 1, 0))
+def choices(puzzle: Puzzle[S], most: int) -> st.SearchStrategy[list[int]]:
+    """Up to `most` choices among moves. Lists would be short if the length were not drawn."""
+    choice = st.integers(0, len(puzzle.moves) or _USUAL_MOVES)
     return st.integers(0, most).flatmap(lambda n: st.lists(choice, min_size=n, max_size=n))
 
 
@@ -83,6 +91,10 @@ def walks(puzzle: Puzzle[S], max_moves: int = 30) -> st.SearchStrategy[S]:
     def walk(start: S, chosen: list[int]) -> S:
         state = safe_copy(start)
         for choice in chosen:
+            if puzzle._overrides("successors"):
+                ahead = puzzle.successors(state)
+                state = ahead[choice % len(ahead)][1] if ahead else state
+                continue
             onward = (move.apply(state) for move in [*every[choice:], *every[:choice]])
             state = next((child for child in onward if child is not None), state)
         return state
@@ -90,7 +102,7 @@ def walks(puzzle: Puzzle[S], max_moves: int = 30) -> st.SearchStrategy[S]:
     every, known = list(puzzle.moves), known_states(puzzle)
     if not known:
         return st.nothing()
-    return st.builds(walk, st.sampled_from(known), choices(len(every), max_moves))
+    return st.builds(walk, st.sampled_from(known), choices(puzzle, max_moves))
 
 
 @st.composite

@@ -120,6 +120,9 @@ def parse_reverses_format(trial: Trial) -> None:
 
 def predecessors_match_apply(trial: Trial) -> None:
     """A move's `predecessors` of a state are exactly the states that it takes there."""
+    if trial.puzzle._overrides("predecessors"):
+        on_states(trial, partial(_predecessors_match_successors, trial))
+        return
     moves = [m for m in trial.puzzle.moves if type(m).predecessors is not Move.predecessors]
     if not moves:
         raise Skip("no move defines `predecessors`")
@@ -143,6 +146,17 @@ def predecessors_match_apply(trial: Trial) -> None:
                     )
 
     on_states(trial, test)
+
+
+def _predecessors_match_successors(trial: Trial, state: Any) -> None:
+    puzzle = trial.puzzle
+    for method, reverse in ("successors", "predecessors"), ("predecessors", "successors"):
+        for name, other in getattr(puzzle, method)(state):
+            if (name, state) not in map(tuple, getattr(puzzle, reverse)(other)):
+                raise Broken(
+                    f"the {method} of {trial.show(state)} include {trial.show(other)} by move "
+                    f"{name}, but the {reverse} of that leave it out"
+                )
 
 
 def goals_match_is_goal(trial: Trial) -> None:

@@ -8,11 +8,11 @@ from typing import Any
 from hypothesis import strategies as st
 
 from permsearch.drawing.wording import counted
-from permsearch.model.costs import has_costs, move_cost
+from permsearch.model.costs import has_costs
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
-from permsearch.testing.distances import children
+from permsearch.testing.distances import children, steps_back
 from permsearch.testing.rule_laws import on_states
 from permsearch.testing.trial import Broken, Skip, Trial, require, shown
 
@@ -34,14 +34,13 @@ def _scrambles(trial: Trial) -> st.SearchStrategy[tuple[Any, int]]:
     def walk(state: Any, chosen: list[int]) -> tuple[Any, int]:
         cost = 0
         for choice in chosen:
-            ways = ((each, move) for move in puzzle.moves for each in move.predecessors(state))
-            if not (before := list(islice(ways, choice + 1))):
+            if not (before := list(islice(steps_back(puzzle, state), choice + 1))):
                 break
-            state, move = before[choice % len(before)]
-            cost += move_cost(puzzle, state, move.name)
+            name, state = before[choice % len(before)]
+            cost += puzzle.move_cost(state, name)
         return state, cost
 
-    chosen = draws.choices(len(puzzle.moves) + 1, _LONGEST_SCRAMBLE)
+    chosen = draws.choices(puzzle, _LONGEST_SCRAMBLE)
     return st.builds(walk, st.sampled_from(goals), chosen)
 
 

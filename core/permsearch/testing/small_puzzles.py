@@ -52,7 +52,7 @@ class _Piece(NamedTuple):
 
 
 #: For each orbit, its pieces in slot order, each with its twist.
-_Layout = list[list[tuple[_Piece, int]]]
+_Arrangement = list[list[tuple[_Piece, int]]]
 
 
 def puzzles(
@@ -68,10 +68,11 @@ def puzzles(
     `without` names `FEATURES` to leave out, and with them go the features that need them. A
     puzzle's `description` is the call that defines it, and Hypothesis prints it on failure.
     """
+    without = [without] if isinstance(without, str) else without or ()
     if unknown := set(without) - set(FEATURES):
         raise InputError(f"unknown feature {min(unknown)!r}: choose from {', '.join(FEATURES)}")
-    if min(max_slots, max_states, max_moves) < 1:
-        raise InputError("max_slots, max_states and max_moves must each be at least 1")
+    if not all(isinstance(most, int) and most >= 1 for most in (max_slots, max_states, max_moves)):
+        raise InputError("max_slots, max_states and max_moves must be whole numbers of at least 1")
     allowed = [feature for feature in FEATURES if feature not in without]
     allowed = [feature for feature in allowed if _NEEDS.get(feature, set()).isdisjoint(without)]
     return _puzzles(max_slots, max_states, max_moves, allowed)
@@ -136,7 +137,7 @@ def _call(constructor: str, moves: object, goal: object, options: Mapping[str, o
     return call
 
 
-def _arrangements(home: _Layout) -> int:
+def _arrangements(home: _Arrangement) -> int:
     """How many states there are with these pieces."""
     total = 1
     for orbit in home:
@@ -148,11 +149,11 @@ def _arrangements(home: _Layout) -> int:
 
 def _draw_pieces(
     draw: st.DrawFn, has: set[str], max_slots: int, max_states: int
-) -> tuple[list[Orbit], _Layout]:
+) -> tuple[list[Orbit], _Arrangement]:
     """Pieces one by one, each kept only if the states stay few enough."""
     count = draw(st.integers(2, 3)) if "orbits" in has else 1
     moduli = [draw(st.sampled_from([2, 3, 1, 4])) if "twists" in has else 1 for _ in range(count)]
-    home: _Layout = [[] for _ in moduli]
+    home: _Arrangement = [[] for _ in moduli]
     for slot in range(max_slots if "long cycles" in has else _draw_size(draw, max_slots)):
         pieces, modulus = home[slot % count], moduli[slot % count]
         divisors = [n for n in range(modulus, 0, -1) if modulus % n == 0]
@@ -175,7 +176,7 @@ def _draw_pieces(
     return orbits, [pieces for pieces, _ in kept]
 
 
-def _shuffled(draw: st.DrawFn, home: _Layout) -> _Layout:
+def _shuffled(draw: st.DrawFn, home: _Arrangement) -> _Arrangement:
     return [
         [
             (piece, draw(st.integers(0, piece.modulus - 1)))
@@ -185,7 +186,7 @@ def _shuffled(draw: st.DrawFn, home: _Layout) -> _Layout:
     ]
 
 
-def _words(layout: _Layout, orbits: Sequence[Orbit]) -> list[str]:
+def _words(layout: _Arrangement, orbits: Sequence[Orbit]) -> list[str]:
     return [
         f"{piece.label}:{twist}%{piece.modulus}"
         if piece.modulus != orbit.modulus
@@ -195,7 +196,7 @@ def _words(layout: _Layout, orbits: Sequence[Orbit]) -> list[str]:
     ]
 
 
-def _draw_forbidden(draw: st.DrawFn, legal: Sequence[_Layout]) -> list[str]:
+def _draw_forbidden(draw: st.DrawFn, legal: Sequence[_Arrangement]) -> list[str]:
     """Conditions that none of the `legal` states meets."""
     conditions = [
         f"O{orbit} {slot}={label}"
@@ -223,7 +224,9 @@ def _draw_edges(
     return {f"{start}to{end}": [(start, end)] for start, end in arcs}
 
 
-def _draw_move(draw: st.DrawFn, orbits: Sequence[Orbit], home: _Layout, has: set[str]) -> list[str]:
+def _draw_move(
+    draw: st.DrawFn, orbits: Sequence[Orbit], home: _Arrangement, has: set[str]
+) -> list[str]:
     """The cases of one move. Two cases may lead to one state, so only a one-way move has two."""
     if "guards" not in has or draw(st.integers(0, 2)) == 2:
         return [_draw_cycles(draw, orbits, paired="paired slots" in has)]
