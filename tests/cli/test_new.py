@@ -9,19 +9,15 @@ from pathlib import Path
 import pytest
 
 from permsearch.cli import main
+from tests.installing import register
 
 HANOI = Path(__file__).parents[2] / "examples" / "hanoi_plugin"
 
 
 def lay_out(package, site):
     """What an editable install would leave in `site`. Returns a way to run Python with it."""
-    project = tomllib.loads((package / "pyproject.toml").read_text())["project"]
-    record = site / f"{project['name'].replace('-', '_')}-{project['version']}.dist-info"
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text(f"Name: {project['name']}\nVersion: {project['version']}\n")
-    points = "".join(f"{k} = {v}\n" for k, v in project["entry-points"]["permsearch"].items())
-    (record / "entry_points.txt").write_text(f"[permsearch]\n{points}")
-    path = os.pathsep.join([str(site), str(package / "src")])
+    register(package, site)
+    path = os.pathsep.join([str(site), str(package / "src"), *sys.path])
     environment = {**os.environ, "PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"}
 
     def run(*arguments):

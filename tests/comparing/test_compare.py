@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 import time
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -16,8 +15,9 @@ import pytest
 
 import permsearch
 from permsearch import InputError, Limits, Query, Strategy, compare
-from permsearch.comparing import isolation
+from permsearch.comparing import isolation, meter
 from permsearch.comparing.tabular import as_csv
+from tests.installing import register
 
 INEXACT = ["beam", "greedy"]
 BEAM = Path(__file__).parents[2] / "examples" / "beam"
@@ -42,6 +42,16 @@ def honest(first=lambda start: None, **options):
         return context.solved(["+1"] * (20 - start), optimal=False)
 
     return strategy(search, **options)
+
+
+HOUR = 3600
+PATIENT = Limits(time=100 * HOUR)
+
+
+def spend(seconds):
+    """Move on the clock of a strategy's process, by far more than any test really takes."""
+    earlier = meter.perf_counter
+    meter.perf_counter = lambda: earlier() + seconds
 
 
 def command(*arguments, **options):
@@ -71,13 +81,11 @@ def test_every_strategy_gives_the_judges_answers(cache):
 
 
 def test_break_even_is_where_the_totals_cross(doubling):
-    table = honest(prepare=lambda context: time.sleep(0.3))
-    slow = honest(lambda start: time.sleep(0.04))
-    found = compare(doubling, ["5", "9"], strategies={"table": table, "slow": slow})
+    table = honest(prepare=lambda context: spend(7.5 * HOUR))
+    slow = honest(lambda start: spend(HOUR))
+    found = compare(doubling, ["5", "9"], strategies={"table": table, "slow": slow}, limits=PATIENT)
     table, slow, queries = *found.summaries.values(), found.break_even["slow"]
-    assert table.build_seconds >= 0.3 > table.seconds
-    assert table.total(queries) <= slow.total(queries)
-    assert table.total(queries - 1) > slow.total(queries - 1)
+    assert (table.build_seconds // HOUR, table.seconds // HOUR, queries) == (7, 0, 8)
     assert f"pays for itself after {queries} queries against slow" in " ".join(str(found).split())
     assert "leaves out memory and the time to load code" in " ".join(str(found).split())
 
@@ -146,7 +154,10 @@ def test_peak_memory_is_the_strategys_and_not_the_callers(doubling):
 
 
 def test_loading_code_is_timed_apart_and_is_outside_the_limit(doubling, tmp_path, monkeypatch):
-    (tmp_path / "slow_to_load.py").write_text("import time; time.sleep(0.6)")
+    (tmp_path / "slow_to_load.py").write_text(
+        "from permsearch.comparing import meter\n"
+        "meter.perf_counter = lambda earlier=meter.perf_counter: earlier() + 3600\n"
+    )
     monkeypatch.syspath_prepend(tmp_path)
 
     def search(start, context):
@@ -155,32 +166,31 @@ def test_loading_code_is_timed_apart_and_is_outside_the_limit(doubling, tmp_path
         context.check()
         return context.solved(["+1"])
 
-    (row,) = compare(doubling, ["19"], strategies=strategy(search), limits=Limits(time=0.4)).rows
+    (row,) = compare(doubling, ["19"], strategies=strategy(search), limits=Limits(time=600)).rows
     assert row.status == "solved"
-    assert row.compile_seconds >= 0.6 > 0.3 > row.seconds
+    assert row.compile_seconds >= HOUR > row.seconds
 
 
 def test_a_table_built_in_mid_query_counts_as_building(doubling):
     def search(start, context):
         with context.building():
-            time.sleep(0.3)
+            spend(HOUR)
         return context.solved(["+1"])
 
-    (row,) = compare(doubling, ["19"], strategies=strategy(search)).rows
-    assert row.build_seconds >= 0.3 > row.seconds
+    (row,) = compare(doubling, ["19"], strategies=strategy(search), limits=PATIENT).rows
+    assert row.build_seconds >= HOUR > row.seconds
 
 
 def test_numbas_compiler_is_timed_apart(doubling):
     def search(start, context):
-        import numba
+        from numba.core.compiler_lock import global_compiler_lock
 
-        if start == 19:
-            assert numba.njit(lambda n: n + 1)(start) == 20
-        return context.solved(["+1"] * (20 - start))
+        with global_compiler_lock:  # which Numba holds while it compiles or loads anything
+            spend(HOUR)
+        return context.solved(["+1"])
 
-    _, row = compare(doubling, ["18", "19"], strategies=strategy(search)).rows
-    assert row.verified
-    assert row.seconds < row.compile_seconds / 5
+    (row,) = compare(doubling, ["19"], strategies=strategy(search)).rows
+    assert row.verified and row.compile_seconds >= HOUR > row.seconds
 
 
 def test_only_default_limits_give_up(doubling):
@@ -320,12 +330,8 @@ def test_the_command_answers_a_file_despite_a_bad_line(tmp_path):
 
 
 def test_the_example_plugin_takes_part_through_its_entry_point(tmp_path):
-    project = tomllib.loads((BEAM / "pyproject.toml").read_text())["project"]
-    points = "".join(f"{k} = {v}\n" for k, v in project["entry-points"]["permsearch"].items())
-    (info := tmp_path / "permsearch_beam-1.0.dist-info").mkdir()
-    (info / "METADATA").write_text("Name: permsearch-beam\nVersion: 1.0\n")
-    (info / "entry_points.txt").write_text(f"[permsearch]\n{points}")
-    env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), str(BEAM)])}
+    register(BEAM, tmp_path)
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join([str(tmp_path), str(BEAM), *sys.path])}
     done = command(
         "diamond", "1324506", "--json", "--strategy", "beam", "--strategy", "bfs", env=env
     )

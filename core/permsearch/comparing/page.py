@@ -10,13 +10,14 @@ from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from permsearch.comparing import tabular
-from permsearch.comparing.results import Comparison, Row
 from permsearch.drawing.player import render
 from permsearch.drawing.plots import INK, LineEnd, chart, inline_svg, name_lines
 from permsearch.drawing.wording import abbreviated, duration, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from permsearch.comparing.results import Comparison, Row
 
 _SIZE, _WIDE_SIZE = (4.5, 3.3), (9.4, 4.4)  # inches
 _FEW = 6  # lines that a key can tell apart; more get a wide chart, and their names beside them

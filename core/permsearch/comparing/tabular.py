@@ -1,16 +1,20 @@
 """A comparison in words and cells, which the terminal and the page share, and as CSV."""
 
+from __future__ import annotations
+
 import csv
 import io
 import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from permsearch.comparing.results import Comparison, Row, Summary
 from permsearch.drawing.terminal import columns
 from permsearch.drawing.wording import abbreviated, counted, duration, printable
 from permsearch.model.limits import format_size
+
+if TYPE_CHECKING:
+    from permsearch.comparing.results import Comparison, Row, Summary
 
 _LEFT_ALIGNED = ("strategy", "heuristic", "engine")
 _MAX_NOTES = 3  # for one strategy; the rows have the rest
