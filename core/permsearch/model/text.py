@@ -41,6 +41,15 @@ def clean(text: str) -> str:
     return normalize("NFC", text.translate(_PLAIN))
 
 
+def as_digits(cell: str) -> str:
+    """A whole number that a spreadsheet saved as `4.0` or `1.324E+03`, unless digits were lost."""
+    if found := re.fullmatch(r"([0-9]+)(?:\.([0-9]+))?(?:[Ee]\+([0-9]{1,2}))?", cell):
+        whole, fraction, exponent = found[1], found[2] or "", int(found[3] or 0)
+        if len(fraction.rstrip("0")) <= exponent <= len(fraction):
+            return whole + fraction[:exponent]
+    return cell
+
+
 def require_unicode(text: str, where: str = "") -> None:
     """Refuse text with a byte of some code page: the same byte is another letter in each."""
     if not text.isascii() and (stray := re.search("[\udc80-\udcff]", text)):

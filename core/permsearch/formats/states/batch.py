@@ -28,6 +28,7 @@ from permsearch.model.errors import InputError, excerpt
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.text import PADDING, Line, clean, uncommented
 
+_OBJECT = r"\[?\s*\{"
 _HEAD = 20  # lines, blank ones and comments aside, that may come before a header: a title, say
 _FEW_MOVES = 12  # words: too few to be a mistyped board of stickers that are named like moves
 
@@ -58,50 +59,37 @@ def read_lines(
 ) -> Iterator[Entry]:
     """The entries of a batch in any form. Lines are plain until one in the head shows otherwise."""
     syntax = Syntax(puzzle)
-    boards, head, count = Boards(syntax), _HEAD, 0
+    boards, head = Boards(syntax), _HEAD
     while line := next(lines, None):
         number, saved = line
-        text, entries = _content(saved, syntax.uses_hash), None
-        if not text:
-            comment = saved.lstrip().startswith(("#", "//"))
-            for entry in () if comment else boards.blank_line():
-                count += 1
-                yield entry
+        if not (text := _content(saved, syntax.uses_hash)):
+            yield from () if saved.lstrip().startswith(("#", "//")) else boards.blank_line()
             continue
         if head:
-            head, rest = head - 1, chain([line], lines)
+            head, rest, entries = head - 1, chain([line], lines), None
             if starts_scrambles(text, syntax):
                 entries = read_scrambles(rest, puzzle, file, settings)
-            elif _starts_json(text) and "{" not in syntax.labels:
-                if syntax.labels or (re.search(r'\{\s*("|$)', text) and syntax.fault(text)):
-                    entries = _entries(json_records(rest, file), Questions(syntax, "key"))
-            elif syntax.is_scramble(text) and _only_moves(text, syntax):
-                entries = _read_sequences(chain(boards.rows, rest), syntax)
-                boards.rows = []
+            elif _starts_objects(text, syntax):
+                entries = _entries(json_records(rest, file), syntax, "key")
+            elif _starts_sequences(text, syntax):
+                entries, boards.rows = _read_sequences(chain(boards.rows, rest), syntax), []
             elif header := _header(saved, syntax):
-                if not titled(header, *START_NAMES, "state 0"):  # perhaps a title: look below it
-                    lines, ahead = tee(lines)
-                    header = header if _heads(saved, ahead, syntax) else []
-                    del ahead  # or it would keep every line
-                if header:
-                    records = csv_records(lines, header, delimiter_of(saved))
-                    entries = _entries(records, Questions(syntax, "column"))
-        if entries:
-            yield from chain(boards.flush(), entries)
-            return
+                lines, below = tee(lines)
+                if titled(header, *START_NAMES, "state 0") or _heads(saved, below, syntax):
+                    entries = _entries(csv_records(lines, header, delimiter_of(saved)), syntax)
+                del below  # or it would keep every line
+            if entries:
+                yield from chain(boards.flush(), entries)
+                return
         for entry in boards.add(number, text):
             if head and isinstance(entry.query, str) and not syntax.fault(entry.query):
                 head = 0
-            count += 1
             yield entry
     left = " ".join(text for _, text in boards.rows)
-    if not count and len(left.split()) <= _FEW_MOVES and syntax.is_scramble(left):
+    if not boards.given and len(left.split()) <= _FEW_MOVES and syntax.is_scramble(left):
         yield from _read_sequences(iter(boards.rows), syntax)
-        return
-    yield from (last := list(boards.flush()))
-    if boards.count and boards.count[1] != (count := count + len(last)):
-        cause = f"{boards.count[1]} is neither the boards' size nor their number, which is {count}"
-        yield Entry(boards.count[0], InputError(cause), {}, {})
+    else:
+        yield from boards.finish()
 
 
 def _content(line: str, uses_hash: bool = False) -> str:
@@ -112,14 +100,17 @@ def _content(line: str, uses_hash: bool = False) -> str:
     return text if text.strip(PADDING) and not re.fullmatch("sep=.?", text) else ""
 
 
-def _starts_json(text: str) -> bool:
-    return bool(re.match(r"\[?\s*\{", text))
+def _starts_objects(text: str, syntax: Syntax) -> bool:
+    """Whether `text` opens JSON objects. A puzzle written by hand may have braces of its own."""
+    if not re.match(_OBJECT, text) or "{" in syntax.labels:
+        return False
+    return bool(syntax.labels or (re.match(_OBJECT + r'\s*("|$)', text) and syntax.fault(text)))
 
 
-def _only_moves(text: str, syntax: Syntax) -> bool:
-    """Whether moves cannot be a row of stickers too, as `U R F` can. `U R2 F'` cannot."""
+def _starts_sequences(text: str, syntax: Syntax) -> bool:
+    """Whether `text` is moves, and cannot be a row of stickers too, as `U R F` can."""
     marked = syntax.countable or re.search(r"[0-9'\[(-]", text)
-    return bool(marked and syntax.fault(text))
+    return bool(marked and syntax.is_scramble(text) and syntax.fault(text))
 
 
 def _cells(line: str) -> list[str]:
@@ -159,12 +150,12 @@ def _heads(line: str, below: Iterator[Line], syntax: Syntax) -> bool:
     return False
 
 
-def _entries(records: Iterator[Record], questions: Questions) -> Iterator[Entry]:
-    return filter(None, map(questions.entry, records))
+def _entries(records: Iterator[Record], syntax: Syntax, kind: str = "column") -> Iterator[Entry]:
+    return filter(None, map(Questions(syntax, kind).entry, records))
 
 
 def _read_sequences(lines: Iterator[Line], syntax: Syntax) -> Iterator[Entry]:
-    return _entries(csv_records(lines, ["scramble"], NO_DELIMITER), Questions(syntax, "column"))
+    return _entries(csv_records(lines, ["scramble"], NO_DELIMITER), syntax)
 
 
 def _read_columns(
@@ -174,7 +165,7 @@ def _read_columns(
     choosing = puzzle.columns if isinstance(puzzle, PuzzleTemplate) else []
     wanted, above = [column] * (column is not None) + choosing, []
     for number, saved in islice((line for line in lines if _content(line[1]).strip("[")), _HEAD):
-        if _starts_json(_content(saved)):
+        if re.match(_OBJECT, _content(saved)):
             kind, records = "key", json_records(chain([(number, saved)], lines), file)
             break
         if all(titled(_cells(saved), name or "") for name in wanted):

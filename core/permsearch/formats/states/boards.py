@@ -72,9 +72,8 @@ class Boards:
         self._syntax = syntax
         self.rows: list[Line] = []  # of the board that is not yet whole
         self._widths: list[int] = []  # the number of labels in each, where that can be counted
-        #: The line of a count that stood above the first board, and that count.
-        self.count: tuple[int, int] | None = None
-        self._started = False
+        self.given = 0  # entries
+        self._count: Line | None = None  # that stood above the first board
 
     def add(self, number: int, text: str) -> Iterator[Entry]:
         """The entries that this line completes."""
@@ -88,6 +87,7 @@ class Boards:
             yield from self.flush(whole=True)
         elif entries := self._whole(number, text, words):
             yield from self.flush()
+            self.given += len(entries)
             yield from entries
         elif syntax.countable:
             # A row that overfills a board belongs to it only if that fits better than leaving it.
@@ -114,28 +114,38 @@ class Boards:
         rows, slots, widest = self.rows, self._syntax.slots, max(self._widths, default=0)
         nearly = abs(slots - sum(self._widths)) <= widest < 2 * slots / 3
         if rows and (whole or nearly):
-            rows, self._started = [(rows[0][0], _board(rows))], True
-        self.rows, self._widths = [], []
+            rows = [(rows[0][0], _board(rows))]
+        self.rows, self._widths, self.given = [], [], self.given + len(rows)
         return (_entry(*row) for row in rows)
+
+    def finish(self) -> Iterator[Entry]:
+        """The last rows, and an error if there were not as many boards as the file's count said."""
+        yield from self.flush()
+        if self._count and int(count := self._count[1].strip(",;")) != self.given:
+            cause = f"{count} is neither the boards' size nor their number, which is {self.given}"
+            yield Entry(self._count[0], InputError(cause), {}, {})
 
     def _drop_size(self, below: list[Line]) -> bool:
         """Drop the first row if it is the size or the count of the whole board `below` it."""
         if len(below) < 2 or not _SIZE.fullmatch(self.rows[0][1]):
             return False
-        (number, text), syntax = self.rows[0], self._syntax
+        text, syntax = self.rows[0][1], self._syntax
         if syntax.fault(_board(below)) or not syntax.fault(_board([self.rows[0], *below])):
             return False
         numbers = list(map(int, re.findall("[0-9]+", text)))
         if not set(numbers) <= {len(below), len(syntax.words(below[0][1])), syntax.slots}:
-            if self._started or len(numbers) > 1:
+            if self.given or len(numbers) > 1:
                 return False
-            self.count = number, numbers[0]
+            self._count = self.rows[0]
         del self.rows[0]
         return True
 
     def _whole(self, number: int, text: str, words: list[str]) -> list[Entry]:
         """The entries in a line that is no row of a board: one state, or a pasted list of them."""
-        syntax, fault = self._syntax, self._syntax.fault(text)
+        syntax = self._syntax
+        if syntax.countable and len(words) == syntax.slots and '"' not in text:
+            return [_entry(number, text)]  # the usual case, which is not worth parsing here
+        fault = syntax.fault(text)
         if found := _NUMBERED.fullmatch(text):
             row, gap, rest = found.groups()
             quoted = re.fullmatch(r'"[^"]+[ ,;][^"]+"[,;]*', rest) and not self.rows

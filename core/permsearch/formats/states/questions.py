@@ -14,7 +14,7 @@ from permsearch.formats.states.syntax import Syntax
 from permsearch.formats.translator import Translator
 from permsearch.model.errors import InputError, excerpt
 from permsearch.model.result import Query
-from permsearch.model.text import clean, require_unicode
+from permsearch.model.text import as_digits, clean, require_unicode
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 #: These outrank a `scramble` in the same record, which in turn outranks the other start names.
@@ -104,10 +104,10 @@ class Questions:
             query = error
         except RecursionError:
             query = InputError("brackets are nested too deeply")
+        start = query.start if isinstance(query, Query) else query
         if record.maybe_comment and not self._syntax.uses_hash:
-            start = query.start if isinstance(query, Query) else query
-            whole = len(record.cells) > 1 and not isinstance(start, InputError)
-            if not whole or (isinstance(start, str) and self._syntax.fault(start)):
+            read = not isinstance(start, str) or self._holds_state(start, start)
+            if len(record.cells) < 2 or isinstance(start, InputError) or not read:
                 return None
         return Entry(record.line, query, record.cells, identity(record.cells))
 
@@ -161,15 +161,12 @@ class Questions:
         start = take(titled(left, self._column)) if self._column else []
         goal = take(titled(left, *_GOAL_NAMES) or _numbered(left, slots, _GOAL_NAMES))
         wrong = take(titled(left, *_WRONG_NAMES))
-        start = start if self._column else (
-            titled(left, *_STATE_NAMES)
-            or _numbered(left, slots, START_NAMES)
-            or titled(left, *START_NAMES)
-            or _numbered(left, slots, None)
-        )  # fmt: skip
+        if not self._column:
+            start = titled(left, *_STATE_NAMES) or _numbered(left, slots, START_NAMES)
+            start = start or titled(left, *START_NAMES) or _numbered(left, slots, None)
         texts = {t: self._text(cells[t]) for t in left if heading(t) not in _COUNTERS}
         if not start and not self._column and texts:
-            start = self._holding_states(texts)
+            start = self._find_start(texts, str(self._joined(cells, goal)))
             likest = max(texts, key=lambda title: len(self._syntax.words(texts[title])))
             if not start and not self._syntax.labels.isdisjoint(self._syntax.words(texts[likest])):
                 return Roles([likest], goal, wrong, [])  # for this row's error; the next may tell
@@ -179,9 +176,9 @@ class Questions:
         self._roles = {tuple(cells): Roles(take(start), goal, wrong, left)}
         return self._roles[tuple(cells)]
 
-    def _holding_states(self, texts: dict[str, str]) -> list[str]:
+    def _find_start(self, texts: dict[str, str], goal: str) -> list[str]:
         """The one title over a state, or else a title for each slot, as in `a,b,c,d`."""
-        found = [title for title, text in texts.items() if text and not self._syntax.fault(text)]
+        found = [title for title, text in texts.items() if self._holds_state(text, goal)]
         if len(found) > 1:
             titles = " and ".join(map(excerpt, found))
             raise AmbiguousColumn(f"{titles} each hold a state: choose the start with --column")
@@ -189,6 +186,17 @@ class Questions:
         each_slot = list(texts)[sized:]
         one_word = all(len(text.split()) == 1 and "," not in text for text in texts.values())
         return found or (each_slot if one_word and len(each_slot) == self._syntax.slots else [])
+
+    def _holds_state(self, text: str, like: str) -> bool:
+        """Whether `text` is a state, or a full set of the labels, or of those merged in `like`."""
+        syntax, words = self._syntax, self._syntax.words(text)
+        if not syntax.countable:
+            return bool(text) and not syntax.fault(text)
+        return len(words) == syntax.slots and set(words) <= {
+            "?",
+            *syntax.labels,
+            *syntax.words(like),
+        }
 
     def _joined(self, cells: dict[str, Any], titles: list[str]) -> Any:
         """The value under one title, or the labels under a title for each slot."""
@@ -206,8 +214,7 @@ class Questions:
             return text
         if re.match(r"'\s*[-+=@]", text) and syntax.fault(text):
             return text[1:]
-        found = re.fullmatch(r"([0-9]+)(?:\.0+)?(?:[Ee]\+0+)?", text)
-        return found[1] if found and syntax.labels else text
+        return as_digits(text) if syntax.labels else text
 
     def _text(self, value: Any) -> str:
         """A cell that may hold anything, as a state's text if it is a pattern."""
@@ -219,16 +226,13 @@ class Questions:
     def _report_unused(self, line: int, cells: dict[str, Any], start: Any) -> None:
         """Warn, once for each title, of cells that hold a state or are headed like an option."""
         syntax, one_label = self._syntax, []
-        allowed = {"?", *syntax.labels, *syntax.words(str(start))}  # a start may merge labels
         for title in [title for title in cells if title not in self._reported]:
             text, name = self._text(cells[title]), heading(title)
             if text in ("", start) or (name in _COUNTERS and text.isdigit()):
                 continue
             if text in syntax.labels or text == "?":
                 one_label.append(title)
-            words = syntax.words(text)
-            counted = len(words) == syntax.slots and allowed.issuperset(words)
-            if counted if syntax.countable else not syntax.fault(text):
+            if self._holds_state(text, str(start)):
                 self._report(line, [title], "holds a state, but is not used")
             elif _OPTION.search(name) or text in syntax.puzzle.named_goals:
                 self._report(line, [title], "is not used")

@@ -13,7 +13,7 @@ from typing import Any
 
 from permsearch.model.errors import InputError, excerpt
 from permsearch.model.puzzle import Puzzle
-from permsearch.model.text import clean
+from permsearch.model.text import as_digits, clean
 
 PUZZLES_KEPT = 64  # with their tables, for later rows
 _COLUMN = re.compile(r"\{([^{}]+)\}")
@@ -44,7 +44,8 @@ class PuzzleTemplate:
         """The puzzle for a row that has these cells in the `columns`."""
         if len(cells) < len(self.columns) or None in cells:
             raise InputError(f"this entry lacks a value that {self._spec} needs")
-        texts = [re.sub(r"^([0-9]+)\.0+$", r"\1", clean(str(cell)).strip()) for cell in cells]
+        texts = [clean(str(cell)).strip() for cell in cells]
+        texts = texts if self._names_file else list(map(as_digits, texts))
         for column, text in zip(self.columns, texts, strict=True):
             if not re.fullmatch(f"{_WORD}(?:/{_WORD})*" if self._names_file else _WORD, text):
                 meant = "a file's name within the folder" if self._names_file else "one value"
