@@ -14,7 +14,8 @@ from attrs import frozen
 from permsearch.model.errors import InputError, PermsearchError
 
 if TYPE_CHECKING:
-    from permsearch.jit.arrays import Array, CompiledDatabases
+    from numpy.typing import NDArray
+
     from permsearch.model.context import Context
     from permsearch.model.puzzle import Puzzle
 
@@ -33,7 +34,7 @@ class Heuristic(ABC):
     @abstractmethod
     def __call__(self, state: Any) -> int: ...
 
-    def of_all(self, states: Array) -> Array | list[int]:
+    def of_all(self, states: NDArray[Any]) -> NDArray[Any] | list[int]:
         """The estimates for an array [state, slot] of a puzzle that is given as data."""
         return [self(tuple(state)) for state in states.tolist()]
 
@@ -42,8 +43,8 @@ class Heuristic(ABC):
         return False
 
     @property
-    def compiled_databases(self) -> CompiledDatabases | None:
-        """The same as arrays that a kernel takes, or None if it runs only in Python."""
+    def compiled_databases(self) -> Any:
+        """Its pattern databases as the arrays that a kernel takes, or None if it has none."""
         return None
 
 

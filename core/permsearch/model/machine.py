@@ -5,10 +5,11 @@ being out by a factor of two costs a little time. tests/benchmarks/planner.py sh
 choices are still good. How the time is then divided is in `solving/shares.py`.
 """
 
-#: Importing Numba and loading the first cached kernels. docs/performance.md has about half a
-#: second for the import.
+#: Importing Numba and loading the first cached kernels. A three-move search of `lrx:8` on the
+#: compiled engine was timed at 0.58 s when it was the first in its process.
 NUMBA_LOAD = 0.6
-#: Setting up a compiled search once Numba is loaded: an estimate.
+#: Setting up a compiled search once Numba is loaded. That search took 3 ms the second time, and
+#: larger puzzles take longer.
 KERNEL_START = 0.008
 #: A node of a breadth-first search in Python. On `lrx:9` it was timed at 4.7 microseconds.
 PYTHON_NODE = 4e-6

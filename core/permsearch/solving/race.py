@@ -20,16 +20,11 @@ from typing import NamedTuple
 
 from greenlet import greenlet
 
-from permsearch import jit
-from permsearch.model import clock as _clock
 from permsearch.model.clock import clock, paused
 from permsearch.model.context import Context
 from permsearch.model.errors import DepthLimitError, MemoryLimitError
 from permsearch.model.result import Result
 from permsearch.solving import shares
-
-__all__ = ["Contender", "clock", "race"]
-_clock.load_times = jit.load_times
 
 
 class Milestones:
