@@ -132,10 +132,3 @@ def _read_rows(words: WordReader, name: str, orbits: Mapping[str, Orbit], wrappi
             f"twists, but has {widths or 'none'}",
         )
     return Rows(lines[0], numbers[:size], numbers[size:] or [0] * size)
-
-
-Words = WordReader
-
-
-def line_of(error: InputError, words: WordReader) -> int:
-    return words.line

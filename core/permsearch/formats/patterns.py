@@ -1,3 +1,0 @@
-"""KPuzzle patterns."""
-
-from permsearch.formats.values import load_json as load_json
