@@ -2,8 +2,8 @@
 
 What the group can do within a free track (see giants.py) is a normal subgroup of known size. In
 the quotient, all that remains of such a track is its parity and the sum of its twists. These two
-become *cells*, which behave as slots that twist and never move, and every slot of the other tracks
-is a cell as it stands. So the chain for all orders of 500 pieces has two points.
+become *sites*, which behave as slots that twist and never move, and every slot of the other tracks
+is a site as it stands. So the chain for all orders of 500 pieces has two points.
 """
 
 from __future__ import annotations
@@ -20,12 +20,13 @@ from permsearch.groups.giants import free_tracks
 from permsearch.groups.permutations import Packed, gather, sorting_parity
 from permsearch.groups.tracks import Track, find_tracks, in_steps
 from permsearch.groups.twisted import Twisted
+from permsearch.model.errors import LimitError
 
-_MAX_POINTS = 20_000
-_MAX_CHAINS = 8
+_MAX_POINTS = 20_000  # beyond this, the longest budget pays for only a few thousand representatives
+_MAX_CHAINS = 8  # goals that want other bases share the first chain, which bounds time and memory
 
 
-class Cell(NamedTuple):
+class Site(NamedTuple):
     """A slot, or what is left of a free track."""
 
     role: Literal["slot", "parity", "sum"]
@@ -45,20 +46,20 @@ class Action:
         #: With twists counted in the tracks' steps.
         self.generators = in_steps(generators, self.tracks)
         self.free = free_tracks(self.generators, self.tracks, self._step_moduli)
-        self.cells = [cell for track in self.tracks for cell in self._cells(track)]
-        #: Cell `c` at twist `t` is the point `starts[c] + t`.
-        *self.starts, self.degree = accumulate((cell.modulus for cell in self.cells), initial=0)
+        self.sites = [site for track in self.tracks for site in self._sites(track)]
+        #: Site `c` at twist `t` is the point `starts[c] + t`.
+        *self.starts, self.degree = accumulate((site.modulus for site in self.sites), initial=0)
         self._largest_orbit = max(
             (len(t.slots) * t.modulus for t in self.tracks if t not in self.free), default=0
         )
         self._chains: dict[tuple[int, ...], Chain] = {}
 
-    def _cells(self, track: Track) -> list[Cell]:
+    def _sites(self, track: Track) -> list[Site]:
         if track in self.free:
-            cells = [Cell("parity", track, -1, 2), Cell("sum", track, -1, track.modulus)]
-            return cells[: 1 + (track.modulus > 1)]
+            sites = [Site("parity", track, -1, 2), Site("sum", track, -1, track.modulus)]
+            return sites[: 1 + (track.modulus > 1)]
         still = len(track.slots) == track.modulus == 1
-        return [] if still else [Cell("slot", track, slot, track.modulus) for slot in track.slots]
+        return [] if still else [Site("slot", track, slot, track.modulus) for slot in track.slots]
 
     def parities(self, track: Track) -> list[int]:
         """Whether each generator is odd on `track`."""
@@ -70,35 +71,40 @@ class Action:
 
     @cached_property
     def _permutations(self) -> list[list[int]]:
-        cell_of = {cell.slot: number for number, cell in enumerate(self.cells)}
+        site_of = {site.slot: number for number, site in enumerate(self.sites)}
         sources, twists = [], []
-        for number, (role, track, slot, _) in enumerate(self.cells):
+        for number, (role, track, slot, _) in enumerate(self.sites):
             if role == "slot":
-                sources.append([cell_of[g.source[slot]] for g in self.generators])
+                sources.append([site_of[g.source[slot]] for g in self.generators])
                 twists.append([g.twist[slot] for g in self.generators])
             else:
                 sources.append([number] * len(self.generators))
                 twists.append(self.parities(track) if role == "parity" else self.sums(track))
         rows = zip(zip(*sources, strict=True), zip(*twists, strict=True), strict=True)
-        moduli = [cell.modulus for cell in self.cells]
+        moduli = [site.modulus for site in self.sites]
         return [Twisted(*row).points(self.starts, moduli) for row in dict.fromkeys(rows)]
 
-    def chain(self, budget: int, cells: Sequence[int] | None = None) -> Chain | None:
+    def chain(self, budget: int, sites: Sequence[int] | None = None) -> Chain | None:
         """A chain of the quotient, or None if it takes more than `budget` products in all.
 
-        Its base follows the order of `cells`, unless too many other orders have been asked for.
+        Its base follows the order of `sites`, unless too many other orders have been asked for.
         """
         if self.degree > _MAX_POINTS or least_work(self._largest_orbit, self.degree) > budget:
             return None
-        order = tuple(range(len(self.cells)) if cells is None else cells)
+        order = tuple(range(len(self.sites)) if sites is None else sites)
         if order not in self._chains:
-            if len(self._chains) >= (1 if cells is None else _MAX_CHAINS):
+            if len(self._chains) >= (1 if sites is None else _MAX_CHAINS):
                 order = next(iter(self._chains))
             else:
                 points = gather(order, self.starts)
-                self._chains[order] = Chain(self._permutations, self.degree, points)
+                twists_only = all(t in self.free or len(t.slots) == 1 for t in self.tracks)
+                self._chains[order] = Chain(
+                    self._permutations, self.degree, points, commuting=twists_only
+                )
         try:
             return self._chains[order] if self._chains[order].build(budget) else None
+        except LimitError:  # raised between two tests, so the next query can carry on
+            raise
         except BaseException:  # interrupted, it may have lost a test, and must never be resumed
             del self._chains[order]
             raise
@@ -110,13 +116,13 @@ class Action:
             for track in self.free
         )
 
-    def cell_at(self, point: int) -> Cell:
-        """The cell that `point` belongs to."""
-        return self._cell_of_point[point]
+    def site_at(self, point: int) -> Site:
+        """The site that `point` belongs to."""
+        return self._site_of_point[point]
 
     @cached_property
-    def _cell_of_point(self) -> list[Cell]:
-        return [cell for cell in self.cells for _ in range(cell.modulus)]
+    def _site_of_point(self) -> list[Site]:
+        return [site for site in self.sites for _ in range(site.modulus)]
 
     def random_element(self, chain: Chain, random: Random) -> Twisted:
         """An exactly uniform element of the whole group."""
@@ -133,9 +139,9 @@ class Action:
 
         On free tracks it follows `source` and `steps`, but for the last two slots of each.
         """
-        first_point = dict(zip(self.cells, self.starts, strict=True))
+        first_point = dict(zip(self.sites, self.starts, strict=True))
         for (role, track, slot, _), start in first_point.items():
-            image = self.cell_at(element[start])
+            image = self.site_at(element[start])
             turn = element[start] - first_point[image]
             if role == "slot":
                 source[slot], steps[slot] = image.slot, turn

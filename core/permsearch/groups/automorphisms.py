@@ -14,7 +14,8 @@ from permsearch.groups.closure import reachable
 from permsearch.jit.arrays import Array
 
 _ROUND = 10_000  # cells: what a round of refining costs however small the structure is
-_LONGEST_CYCLE = 6
+_LONGEST_CYCLE = 6  # each length costs a pass, and few moves have longer cycles
+# Odd constants with well-spread bits, from SplitMix64.
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 
 

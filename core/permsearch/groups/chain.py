@@ -4,6 +4,9 @@ Level k holds the group that fixes the first k base points. By Schreier's lemma,
 "generator after representative" of one level, carried back to its base point, generate the next.
 Every one of them is tested. Chance picks only the order of the tests and a few first generators,
 which keeps the lists of generators short; it cannot change the group.
+
+If the generators commute, one that fixes a base point is its own Schreier generator at that level.
+Then each is stored only at the first level that it moves, and the work is Gaussian elimination.
 """
 
 from __future__ import annotations
@@ -13,9 +16,11 @@ from functools import cached_property
 from itertools import islice
 from math import prod
 from random import Random
+from sys import getsizeof
 
 from attrs import define, field
 
+from permsearch.groups import budgets
 from permsearch.groups.permutations import Arrays, Packed, random_elements
 
 _STORING = 24  # a stored representative is charged as so many products, which bounds memory too
@@ -27,8 +32,8 @@ def least_work(orbit: int, degree: int) -> int:
 
 
 @define(eq=False)
-class Level:
-    """The elements that fix the earlier base points, sorted by where they take this one."""
+class Stabiliser:
+    """A level: the elements that fix the earlier base points, by where they take this one."""
 
     depth: int
     point: int
@@ -41,7 +46,8 @@ class Chain:
     """The group that some permutations of `range(degree)` generate. Call `build` first.
 
     Only the identity may fix all of `points`, whose order becomes that of the base. A proven
-    `order` ends the work as soon as that many elements are accounted for.
+    `order` ends the work as soon as that many elements are accounted for. `commuting` is a
+    promise that the generators commute.
     """
 
     def __init__(
@@ -50,22 +56,36 @@ class Chain:
         degree: int,
         points: Sequence[int] | None = None,
         order: int | None = None,
+        commuting: bool = False,
     ) -> None:
         self.degree, self.arrays = degree, Arrays.of(degree)
         #: The levels whose point moves. Every element is one product of a representative of each.
-        self.levels: list[Level] = []
+        self.levels: list[Stabiliser] = []
         self._points = range(degree) if points is None else points
-        self._all: list[Level] = []
+        self._all: list[Stabiliser] = []
         self._cost = Arrays.cost_of(degree)
         self._known_order, self._work, self._random = order, 0, Random(0)
         packed = list(dict.fromkeys(map(self.arrays.pack, generators)))
-        if len(packed) > 2:
+        self._commuting = commuting
+        if len(packed) > 2 and not commuting:
             packed += islice(random_elements(packed, self.arrays.gather), 0, 30, 10)
         # A stack of (level, generator, point), so that deeper levels are complete when sifted.
-        self._untested: list[tuple[Level | None, Packed, int]] = [(None, g, 0) for g in packed]
+        self._untested: list[tuple[Stabiliser | None, Packed, int]] = [(None, g, 0) for g in packed]
 
     def build(self, budget: int) -> bool:
-        """Carry on until the chain is complete, or `budget` products in all have been spent."""
+        """Carry on until the chain is complete, or `budget` products in all have been spent.
+
+        After a `LimitError` it can be resumed too.
+        """
+        while not self._test(min(budget, self._work + budgets.MOMENT)):
+            if self._work > budget:
+                return False
+            stored = sum(len(level.representatives) for level in self.levels)
+            budgets.heed_limits(self._work, 2 * stored * getsizeof(self.arrays.identity))
+        return True
+
+    def _test(self, budget: int) -> bool:
+        """Test Schreier generators until none is left, which it reports, or `budget` is spent."""
         gather, untested = self.arrays.gather, self._untested
         while untested and self._work <= budget:
             level, element, point = untested.pop()
@@ -73,13 +93,17 @@ class Chain:
                 element = gather(level.representatives[point], element)
                 element = gather(element, level.inverses[element[level.point]])
             depth = level.depth + 1 if level else 0
-            if not self._sifts(element, depth):
+            if (residue := self._sifted(element, depth)) != self.arrays.identity:
+                if self._commuting:
+                    element = residue
+                    depth = next(n for n, p in enumerate(self._points) if residue[p] != p)
                 self._add(element, depth)
                 if self._known_order and self._known_order == self.order:
                     untested.clear()
         return not untested
 
-    def _sifts(self, element: Packed, depth: int = 0) -> bool:
+    def _sifted(self, element: Packed, depth: int = 0) -> Packed:
+        """What is left of `element` after the levels from `depth` on have undone what they can."""
         gather, products = self.arrays.gather, 3
         for level in self.levels:
             if level.depth >= depth and (image := element[level.point]) != level.point:
@@ -89,14 +113,14 @@ class Chain:
                 element = gather(element, inverse)
                 products += 1
         self._work += products * self._cost + len(self.levels) // 4
-        return bool(element == self.arrays.identity)
+        return element
 
     def _add(self, generator: Packed, depth: int) -> None:
         """Extend a level's orbit, and queue the Schreier generators that are new."""
         gather, invert, identity = self.arrays.gather, self.arrays.invert, self.arrays.identity
-        if depth == len(self._all):
-            point = self._points[depth]
-            self._all.append(Level(depth, point, [], {point: identity}, {point: identity}))
+        for new in range(len(self._all), depth + 1):
+            point = self._points[new]
+            self._all.append(Stabiliser(new, point, [], {point: identity}, {point: identity}))
         level = self._all[depth]
         level.generators.append(generator)
         before, tests = len(level.representatives), []
@@ -121,7 +145,7 @@ class Chain:
         return prod(len(level.representatives) for level in self.levels)
 
     def __contains__(self, permutation: Sequence[int]) -> bool:
-        return self._sifts(self.arrays.pack(permutation))
+        return bool(self._sifted(self.arrays.pack(permutation)) == self.arrays.identity)
 
     def random_element(self, random: Random) -> Packed:
         """An exactly uniform element."""

@@ -23,13 +23,14 @@ from collections.abc import Sequence
 from itertools import islice
 from math import factorial, gcd, isqrt, lcm
 
+from permsearch.groups import budgets
 from permsearch.groups.chain import Chain
 from permsearch.groups.permutations import cycles, random_elements
 from permsearch.groups.tracks import Track
 from permsearch.groups.twisted import Twisted
 
-_SMALLEST = 5
-_JORDAN = 8
+_SMALLEST = 5  # slots: A_n is simple from here on
+_JORDAN = 8  # slots: from here on there is a prime between n/2 and n - 2
 _TRIES = 200  # about ln 2 / ln n of the elements of S_n have a cycle of the length wanted
 
 
@@ -39,7 +40,7 @@ def _is_prime(number: int) -> bool:
 
 def _small_giant(generators: Sequence[Twisted], slots: Sequence[int]) -> bool:
     chain = Chain([[slots.index(g.source[s]) for s in slots] for g in generators], len(slots))
-    return chain.build(10**6) and 2 * chain.order >= factorial(len(slots))
+    return chain.build(budgets.VERDICT) and 2 * chain.order >= factorial(len(slots))
 
 
 class _Proof:

@@ -10,8 +10,9 @@ T = TypeVar("T")
 #: A permutation, or a row of numbers no larger than the degree, as `Arrays.pack` makes it.
 Packed = Any
 
-_POOL = 10
-_MIXING = 40
+# Product replacement: the elements in the pool, and the steps before the first one is used. The
+# pool is of the customary size. Neither number bears on correctness.
+_POOL, _MIXING = 10, 40
 
 
 def parity(permutation: Sequence[int]) -> int:
@@ -84,7 +85,7 @@ class Arrays(NamedTuple):
 
     @staticmethod
     def cost_of(degree: int) -> int:
-        """What one product counts against a budget. 1 is about a quarter of a microsecond."""
+        """What one product counts against a budget. See budgets.py."""
         return degree // 12 if degree > 255 else 1
 
     @classmethod

@@ -35,7 +35,7 @@ class Twisted(NamedTuple):
         return Twisted(target, twist)
 
     def points(self, starts: Sequence[int], moduli: Sequence[int]) -> list[int]:
-        """The same as a plain permutation, where `starts[i] + t` stands for slot i at twist t."""
+        """This element as a permutation, where `starts[i] + t` stands for slot i at twist t."""
         return [
             starts[source] + (turn + twist) % modulus
             for source, twist, modulus in zip(self.source, self.twist, moduli, strict=True)

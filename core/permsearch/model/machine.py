@@ -39,6 +39,10 @@ BLOCK_LINK = 6e-7  # to make and follow a link between two classes
 # A set of pattern databases: choosing it, and then building each byte. These too are estimates.
 DATABASES_START, DATABASE_BYTE = 0.5, 4e-8
 
+#: Products of permutations of up to 255 points, as a stabiliser chain makes them: an estimate. It
+#: sizes the budgets in groups/budgets.py, so a change also changes which verdicts are "unknown".
+GROUP_PRODUCTS_A_SECOND = 4_000_000
+
 
 def node_weight(slots: int) -> float:
     """How many nodes of a usual size cost as much as one of so many slots."""

@@ -1,4 +1,14 @@
 """Puzzles given as data: pieces, moves, goals, metrics and symmetries.
 
-Read `puzzle.py` first, then `cases.py`.
+Read `puzzle.py` first. The rest, by job:
+
+- states: `pieces.py`, and `tokens.py` for their text;
+- moves: `cases.py` with its `conditions.py`, `metrics.py`, and `moves.py` to run them;
+- goals: `goals.py`, and `plain_goals.py` for those with conditions;
+- other puzzles made from one: `variants.py` and `relabelling.py`;
+- what follows from the definition: `structure.py`, `rankers.py`, `solvability/` and `symmetries/`;
+- reading a definition: `notation/`.
+
+An *orbit* is a set of slots that the definition declares. A *track* is the part of one that a piece
+can really reach.
 """

@@ -1,14 +1,16 @@
 """The set of solved states, given as patterns with slots that do not matter."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import chain, combinations, product
+from itertools import chain, combinations, islice, product
 from math import comb, factorial, prod
 from operator import ne
+from typing import Any
 
 from permsearch.model.bounds import MAX_GOAL_STATES
 from permsearch.model.errors import LimitError
+from permsearch.model.ranks import shown
 from permsearch.permutation.pieces import ANY, Board, Pieces, choices_of
 
 _MOST_COUNTED = 24  # wrong slots: above this, `near_count` gives the number of all states
@@ -31,22 +33,12 @@ def completion_count(pattern: Board, pieces: Pieces) -> int:
     return total
 
 
-def _orders(labels: list[int]) -> Iterator[list[int]]:
-    """The distinct orders of sorted `labels`, lexicographically."""
-    while True:
-        yield labels
-        rises = (n for n in range(len(labels) - 2, -1, -1) if labels[n] < labels[n + 1])
-        pivot = next(rises, None)
-        if pivot is None:
-            return
-        swap = next(n for n in range(len(labels) - 1, pivot, -1) if labels[n] > labels[pivot])
-        labels[pivot], labels[swap] = labels[swap], labels[pivot]
-        labels[pivot + 1 :] = labels[:pivot:-1]
-
-
 def _fillings(pattern: Board, pieces: Pieces, orbit: int) -> Iterator[Board]:
+    from permsearch.ranking.multisets import MultisetRanker  # a look-up does without the rankers
+
     modulus, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
-    for labels in _orders(sorted(spare_labels(pattern, pieces, orbit).elements())):
+    orders = MultisetRanker(spare_labels(pattern, pieces, orbit).elements())
+    for labels in map(orders.unrank, range(orders.size)):
         yield from product(*(range(n * modulus, n * modulus + moduli[n]) for n in labels))
 
 
@@ -133,10 +125,10 @@ def near_count(pattern: Board, pieces: Pieces, most: int) -> int:
     return sum(exactly)
 
 
-class Goals(Collection[Board]):
+class Goals(Sequence[Board]):
     """The legal states that match any of some patterns in all but `wrong` slots.
 
-    They are listed only when iterated.
+    They are listed only when iterated or indexed.
     """
 
     def __init__(
@@ -230,6 +222,22 @@ class Goals(Collection[Board]):
                     if len(patterns) > 1:  # one pattern gives no state twice
                         seen.add(board)
                     yield board
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, int) and 0 <= index < MAX_GOAL_STATES:  # the rest may be too many
+            for board in islice(self._near() if self.wrong else self._matches(), index, None):
+                return board
+        return list(self)[index]
+
+    def __reversed__(self) -> Iterator[Board]:
+        return reversed(list(self))
+
+    def index(self, value: Any, *bounds: int) -> int:
+        """The place of a goal state in the list."""
+        return list(self).index(value, *bounds)
+
+    def __repr__(self) -> str:
+        return f"<at most {shown(self.bound)} goal states>"
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -10,7 +10,7 @@ from permsearch.permutation.conditions import allowed_values
 from permsearch.permutation.pieces import Board, Pieces
 
 
-def lawful(case: Case, forbidden: Guard, pieces: Pieces) -> Case:
+def guard_against_forbidden(case: Case, forbidden: Guard, pieces: Pieces) -> Case:
     """`case`, guarded so that it neither leaves nor enters a forbidden position.
 
     After this no engine needs to know of forbidden positions, and inverting needs no special care.

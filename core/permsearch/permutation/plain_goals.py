@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 #: A goal as the values that each slot accepts. Slots that accept anything are left out.
 Wants = dict[int, frozenset[int]]
-_MOST_PATTERNS = 10_000
+_MOST_PATTERNS = 10_000  # each is a goal that every table and heuristic has to visit
 _MOST_STEPS = 300_000  # of backtracking: about a second
 
 

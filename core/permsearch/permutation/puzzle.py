@@ -6,7 +6,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, Unpack, cast
 
 from attrs import evolve, field, fields, frozen
 
@@ -25,16 +25,11 @@ from permsearch.model.text import clean, is_text_list
 from permsearch.permutation import metrics, variants
 from permsearch.permutation.cases import Case, Cases, Guard, check_move, guard_fault, power
 from permsearch.permutation.goals import Goals
-from permsearch.permutation.moves import PermutationMove, lawful
-from permsearch.permutation.notation import definition, sympy_moves
-from permsearch.permutation.notation.definition import Edges, GoalText, Options, about
-from permsearch.permutation.notation.sympy_moves import Moves
-from permsearch.permutation.notation.variables import (
-    Values,
-    joined_values,
-    reusable,
-    with_variables,
-)
+from permsearch.permutation.moves import PermutationMove, guard_against_forbidden
+from permsearch.permutation.notation import definition
+from permsearch.permutation.notation.cubing_js import with_reserved_names
+from permsearch.permutation.notation.definition import Edges, Generators, GoalText, Options, about
+from permsearch.permutation.notation.variables import Values, as_variables
 from permsearch.permutation.pieces import ANY, Board, Pieces
 from permsearch.permutation.tokens import Token, read_tokens
 
@@ -45,6 +40,12 @@ if TYPE_CHECKING:
     from permsearch.permutation.relabelling import Relabelling
     from permsearch.permutation.solvability.analysis import Analysis
     from permsearch.ranking.base import RowRanker
+
+
+def _given(options: Options) -> Options:
+    """The options without those that are None, which stands for the default."""
+    known = Options.__annotations__
+    return cast(Options, {k: v for k, v in options.items() if v is not None or k not in known})
 
 
 @frozen(slots=False, eq=False, repr=False, kw_only=True)
@@ -79,15 +80,15 @@ class PermutationPuzzle(Puzzle[Board]):
 
     @classmethod
     def from_cycles(
-        cls, moves: Moves[str | Sequence[str]], goal: GoalText, **options: Unpack[Options]
+        cls, moves: Generators[str | Sequence[str]], goal: GoalText, **options: Unpack[Options]
     ) -> Self:
         """Moves as cycles: in `(a b c)` the piece in slot a goes to slot b."""
-        return cls._define(partial(sympy_moves.cycle_moves, moves), goal, options)
+        return cls._define(partial(definition.cycle_moves, moves), goal, options)
 
     @classmethod
     def from_permutations(
         cls,
-        moves: Moves[Sequence[int]],
+        moves: Generators[Sequence[int]],
         goal: GoalText,
         *,
         direction: str = "comes-from",
@@ -95,7 +96,7 @@ class PermutationPuzzle(Puzzle[Board]):
         **options: Unpack[Options],
     ) -> Self:
         """Moves as lists: slot `i`'s new piece comes from `move[i]`, or its old one goes to it."""
-        lists = partial(sympy_moves.list_moves, moves, twists or {}, direction)
+        lists = partial(definition.list_moves, moves, twists or {}, direction)
         return cls._define(lists, goal, options)
 
     @classmethod
@@ -120,16 +121,14 @@ class PermutationPuzzle(Puzzle[Board]):
         **options: Unpack[Options],
     ) -> Self:
         """Every slot is a variable that takes one of `values`: `"0:=b if 0=a and 1!=a,b"`."""
-        values = reusable(values)
-        goals = joined_values(definition.goal_texts(goal, may_be_labels=False), values)
-        options = with_variables(values, goals, options)
-        # Each goal is wrapped, or "aaa" and "bbb" would be read as the two labels of one goal.
-        return cls.from_cycles(moves, [[each] for each in goals], **options)
+        goals, options = as_variables(values, goal, _given(options))
+        return cls.from_cycles(moves, goals, **options)
 
     @classmethod
     def _define(
         cls, moves: Callable[[Pieces, int], dict[str, Cases]], goal: GoalText, options: Options
     ) -> Self:
+        options = _given(options)
         puzzle = cls(**definition.define(moves, goal, options))
         definition.require_metric(puzzle.generators, puzzle.metric, puzzle.pieces)
         _ = puzzle._subgroups
@@ -185,7 +184,9 @@ class PermutationPuzzle(Puzzle[Board]):
 
     def _move(self, name: str, cases: Cases) -> PermutationMove:
         if self.forbidden:
-            cases = tuple(lawful(case, self.forbidden, self.pieces) for case in cases)
+            cases = tuple(
+                guard_against_forbidden(case, self.forbidden, self.pieces) for case in cases
+            )
         move = PermutationMove(name, cases, self.pieces)
         move.cost = self._expanded.cost(name, self.costs)
         return move
@@ -214,20 +215,20 @@ class PermutationPuzzle(Puzzle[Board]):
 
     @cached_property
     def _analysis(self) -> Analysis:
-        from permsearch.permutation.loose_goals import analysis
+        from permsearch.permutation.solvability.loose_goals import analysis
 
         return analysis(self)
 
     @cached_property
     def ranker(self) -> Ranker[Board]:  # type: ignore[override]
         """Every arrangement of the pieces, in lexicographic order."""
-        from permsearch.permutation.rankers import BoardRanker
+        from permsearch.permutation.rankers import OrbitsRanker
 
-        return BoardRanker(self.pieces)
+        return OrbitsRanker(self.pieces)
 
     @cached_property
     def group_ranker(self) -> RowRanker:
-        """Only the solvable states, in the same order. See docs/rankers.md for what it needs."""
+        """Only the solvable states, in the order of `ranker`. They must be a copy of the group."""
         from permsearch.permutation.rankers import SolvableRanker
 
         return SolvableRanker(self)
@@ -270,6 +271,9 @@ class PermutationPuzzle(Puzzle[Board]):
 
     def random_state(self, random: Random) -> Board | None:
         return self._analysis.random_state(random)
+
+    def read_moves(self, text: str) -> str:
+        return with_reserved_names(text, self.named_cases)
 
     def tokens(self, text: str) -> list[Token]:
         """A written state or goal, slot by slot, not yet checked against the pieces."""

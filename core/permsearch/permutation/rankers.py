@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate
-from math import prod
+from itertools import accumulate, chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 from permsearch.groups.permutations import gather
 from permsearch.model.errors import InputError
 from permsearch.permutation.pieces import ANY, Pieces
 from permsearch.permutation.solvability.shapes import tracked_moduli, twisted
-from permsearch.ranking.base import RowRanker
+from permsearch.ranking.base import Row, RowRanker, as_matrix
 from permsearch.ranking.groups import GroupRanker
 from permsearch.ranking.multisets import ArrangementRanker
 from permsearch.ranking.permutations import CantorRanker
+from permsearch.ranking.products import ProductRanker
 
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
@@ -25,64 +25,35 @@ def _orbit_ranker(pieces: Pieces, number: int) -> RowRanker:
     orbit, counts = pieces.orbits[number], pieces.counts[number]
     if orbit.modulus == 1 and len(counts) == orbit.size:
         return CantorRanker(orbit.size)
-    values = range(len(counts) * orbit.modulus)
-    return ArrangementRanker(values, counts, pieces.moduli[number], orbit.modulus, orbit.name)
+    values, domain = range(len(counts) * orbit.modulus), f"an arrangement of {orbit.name}"
+    return ArrangementRanker(values, counts, pieces.moduli[number], orbit.modulus, domain)
 
 
-class BoardRanker(RowRanker):
-    """Every arrangement of the pieces, solvable or not, in the lexicographic order of states."""
+class OrbitsRanker(ProductRanker):
+    """Every arrangement of the pieces, solvable or not: a product with a factor for each orbit."""
 
     def __init__(self, pieces: Pieces) -> None:
-        self._parts = [
-            (_orbit_ranker(pieces, number), slice(span.start, span.stop))
-            for number, span in enumerate(pieces.spans)
-        ]
-        super().__init__(
-            range(max(len(part.items) for part, _ in self._parts)),
-            pieces.slots,
-            prod(part.size for part, _ in self._parts),
-            "an arrangement of this puzzle's pieces",
-        )
+        super().__init__(*(_orbit_ranker(pieces, number) for number in range(len(pieces.orbits))))
+        self._slots, self._cuts = pieces.slots, [span.start for span in pieces.spans[1:]]
 
-    def _rank(self, numbers: list[int]) -> int | None:
-        index = 0
-        for part, span in self._parts:
-            values = numbers[span]
-            digit = part._rank(values) if max(values) < len(part.items) else None
-            if digit is None:
-                return None
-            index = index * part.size + digit
-        return index
+    def rank(self, state: Iterable[Any]) -> int:
+        row = tuple(state) if isinstance(state, Iterable) else ()
+        if len(row) != self._slots:
+            raise InputError(f"{state!r:.200} is not a state of {self._slots} slots")
+        return super().rank(row[start:stop] for start, stop in pairwise([0, *self._cuts, None]))
 
-    def _unrank(self, index: int) -> Sequence[int]:
-        numbers = [0] * self.width
-        for part, span in reversed(self._parts):
-            index, digit = divmod(index, part.size)
-            numbers[span] = part._unrank(digit)
-        return numbers
+    def unrank(self, index: int) -> Row:
+        return tuple(chain.from_iterable(super().unrank(index)))
 
-    def _rank_rows(self, rows: Array, ranks: Array) -> int:
+    def rank_many(self, states: Any) -> Array:
         import numpy as np
 
-        digits = np.zeros_like(ranks)
-        for part, span in self._parts:
-            values = np.ascontiguousarray(rows[:, span])
-            if values.max() >= len(part.items):
-                return int(values.max(axis=1).argmax())
-            if (foreign := part._rank_rows(values, digits)) >= 0:
-                return foreign
-            ranks *= part.size
-            ranks += digits
-        return -1
+        return super().rank_many(np.hsplit(as_matrix(states, self._slots), self._cuts))
 
-    def _unrank_rows(self, ranks: Array, rows: Array) -> None:
+    def unrank_many(self, indices: Any) -> Any:
         import numpy as np
 
-        for part, span in reversed(self._parts):
-            ranks, digits = np.divmod(ranks, part.size)
-            values = np.zeros((len(rows), part.width), np.int64)
-            part._unrank_rows(digits, values)
-            rows[:, span] = values
+        return np.hstack(super().unrank_many(indices))
 
 
 def _why_no_group(puzzle: PermutationPuzzle) -> str | None:

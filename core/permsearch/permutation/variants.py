@@ -18,6 +18,7 @@ from permsearch.model.sequences import read_sequence
 from permsearch.model.text import is_text_list
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.cases import Case, Cases, compose, power
+from permsearch.permutation.notation.cubing_js import with_reserved_names
 from permsearch.permutation.notation.definition import about
 from permsearch.permutation.pieces import Pieces
 from permsearch.permutation.relabelling import Relabelling, roles, searchable
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 def sequence_cases(text: str, named: Mapping[str, Cases], pieces: Pieces) -> Cases:
     """The single move that does what the sequence `text` does."""
     cases: Cases = (Case.identity(pieces.slots),)
-    for name, amount in read_sequence(text, named):
+    for name, amount in read_sequence(with_reserved_names(text, named), named):
         cases = compose(cases, power(named[name], amount, pieces), pieces)
     if not cases:
         raise InputError(f"{text!r} is never legal")

@@ -48,6 +48,22 @@ def alphabet(items: int | Iterable[Any], repeats: bool = False) -> Sequence[Any]
     return ordered
 
 
+def as_matrix(states: ArrayLike, width: int) -> Array:
+    """A batch of states as an array, checked to have `width` columns."""
+    import numpy as np
+
+    wanted = f"a batch of states is a 2-D array with {width} columns"
+    try:
+        given = np.asarray(states)
+    except ValueError:
+        raise InputError(f"{wanted}, but these rows differ in length") from None
+    if given.shape == (0,):
+        return np.zeros((0, width), np.int64)
+    if given.ndim != 2 or given.shape[1] != width:
+        raise InputError(f"{wanted}, not one of shape {given.shape}")
+    return given
+
+
 class RowRanker(Ranker[Row]):
     """A ranker of tuples of `width` entries, each one of the sorted `items`.
 
@@ -97,7 +113,7 @@ class RowRanker(Ranker[Row]):
         import numpy as np
 
         require_word(self.size)
-        given = self._matrix(states)
+        given = as_matrix(states, self.width)
         rows, known = self._number_rows(given)
         if not known.all():
             foreign = int(np.argmin(known.all(axis=1)))
@@ -142,20 +158,6 @@ class RowRanker(Ranker[Row]):
         numbers = list(map(operator.index, state))
         inside = not numbers or (min(numbers) >= 0 and max(numbers) < self.items.stop)
         return numbers if inside else None
-
-    def _matrix(self, states: ArrayLike) -> Array:
-        import numpy as np
-
-        wanted = f"a batch of states is a 2-D array with {self.width} columns"
-        try:
-            given = np.asarray(states)
-        except ValueError:
-            raise InputError(f"{wanted}, but these rows differ in length") from None
-        if given.shape == (0,):
-            return np.zeros((0, self.width), np.int64)
-        if given.ndim != 2 or given.shape[1] != self.width:
-            raise InputError(f"{wanted}, not one of shape {given.shape}")
-        return given
 
     def _number_rows(self, given: Array) -> tuple[Array, Array]:
         """The number of each entry, and whether it is an item at all."""

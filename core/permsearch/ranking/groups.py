@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from permsearch.groups.action import Action
+from permsearch.groups.budgets import LONGEST
 from permsearch.groups.chain import Chain, least_work
 from permsearch.groups.twisted import Twisted
 from permsearch.model.errors import InputError, LimitError
@@ -15,8 +16,6 @@ from permsearch.ranking.base import RowRanker, whole
 
 if TYPE_CHECKING:
     from permsearch.ranking.base import Array
-
-_BUDGET = 120_000_000  # products: about half a minute
 
 
 def _permutation(given: Any, degree: int, what: str) -> tuple[int, ...]:
@@ -46,11 +45,11 @@ class GroupRanker(RowRanker):
         self._start = _permutation(range(degree) if start is None else start, degree, "start")
         # The quotient's small chain proves the order, at which the full chain can stop.
         action = Action([Twisted(move, (0,) * degree) for move in moves], (1,) * degree)
-        quotient = action.chain(_BUDGET)
+        quotient = action.chain(LONGEST)
         order = action.order(quotient) if quotient else None
         stored = sum(len(track.slots) ** 2 // 2 for track in action.free)
         self._chain = Chain(moves, degree, order=order)
-        if not order or least_work(stored, degree) > _BUDGET or not self._chain.build(_BUDGET):
+        if not order or least_work(stored, degree) > LONGEST or not self._chain.build(LONGEST):
             raise LimitError(f"this group on {degree} points is too large to rank")
         super().__init__(range(degree), degree, order, "a state that the generators reach")
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import evolve
 
+from permsearch.groups.budgets import heeding
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
@@ -20,11 +21,13 @@ from permsearch.tables.choose_builder import dense
 from permsearch.tables.table import Table, obtain
 from permsearch.tables.tree import footprint
 
-_LISTABLE = 20_000_000  # entries
-_REJECTIONS = 200  # the most draws that one state should take
-_ORIGINS = 1_000
-_WALKS = 2_000
+_SMALL_TABLE = 20_000_000  # entries: a few seconds to build, which exact uniformity is worth
+_SMALL_TABLE_BY_HAND = _SMALL_TABLE // 100  # Python builds that one, about so much more slowly
+_REJECTIONS = 200  # the most draws that one state should take; listing the states is then quicker
+_ORIGINS = 1_000  # goals to walk from: enough for variety, and listed in milliseconds
+_WALKS = 2_000  # for one state, before concluding that none may lie so far away
 _PATIENCE = 100  # walks before setting out anew, since one-way moves can trap them
+_TASK = "looking for states"
 
 
 def sample(
@@ -32,24 +35,30 @@ def sample(
 ) -> Iterator[Any]:
     """Random solvable states: from the group, from the table or, at a distance, by walking."""
     random = Random(seed)
-    if distance is None and puzzle.random_state(Random(0)) is not None:
-        return (puzzle.random_state(random) for _ in range(count))
-    if distance is not None and not _has_small_table(puzzle):
-        return _walked(puzzle, count, distance, random, context)
+    with heeding(context):
+        if distance is None and puzzle.random_state(Random(0)) is not None:
+            return (puzzle.random_state(random) for _ in range(count))
+        if distance is not None and not _has_small_table(puzzle):
+            return _walked(puzzle, count, distance, random, context)
+        table = _whole_table(puzzle, context)
+    if distance is not None and distance >= len(table.counts):
+        raise InputError(f"no state is {distance} moves away, only {len(table.counts) - 1}")
+    return _drawn(table, count, distance, random, context)
+
+
+def _whole_table(puzzle: Puzzle[Any], context: Context) -> Table:
+    """The table with an entry for every state. One that is sure to be too large is not begun."""
+    refusal = f"there is no way to draw states of {puzzle.name} uniformly"
     if not _has_table(puzzle):
-        raise InputError(
-            f"there is no way to draw states of {puzzle.name} uniformly: give a distance"
-        )
+        raise InputError(f"{refusal}: give a distance")
+    if (data := as_data(puzzle)) and not data.count_is_quick and dense(data) is None:
+        raise LimitError(f"{refusal}, since its group is too large to work in: give a distance")
     try:
         with context.building() as builder:
             # An entry of a reduced table stands for several states, and so would bias the draw.
-            whole = builder.child(limits=evolve(builder.limits, symmetry=False))
-            table = obtain(puzzle, whole)
+            return obtain(puzzle, builder.child(limits=evolve(builder.limits, symmetry=False)))
     except LimitError as error:
         raise LimitError(f"uniform states of {puzzle.name} need its table, but {error}") from None
-    if distance is not None and distance >= len(table.counts):
-        raise InputError(f"no state is {distance} moves away, only {len(table.counts) - 1}")
-    return _drawn(table, count, distance, random)
 
 
 def _has_table(puzzle: Puzzle[Any]) -> bool:
@@ -62,17 +71,22 @@ def _has_small_table(puzzle: Puzzle[Any]) -> bool:
         return False
     if data := as_data(puzzle):
         form = dense(data)
-        return form is not None and form.layout.size <= _LISTABLE
-    return puzzle.ranker is not None and puzzle.ranker.size <= _LISTABLE // 100
+        return form is not None and form.layout.size <= _SMALL_TABLE
+    return puzzle.ranker is not None and puzzle.ranker.size <= _SMALL_TABLE_BY_HAND
 
 
-def _drawn(table: Table, count: int, distance: int | None, random: Random) -> Iterator[Any]:
+def _drawn(
+    table: Table, count: int, distance: int | None, random: Random, context: Context
+) -> Iterator[Any]:
     """Rejection sampling over the table's entries or, if few would pass, choices from a list."""
     depths = range(len(table.counts)) if distance is None else [distance]
     table._repairing(lambda _: table._payload.whole(), None)
     numbering = table._numbering
     if sum(table.counts[depth] for depth in depths) * _REJECTIONS < numbering.size:
-        states = [state for depth in depths for state in table.states(depth)]
+        states, size = [], footprint(numbering.state(0))
+        for state in chain.from_iterable(map(table.states, depths)):
+            states.append(state)
+            context.expand(0, len(states) * size, lambda: context.report(_TASK, None, len(states)))
         yield from (random.choice(states) for _ in range(count))
         return
     while count:
@@ -116,7 +130,7 @@ def _walked(
                 state = random.choice([each for each in options if each not in seen] or options)
                 seen.add(state)
                 context.require(len(seen) * size, "the walk")
-                context.report("looking for states", distance, len(seen))
+                context.report(_TASK, distance, len(seen))
             result = solver.solve(state)
             if result.status is Status.LIMIT:
                 raise LimitError(result.reason)

@@ -1,17 +1,18 @@
 """What the group of the moves says about a puzzle: only what it proves, and else "unknown".
 
 shapes.py turns guarded moves into groups, regions.py gathers the goals under each group, and
-targets.py decides a state against one goal. docs/solvability.md says what is exact.
+targets.py decides a state against one goal. docs/internals/solvability.md says what is exact.
 """
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from random import Random
 from threading import RLock
 from typing import TYPE_CHECKING
 
+from permsearch.groups import budgets
 from permsearch.groups.action import Action
 from permsearch.model.result import Verdict
 from permsearch.permutation.conditions import twist_tested
@@ -24,15 +25,11 @@ from permsearch.permutation.solvability.shapes import (
     role_choices,
     twisted,
 )
-from permsearch.permutation.solvability.targets import SOLVABLE, UNKNOWN, VERDICT_CHAIN
+from permsearch.permutation.solvability.targets import SOLVABLE, UNKNOWN
 
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
 
-# Budgets for a stabiliser chain, in products: a twentieth of a second, two, and half a minute.
-_CHEAP_CHAIN = 200_000
-_QUICK_CHAIN = 8_000_000
-_LONGEST_CHAIN = 120_000_000
 _MAX_GOAL_CELLS = 200_000  # goals times slots: about a second to prepare
 
 
@@ -42,10 +39,12 @@ class Analysis:
     def __init__(self, puzzle: PermutationPuzzle) -> None:
         self._puzzle = puzzle
         self._lock = RLock()  # a chain that is being built must not be read
+        # Python 3.11 has one lock for a cached property, at which all other puzzles would wait.
+        self._parts = cache(self._counted_parts)
 
     def verdict(self, state: Board) -> Verdict:
         """Whether `state` can reach a goal, and if not, why."""
-        with self._lock:
+        with budgets.holding(self._lock):
             regions, exact = self._regions
             if regions is None:
                 verdict = UNKNOWN
@@ -64,42 +63,49 @@ class Analysis:
     @property
     def quick(self) -> bool:
         """Whether `count` will answer, if only with None, within seconds."""
-        return self._chains_fit(_QUICK_CHAIN)
+        return self._chains_fit(budgets.QUICK)
 
     def cheap_count(self) -> int | None:
-        """As `count`, where the group is known within a tenth of a second."""
-        return self.count() if self._chains_fit(_CHEAP_CHAIN) else None
+        """The number of solvable states, if the group can be known in a moment."""
+        return self.count() if self._chains_fit(budgets.MOMENT) else None
 
     def _chains_fit(self, budget: int) -> bool:
-        with self._lock:
+        with budgets.holding(self._lock):
             regions, exact = self._regions
             return not exact or all(
-                region.action.chain(budget, region.targets[0].cells) for region in regions or ()
+                region.action.chain(budget, region.targets[0].sites) for region in regions or ()
             )
 
     def count(self) -> int | None:
         """The exact number of solvable states, or None where that is out of reach."""
-        with self._lock:
-            parts = self._parts
+        with budgets.holding(self._lock):
+            parts = self._parts()
         return None if parts is None else sum(size for _, _, size in parts)
 
     def random_state(self, random: Random) -> Board | None:
-        """An exactly uniform solvable state. None just where `count` is None, or 0."""
-        with self._lock:
-            if not (parts := self._parts):
+        """An exactly uniform solvable state, or None if there is none or the group cannot tell."""
+        with budgets.holding(self._lock):
+            if parts := self._parts():
+                region, families, _ = parts[weighted([size for _, _, size in parts], random)]
+                target, _, gaps = families[weighted([family.size for family in families], random)]
+                return region.random_state(target, gaps, random)
+            # The images of one full goal are uniform even where they cannot be counted.
+            regions, exact = self._regions
+            goals = [(region, target) for region in regions or () for target in region.targets]
+            if not exact or len(goals) != 1 or ANY in goals[0][1].pattern:
                 return None
-            region, families, _ = parts[weighted([size for _, _, size in parts], random)]
-            return region.random_state(families, _LONGEST_CHAIN, random)
+            region, target = goals[0]
+            return region.random_state(target, [], random)
 
     def group_order(self, quick: bool) -> int | None:
         """The order of the group that the moves generate, whatever pieces, goals and guards say."""
         moduli = self._puzzle.pieces.slot_moduli
-        with self._lock:
+        with budgets.holding(self._lock):
             action = self._plain_action
             if action is None or action.moduli != moduli:
                 moves = self._puzzle.generators.values()
                 action = Action([twisted(c, moduli) for cases in moves for c in cases], moduli)
-            chain = action.chain(_QUICK_CHAIN if quick else _LONGEST_CHAIN)
+            chain = action.chain(budgets.QUICK if quick else budgets.LONGEST)
         return None if chain is None else action.order(chain)
 
     def base(self) -> list[int] | None:
@@ -107,12 +113,12 @@ class Analysis:
 
         None unless the puzzle has one full goal, distinct pieces, no guards and no twists.
         """
-        with self._lock:
+        with budgets.holding(self._lock):
             return list(self._base.slots) if self._base else None
 
     def complete(self, partial: Board) -> Board:
         """The solvable state in which the pieces of `base()` lie as in `partial`."""
-        with self._lock:
+        with budgets.holding(self._lock):
             assert self._base is not None, "only a puzzle that has a base can be completed"
             return self._base.complete(partial)
 
@@ -122,7 +128,7 @@ class Analysis:
         goal, *others = set(puzzle.goal_patterns)
         plain = all(set(row) == {1} for row in (*pieces.counts, *pieces.moduli))
         action = self._plain_action if plain and not others and ANY not in goal else None
-        chain = action and action.chain(VERDICT_CHAIN)
+        chain = action and action.chain(budgets.VERDICT)
         return Base(goal, pieces, action, chain) if action and chain else None
 
     @property
@@ -165,15 +171,14 @@ class Analysis:
                 region.add_goal(pattern, shape)
         return regions
 
-    @cached_property
-    def _parts(self) -> list[tuple[Region, list[Family], int]] | None:
+    def _counted_parts(self) -> list[tuple[Region, list[Family], int]] | None:
         """Each region, its families and its number of solvable states."""
         regions, exact = self._regions
         if regions is None or not exact:
             return None
         parts = []
         for region in regions:
-            families = region.families(_LONGEST_CHAIN)
+            families = region.families()
             if families is None:
                 return None
             size = len(region.walks.inward) * sum(family.size for family in families)

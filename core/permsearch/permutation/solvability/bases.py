@@ -16,12 +16,12 @@ class Base:
     def __init__(self, goal: Board, pieces: Pieces, action: Action, chain: Chain) -> None:
         self._goal, self._pieces, self._action, self._chain = goal, pieces, action, chain
         self._point_of = {
-            cell.slot: start for cell, start in zip(action.cells, action.starts, strict=True)
+            site.slot: start for site, start in zip(action.sites, action.starts, strict=True)
         }
         slots = [slot for track in action.free for slot in track.slots[:-2]]
         for level in chain.levels:
-            cell = action.cell_at(level.point)
-            slots.append(cell.slot if cell.role == "slot" else cell.track.slots[-2])
+            site = action.site_at(level.point)
+            slots.append(site.slot if site.role == "slot" else site.track.slots[-2])
         self.slots = sorted(slots)
 
     def complete(self, partial: Board) -> Board:
@@ -39,7 +39,7 @@ class Base:
                 lies[slot] = unused.pop() if lies[slot] == ANY else lies[slot]
         images = {}
         for level in self._chain.levels:
-            role, track, slot, _ = self._action.cell_at(level.point)
+            role, track, slot, _ = self._action.site_at(level.point)
             if role == "parity":
                 images[level.point] = level.point + sorting_parity(gather(track.slots, lies))
             else:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import gcd
 from typing import TYPE_CHECKING
 
-from permsearch.groups.action import Cell
+from permsearch.groups.action import Site
 from permsearch.groups.closure import cancelling_sets
 from permsearch.groups.tracks import Track
 from permsearch.permutation.pieces import ANY, Board, Pieces
@@ -105,9 +105,9 @@ class Reasons:
                 )
         return None
 
-    def conflict(self, cells: Sequence[Cell], pattern: Board) -> str:
-        """For cells that can all be solved together but for the last."""
-        *solved, last = cells
+    def conflict(self, sites: Sequence[Site], pattern: Board) -> str:
+        """For sites that can all be solved together but for the last."""
+        *solved, last = sites
         if self._is_variable(last):
             fault = self._value(last.track.slots[0])
         elif last.role == "slot":
@@ -116,17 +116,17 @@ class Reasons:
             twist = " with the right twist" if last.modulus > 1 else ""
             fault = f"piece {name} cannot reach {self._slot(last.slot)}{twist}"
         else:
-            fault = f"{self._cell(last)} cannot be put right"
-        kept = f" while keeping {listed(list(map(self._cell, solved)))} solved" if solved else ""
+            fault = f"{self._site(last)} cannot be put right"
+        kept = f" while keeping {listed(list(map(self._site, solved)))} solved" if solved else ""
         return self._preface + fault + kept
 
-    def _is_variable(self, cell: Cell) -> bool:
-        return bool(self._pieces.orbits[self._pieces.orbit_of[cell.track.slots[0]]].values)
+    def _is_variable(self, site: Site) -> bool:
+        return bool(self._pieces.orbits[self._pieces.orbit_of[site.track.slots[0]]].values)
 
-    def _cell(self, cell: Cell) -> str:
-        if cell.role == "slot":
-            return self._slot(cell.slot)
-        if self._is_variable(cell):
-            return self._slot(cell.track.slots[0])
-        what = "parity" if cell.role == "parity" else "total twist"
-        return f"the {what} of {self._track(cell.track)}"
+    def _site(self, site: Site) -> str:
+        if site.role == "slot":
+            return self._slot(site.slot)
+        if self._is_variable(site):
+            return self._slot(site.track.slots[0])
+        what = "parity" if site.role == "parity" else "total twist"
+        return f"the {what} of {self._track(site.track)}"

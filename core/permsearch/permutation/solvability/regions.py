@@ -10,19 +10,19 @@ from math import prod
 from random import Random
 from typing import NamedTuple
 
+from permsearch.groups import budgets
 from permsearch.groups.action import Action
 from permsearch.model.result import Verdict
 from permsearch.permutation.goals import spare_labels
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.solvability.reasons import Reasons, listed
 from permsearch.permutation.solvability.shapes import Shape, Shapes, Walks, carried
-from permsearch.permutation.solvability.targets import Target
-from permsearch.permutation.solvability.tracks import TrackView
+from permsearch.permutation.solvability.targets import Target, TrackView
 from permsearch.ranking.multisets import ArrangementRanker
 
 _COMPARED = 16  # a new goal is tested for being redundant against only so many earlier ones
 _COUNT_EFFORT = 400_000  # verdicts, times the slots: well under a second
-_COUNT_WORK = 4_000_000  # products spent on backtracking: about a second
+_COUNT_WORK = 2 * budgets.VERDICT  # products spent on backtracking, over all the goals
 
 
 class Gap(NamedTuple):
@@ -91,11 +91,11 @@ class Region:
         names = listed([pieces.labels[orbit][label] for orbit, label in watched])
         return f"no legal moves bring the pieces {names} into place"
 
-    def families(self, budget: int) -> list[Family] | None:
+    def families(self) -> list[Family] | None:
         """Disjoint families that hold every solvable state of the root's shape, if within reach."""
         first = self.targets[0]
         if len(self.targets) == 1 and self._open_labels_are_separate(first.pattern):
-            images, gaps = first.images(budget), self._gaps(first.pattern)
+            images, gaps = first.images(), self._gaps(first.pattern)
             ways = prod(gap.fillings.size for gap in gaps)
             return None if images is None else [Family(first, images * ways, gaps)]
         allowance = _COUNT_EFFORT // (self._pieces.slots + 10)
@@ -113,7 +113,7 @@ class Region:
                     return None
                 if not known:
                     own = self._target(goal, range(len(goal)))
-                    if (size := own.images(budget)) is None:
+                    if (size := own.images()) is None:
                         return None
                     families.append(Family(own, size, []))
         return families
@@ -155,12 +155,12 @@ class Region:
             choices += [[value, *rest], [*rest[:1], value, *rest[1:]]]
         return len(choices), choices
 
-    def random_state(self, families: Sequence[Family], budget: int, random: Random) -> Board:
-        """A uniform state of these families, in a uniform shape."""
-        target, _, gaps = families[weighted([family.size for family in families], random)]
+    def random_state(self, target: Target, gaps: Sequence[Gap], random: Random) -> Board | None:
+        """A uniform state of one family, in a uniform shape. None if the group is out of reach."""
         fillings = [gap.fillings.unrank(random.randrange(gap.fillings.size)) for gap in gaps]
-        chain = self.action.chain(budget, target.cells)
-        assert chain is not None  # it gave the family's size
+        chain = self.action.chain(budgets.LONGEST, target.sites)
+        if chain is None:
+            return None
         element = self.action.random_element(chain, random)
         state = carried(_filled(target.pattern, gaps, fillings), element, self._pieces)
         walk = self.walks.outward(random.choice(list(self.walks.inward)))

@@ -35,7 +35,7 @@ Shape = tuple[int, ...]
 Roles = Sequence[Sequence[int]]
 
 _EFFORT = 600_000  # moves followed, times the slots and some overhead: about 0.1 s
-_MAX_GOAL_SHAPES = 500  # for one goal with open slots
+_MAX_GOAL_SHAPES = 500  # for one goal with open slots, since each needs a test of its own
 
 
 class TooManyShapesError(Exception):

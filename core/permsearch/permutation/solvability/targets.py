@@ -8,24 +8,89 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from math import factorial, gcd, prod
 
+from permsearch.groups import budgets
 from permsearch.groups.action import Action
 from permsearch.groups.matching import Matcher
-from permsearch.groups.permutations import parity
+from permsearch.groups.permutations import gather, parity
+from permsearch.groups.tracks import Track
 from permsearch.model.result import Verdict
-from permsearch.permutation.pieces import ANY, Board
+from permsearch.permutation.pieces import ANY, Board, Pieces
 from permsearch.permutation.solvability.reasons import Reasons
-from permsearch.permutation.solvability.tracks import TrackView
 
-# Budgets in products, of which there are about four million to the second.
-VERDICT_CHAIN = 2_000_000
-_VERDICT_SEARCH = 20_000
-_COUNT_SEARCH = 2_000_000
-_REMEMBERED = 1_024
+_VERDICT_SEARCH = budgets.MOMENT // 10  # for backtracking, which every state of a batch may need
+_REMEMBERED = 1_024  # verdicts: plenty where only parities and sums of twists decide
 
 SOLVABLE = Verdict(True)
 UNKNOWN = Verdict(None)
+
+
+@lru_cache(maxsize=1024)
+def _decoder(
+    moduli: tuple[int, ...], stride: int, step: int, offset: int
+) -> tuple[list[int], list[int]]:
+    """The kind and the steps of each value. A last entry answers for `ANY`, which is -1."""
+    kinds, steps = [], []
+    for label, own in enumerate(moduli):
+        common = gcd(step, own)
+        unit = pow(step // common, -1, own // common)
+        for twist in range(stride):
+            multiple, residue = divmod((twist - offset) % own, common)
+            kinds.append(label * stride + residue)
+            steps.append(multiple * unit % (own // common))
+    return [*kinds, ANY], [*steps, 0]
+
+
+class TrackView:
+    """Reads the pieces on one track.
+
+    A piece's *kind* is what no move changes: its label, and its twist modulo the track's step. The
+    rest of its twist counts in *steps*.
+    """
+
+    def __init__(self, track: Track, action: Action, pieces: Pieces) -> None:
+        self.track, self.free = track, track in action.free
+        self.orbit = pieces.orbit_of[track.slots[0]]
+        self._action, self._stride = action, pieces.orbits[self.orbit].modulus
+        self._moduli = pieces.moduli[self.orbit]
+        self._untwisted = (0,) * len(track.slots)
+        self._kinds: list[list[int]] = []
+        self._steps: list[list[int]] = []
+        for offset in track.offsets if track.step * track.modulus > 1 else ():
+            kinds, steps = _decoder(self._moduli, self._stride, track.step, offset)
+            self._kinds.append(kinds)
+            self._steps.append(steps)
+
+    def read(self, board: Board) -> tuple[Sequence[int], Sequence[int]]:
+        """The kind and the steps in each slot."""
+        values = gather(self.track.slots, board)
+        if not self._kinds:
+            return values, self._untwisted
+        return (
+            list(map(list.__getitem__, self._kinds, values)),
+            list(map(list.__getitem__, self._steps, values)),
+        )
+
+    def label(self, kind: int) -> int:
+        """The number of a kind's label."""
+        return kind // self._stride
+
+    def period(self, kind: int) -> int:
+        """After how many steps a piece of this kind looks the same again."""
+        own = 1 if kind == ANY else self._moduli[self.label(kind)]
+        return own // gcd(own, self.track.step)
+
+    @cached_property
+    def odd_generators(self) -> int:
+        """A bit for each generator that permutes this track oddly."""
+        return sum(odd << n for n, odd in enumerate(self._action.parities(self.track)))
+
+    @cached_property
+    def kept_sum(self) -> int:
+        """The modulus to which every move keeps the sum of this track's steps."""
+        return gcd(self.track.modulus, *self._action.sums(self.track))
 
 
 class Demand:
@@ -79,12 +144,12 @@ class Demand:
         return [colour for piece in pieces for colour in self._shades.get(piece, self._unwanted)]
 
     def ambiguities(self) -> list[int | None]:
-        """For each cell, how many points share its colour. None where it needs no checking."""
+        """For each site, how many points share its colour. None where it needs no checking."""
         view, modulus = self.view, self.view.track.modulus
         if view.free:
-            parity_cell = 1 if self.distinct else None
-            sum_cell = modulus // self.sum_period if self.sum_period > 1 else None
-            return [parity_cell, sum_cell] if modulus > 1 else [parity_cell]
+            parity_site = 1 if self.distinct else None
+            sum_site = modulus // self.sum_period if self.sum_period > 1 else None
+            return [parity_site, sum_site] if modulus > 1 else [parity_site]
         if len(self.kinds) == modulus == 1:
             return []
         # When all other pieces are placed, the commonest untwistable kind fills what is left.
@@ -117,9 +182,9 @@ class Target:
             odd = 0 if demand.distinct else None
             self._wanted += demand.colours(demand.kinds, demand.steps, odd)
         shared = [count for demand in self._demands for count in demand.ambiguities()]
-        self._checked = [cell for cell, count in enumerate(shared) if count]
-        #: The base puts first the cells that leave the search fewest choices.
-        self.cells = sorted(range(len(shared)), key=lambda cell: shared[cell] or action.degree + 1)
+        self._checked = [site for site, count in enumerate(shared) if count]
+        #: The base puts first the sites that leave the search fewest choices.
+        self.sites = sorted(range(len(shared)), key=lambda site: shared[site] or action.degree + 1)
         self._matchers: dict[tuple[int, ...], Matcher] = {}
         self._known: dict[tuple[int, ...], Verdict] = {}
 
@@ -146,7 +211,7 @@ class Target:
     def _decide(self, state: Board, colours: list[int], either: tuple[int, ...]) -> Verdict:
         if colours == self._wanted:
             return SOLVABLE
-        matcher = self._matcher(VERDICT_CHAIN, either)
+        matcher = self._matcher(budgets.VERDICT, either)
         outcome = matcher.match(colours, _VERDICT_SEARCH) if matcher else None
         if outcome and outcome.found:
             return SOLVABLE
@@ -154,12 +219,12 @@ class Target:
             return Verdict(False, reason)
         if not matcher or not outcome or outcome.found is None:
             return UNKNOWN
-        cells = [self._action.cell_at(point) for point in matcher.points[: outcome.matched + 1]]
-        return Verdict(False, self._reasons.conflict(cells, self.pattern))
+        sites = [self._action.site_at(point) for point in matcher.points[: outcome.matched + 1]]
+        return Verdict(False, self._reasons.conflict(sites, self.pattern))
 
     def _matcher(self, budget: int, either: tuple[int, ...] = ()) -> Matcher | None:
-        if either not in self._matchers and (chain := self._action.chain(budget, self.cells)):
-            points = (self._action.starts[cell] for cell in self._checked)
+        if either not in self._matchers and (chain := self._action.chain(budget, self.sites)):
+            points = (self._action.starts[site] for site in self._checked)
             checked = [point for point in points if point not in either]
             self._matchers[either] = Matcher(chain, self._wanted, checked)
         return self._matchers.get(either)
@@ -169,8 +234,8 @@ class Target:
         """The products spent on backtracking so far."""
         return sum(matcher.work for matcher in self._matchers.values())
 
-    def images(self, budget: int) -> int | None:
-        """Into how many patterns the group turns this one, if its chain fits `budget`."""
-        matcher = self._matcher(budget)
-        count = matcher.images(_COUNT_SEARCH) if matcher else None
+    def images(self) -> int | None:
+        """Into how many patterns the group turns this one, or None if that is out of reach."""
+        matcher = self._matcher(budgets.LONGEST)
+        count = matcher.images(budgets.VERDICT) if matcher else None
         return count and count * prod(d.free_images() for d in self._demands if d.view.free)

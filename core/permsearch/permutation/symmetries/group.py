@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from permsearch.groups import budgets
 from permsearch.groups.chain import Chain
 from permsearch.groups.closure import reachable, shortest_paths
 from permsearch.groups.permutations import identity
@@ -30,7 +31,6 @@ from permsearch.permutation.symmetries.verifying import (
 )
 from permsearch.permutation.symmetries.views import View, plain
 
-_COUNTING_BUDGET = 2_000_000  # products: about half a second
 _MOST_TWINS = 24  # of the identity; cubes of stickers need 6
 _EFFORT = 10  # choosing among twins may cost as much as listing so many of the largest groups
 
@@ -161,5 +161,5 @@ def symmetry_count(puzzle: PermutationPuzzle) -> tuple[int, bool]:
     generators, complete = verified_generators(puzzle)
     actions = [[*each.cases, *(len(each.cases) + n for n in each.goals)] for each in generators]
     chain = Chain(actions, len(actions[0]) if actions else 0)
-    built = chain.build(_COUNTING_BUDGET)
+    built = chain.build(budgets.VERDICT)
     return chain.order, complete and built

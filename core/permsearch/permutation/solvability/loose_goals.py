@@ -32,7 +32,17 @@ def analysis(puzzle: PermutationPuzzle) -> Analysis:
     return _WrongSlotsAnalysis(puzzle) if puzzle.wrong else Analysis(puzzle)
 
 
-class _MergedAnalysis(Analysis):
+class _LooseAnalysis(Analysis):
+    """Restating the goals takes more than a moment, and leaves no single goal for a base."""
+
+    def cheap_count(self) -> int | None:
+        return None
+
+    def base(self) -> list[int] | None:
+        return None
+
+
+class _MergedAnalysis(_LooseAnalysis):
     """Answers through `searchable(puzzle)`, which merges labels until the goals are plain."""
 
     def __init__(self, puzzle: PermutationPuzzle) -> None:
@@ -48,9 +58,6 @@ class _MergedAnalysis(Analysis):
     def quick(self) -> bool:
         return self._plain.quick
 
-    def cheap_count(self) -> int | None:
-        return None
-
     def count(self) -> int | None:
         """Every merged state stands for equally many of the puzzle's own."""
         anything = (ANY,) * self._merge.source.slots
@@ -64,11 +71,8 @@ class _MergedAnalysis(Analysis):
         state = self._plain.random_state(random)
         return state and self._merge.preimage(state, random)
 
-    def base(self) -> list[int] | None:
-        return None
 
-
-class _WrongSlotsAnalysis(Analysis):
+class _WrongSlotsAnalysis(_LooseAnalysis):
     """Lists the states within a few slots of the goals as goals of their own."""
 
     def verdict(self, state: Board) -> Verdict:
@@ -106,14 +110,8 @@ class _WrongSlotsAnalysis(Analysis):
     def quick(self) -> bool:
         return not self._exact or self._exact.quick
 
-    def cheap_count(self) -> int | None:
-        return None
-
     def count(self) -> int | None:
         return self._exact.count() if self._exact else None
 
     def random_state(self, random: Random) -> Board | None:
         return self._exact.random_state(random) if self._exact else None
-
-    def base(self) -> list[int] | None:
-        return None
