@@ -94,13 +94,15 @@ def test_the_order_is_that_of_an_independent_listing(ranker, states):
     assert ranker.rank_many(states).tolist() == ranks
 
 
-@pytest.mark.parametrize(("ranker", "states"), [pair for pair in LISTED if pair[0].width])
+@pytest.mark.parametrize(("ranker", "states"), [pair for pair in LISTED if pair[1][0]])
 @given(data=st.data())
 def test_every_other_row_is_refused(ranker, states, data):
     row = list(data.draw(st.sampled_from(states)))
-    stray = ["z"] if isinstance(row[0], str) else [-1, 99, 5]
-    for place in data.draw(st.lists(st.integers(0, ranker.width - 1), min_size=1, max_size=2)):
-        row[place] = data.draw(st.sampled_from([*ranker.items, *stray]))
+    stray = ["z"] if isinstance(row[0], str) else [-1, 99, *range(9)]
+    for place in data.draw(st.lists(st.integers(0, len(row) - 1), min_size=1, max_size=2)):
+        row[place] = data.draw(
+            st.sampled_from([*sorted({item for state in states for item in state}), *stray])
+        )
     if tuple(row) not in states:
         with pytest.raises(InputError, match="is not"):
             ranker.rank(row)

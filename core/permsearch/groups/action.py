@@ -103,7 +103,7 @@ class Action:
                 )
         try:
             return self._chains[order] if self._chains[order].build(budget) else None
-        except LimitError:  # raised between two tests, so the next query can carry on
+        except LimitError:  # the chain is intact, and the next query carries on with it
             raise
         except BaseException:  # interrupted, it may have lost a test, and must never be resumed
             del self._chains[order]

@@ -22,6 +22,7 @@ from attrs import define, field
 
 from permsearch.groups import budgets
 from permsearch.groups.permutations import Arrays, Packed, random_elements
+from permsearch.model.errors import LimitError
 
 _STORING = 24  # a stored representative is charged as so many products, which bounds memory too
 
@@ -80,15 +81,18 @@ class Chain:
         while not self._test(min(budget, self._work + budgets.MOMENT)):
             if self._work > budget:
                 return False
-            stored = sum(len(level.representatives) for level in self.levels)
-            budgets.heed_limits(self._work, 2 * stored * getsizeof(self.arrays.identity))
+            self._heed_limits()
         return True
+
+    def _heed_limits(self, unstored: int = 0) -> None:
+        count = unstored + sum(len(level.representatives) for level in self.levels)
+        budgets.heed_limits(self._work, 2 * count * getsizeof(self.arrays.identity))
 
     def _test(self, budget: int) -> bool:
         """Test Schreier generators until none is left, which it reports, or `budget` is spent."""
         gather, untested = self.arrays.gather, self._untested
         while untested and self._work <= budget:
-            level, element, point = untested.pop()
+            level, element, point = test = untested.pop()
             if level:
                 element = gather(level.representatives[point], element)
                 element = gather(element, level.inverses[element[level.point]])
@@ -97,7 +101,11 @@ class Chain:
                 if self._commuting:
                     element = residue
                     depth = next(n for n, p in enumerate(self._points) if residue[p] != p)
-                self._add(element, depth)
+                try:
+                    self._add(element, depth)
+                except LimitError:
+                    untested.append(test)
+                    raise
                 if self._known_order and self._known_order == self.order:
                     untested.clear()
         return not untested
@@ -116,24 +124,32 @@ class Chain:
         return element
 
     def _add(self, generator: Packed, depth: int) -> None:
-        """Extend a level's orbit, and queue the Schreier generators that are new."""
+        """Extend a level's orbit, and queue the Schreier generators that are new.
+
+        The level changes only at the end, since a limit may stop the work before that.
+        """
         gather, invert, identity = self.arrays.gather, self.arrays.invert, self.arrays.identity
         for new in range(len(self._all), depth + 1):
             point = self._points[new]
             self._all.append(Stabiliser(new, point, [], {point: identity}, {point: identity}))
         level = self._all[depth]
-        level.generators.append(generator)
-        before, tests = len(level.representatives), []
-        pairs = [(generator, point) for point in level.representatives]
+        generators, found = [*level.generators, generator], dict(level.representatives)
+        before, inverses, tests = len(found), {}, []
+        pairs = [(generator, point) for point in found]
+        between_checks = 1 + budgets.MOMENT // least_work(1, self.degree)
         for mover, point in pairs:
             image = mover[point]
-            if image in level.representatives:
+            if image in found:
                 tests.append((level, mover, point))
             else:
-                level.representatives[image] = gather(level.representatives[point], mover)
-                level.inverses[image] = invert(level.representatives[image])
-                pairs += [(each, image) for each in level.generators]
-        self._work += least_work(len(level.representatives) - before, self.degree)
+                found[image] = gather(found[point], mover)
+                inverses[image] = invert(found[image])
+                pairs += [(each, image) for each in generators]
+                if len(inverses) % between_checks == 0:
+                    self._heed_limits(len(inverses))
+        level.generators, level.representatives = generators, found
+        level.inverses |= inverses
+        self._work += least_work(len(inverses), self.degree)
         self._random.shuffle(tests)
         self._untested += tests
         if before == 1 < len(level.representatives):

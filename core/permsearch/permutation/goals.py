@@ -237,7 +237,9 @@ class Goals(Sequence[Board]):
         return list(self).index(value, *bounds)
 
     def __repr__(self) -> str:
-        return f"<at most {shown(self.bound)} goal states>"
+        if self._open or self.wrong:
+            return f"<goal states: at most {shown(self.bound)}>"
+        return repr(list(self._exact))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, Unpack, cast
@@ -30,7 +30,7 @@ from permsearch.permutation.notation import definition
 from permsearch.permutation.notation.cubing_js import with_reserved_names
 from permsearch.permutation.notation.definition import Edges, Generators, GoalText, Options, about
 from permsearch.permutation.notation.variables import Values, as_variables
-from permsearch.permutation.pieces import ANY, Board, Pieces
+from permsearch.permutation.pieces import ANY, Board, Orbit, Pieces
 from permsearch.permutation.tokens import Token, read_tokens
 
 if TYPE_CHECKING:
@@ -42,8 +42,29 @@ if TYPE_CHECKING:
     from permsearch.ranking.base import RowRanker
 
 
+#: The keywords whose values are not read from text, with what each must be.
+_KINDS: dict[str, tuple[Any, str]] = {
+    **dict.fromkeys(["name", "description"], (str, "text")),
+    **dict.fromkeys(["heuristic", "read", "write"], (Callable, "a function")),
+    **dict.fromkeys(["twists", "define"], (Mapping, "a mapping from the names of moves")),
+    **dict.fromkeys(["goals", "moves", "orbits"], (Collection, "a list")),
+    "drawing": (Drawing, "a Drawing"),
+}
+
+
+def _check_kinds(**keywords: Any) -> None:
+    """Refuse a keyword of the wrong type. None stands for the default."""
+    for name, value in keywords.items():
+        kind, wanted = _KINDS.get(name, (object, ""))
+        if value is not None and not isinstance(value, kind):
+            raise InputError(f"{name} must be {wanted}, not {value!r:.60}")
+
+
 def _given(options: Options) -> Options:
-    """The options without those that are None, which stands for the default."""
+    """The options, checked, and without those that are None."""
+    _check_kinds(**options)
+    if not all(isinstance(orbit, Orbit) for orbit in options.get("orbits") or ()):
+        raise InputError('orbits must be a list like [Orbit("EDGES", 12, 2)]')
     known = Options.__annotations__
     return cast(Options, {k: v for k, v in options.items() if v is not None or k not in known})
 
@@ -96,6 +117,7 @@ class PermutationPuzzle(Puzzle[Board]):
         **options: Unpack[Options],
     ) -> Self:
         """Moves as lists: slot `i`'s new piece comes from `move[i]`, or its old one goes to it."""
+        _check_kinds(twists=twists)
         lists = partial(definition.list_moves, moves, twists or {}, direction)
         return cls._define(lists, goal, options)
 
@@ -248,16 +270,22 @@ class PermutationPuzzle(Puzzle[Board]):
         why = self.goals.too_many
         return why and f"needs the goal states listed, and {why}"
 
+    def _as_state(self, state: Any) -> Board:
+        """A state in any form. Searches pass tuples, so only the length of those is checked."""
+        fits = isinstance(state, tuple) and len(state) == len(self.home)
+        return state if fits else self.state(state)
+
     def heuristic(self, state: Board) -> int:
         if self.estimate is None or not self.has_heuristic:
             return 0
+        state = self._as_state(state)
         return min(self.estimate(state, goal) for goal in self.goal_patterns)
 
     def is_goal(self, state: Board) -> bool:
-        return state in self.goals
+        return self._as_state(state) in self.goals
 
     def solvability(self, state: Board) -> Verdict:
-        return self._analysis.verdict(state)
+        return self._analysis.verdict(self._as_state(state))
 
     def count(self) -> int | None:
         return self._analysis.count()
@@ -280,6 +308,8 @@ class PermutationPuzzle(Puzzle[Board]):
         return read_tokens(self.read(clean(text)) if self.read else text, self.pieces.slots)
 
     def parse(self, text: str) -> Board:
+        if not isinstance(text, str):
+            raise InputError(f"parse takes text, not {text!r:.60}: `state` takes either form")
         last_text, board = self._last_parsed[0]  # a batch checks each line, and then solves it
         if text != last_text:
             board = self.encode(self.tokens(text))
@@ -301,7 +331,7 @@ class PermutationPuzzle(Puzzle[Board]):
             return self._allow(board)
 
     def format(self, state: Board) -> str:
-        text = self.pieces.write(state)
+        text = self.pieces.write(self._as_state(state))
         return self.write(text) if self.write else text
 
     def contents(self, state: Board) -> Sequence[tuple[str, int]]:
@@ -336,6 +366,7 @@ class PermutationPuzzle(Puzzle[Board]):
         metric: str | None = None,
         wrong: int | None = None,
     ) -> PermutationPuzzle:
+        _check_kinds(goals=goals, moves=moves, define=define)
         puzzle = variants.with_wrong(self, wrong)
         if self.costs:  # a power keeps its cost when it becomes a generator
             puzzle = evolve(puzzle, costs={**self.costs, **{m.name: m.cost for m in self.moves}})

@@ -34,12 +34,12 @@ class OrbitsRanker(ProductRanker):
 
     def __init__(self, pieces: Pieces) -> None:
         super().__init__(*(_orbit_ranker(pieces, number) for number in range(len(pieces.orbits))))
-        self._slots, self._cuts = pieces.slots, [span.start for span in pieces.spans[1:]]
+        self.width, self._cuts = pieces.slots, [span.start for span in pieces.spans[1:]]
 
     def rank(self, state: Iterable[Any]) -> int:
         row = tuple(state) if isinstance(state, Iterable) else ()
-        if len(row) != self._slots:
-            raise InputError(f"{state!r:.200} is not a state of {self._slots} slots")
+        if len(row) != self.width:
+            raise InputError(f"{state!r:.200} is not a state of {self.width} slots")
         return super().rank(row[start:stop] for start, stop in pairwise([0, *self._cuts, None]))
 
     def unrank(self, index: int) -> Row:
@@ -48,7 +48,7 @@ class OrbitsRanker(ProductRanker):
     def rank_many(self, states: Any) -> Array:
         import numpy as np
 
-        return super().rank_many(np.hsplit(as_matrix(states, self._slots), self._cuts))
+        return super().rank_many(np.hsplit(as_matrix(states, self.width), self._cuts))
 
     def unrank_many(self, indices: Any) -> Any:
         import numpy as np

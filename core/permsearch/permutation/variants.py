@@ -42,6 +42,9 @@ def with_moves(
     puzzle: PermutationPuzzle, moves: Sequence[str] | None, define: Mapping[str, str]
 ) -> PermutationPuzzle:
     """Search with only `moves` and with the newly defined ones. Scrambles keep every move."""
+    for text in (*(moves or ()), *define, *define.values()):
+        if not isinstance(text, str):
+            raise InputError(f"moves are named and defined by text, not by {text!r:.60}")
     named = dict(puzzle.named_cases)
     for name, text in define.items():
         if name in named:

@@ -27,6 +27,7 @@ _REJECTIONS = 200  # the most draws that one state should take; listing the stat
 _ORIGINS = 1_000  # goals to walk from: enough for variety, and listed in milliseconds
 _WALKS = 2_000  # for one state, before concluding that none may lie so far away
 _PATIENCE = 100  # walks before setting out anew, since one-way moves can trap them
+_LEAST_TIME = 0.001  # seconds: a time limit must be positive
 _TASK = "looking for states"
 
 
@@ -131,8 +132,11 @@ def _walked(
                 seen.add(state)
                 context.require(len(seen) * size, "the walk")
                 context.report(_TASK, distance, len(seen))
+            if limits.time is not None:  # all the searches share one time limit
+                solver.limits = evolve(limits, time=max(context.seconds_left, _LEAST_TIME))
             result = solver.solve(state)
             if result.status is Status.LIMIT:
+                context.report(_TASK, distance, len(seen))  # names the limit as it was given
                 raise LimitError(result.reason)
             reached = result.length
             if reached is not None and reached >= distance:

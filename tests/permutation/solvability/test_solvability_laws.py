@@ -164,8 +164,7 @@ def test_one_way_guards_are_never_guessed():
         ("permutation.solvability.shapes._EFFORT", 0),
         ("permutation.solvability.shapes._MAX_GOAL_SHAPES", 1),
         ("permutation.solvability.targets._VERDICT_SEARCH", 0),
-        ("permutation.solvability.targets._COUNT_SEARCH", 0),
-        ("permutation.solvability.targets.VERDICT_CHAIN", 0),
+        ("groups.budgets.VERDICT", 0),
         ("permutation.solvability.analysis._MAX_GOAL_CELLS", 0),
         ("groups.giants._TRIES", 1),
     ],
@@ -175,6 +174,16 @@ def test_a_spent_budget_never_gives_a_wrong_answer(name, value, monkeypatch):
     for make in unguarded, sliding, guarded:
         for puzzle in puzzles(make, ROUNDS // 3, 1_000):
             check(puzzle)
+
+
+def test_states_that_cannot_be_counted_are_still_drawn(monkeypatch):
+    monkeypatch.setattr("permsearch.groups.matching.Matcher.images", lambda *_: None)  # gives up
+    moves = {"L": "(0 1 2 3)(4 5 6 7)", "X": "(0 1)(4 5)"}
+    puzzle = PermutationPuzzle.from_cycles(moves, "a a a b c c d d", metric="quarter")
+    random, states = Random(1), searched(puzzle)
+    drawn = Counter(puzzle.random_state(random) for _ in range(100 * len(states)))
+    assert puzzle.count() is None and set(drawn) == states
+    assert all(60 < times < 140 for times in drawn.values())  # four sigma
 
 
 @pytest.mark.parametrize("make", [unguarded, sliding, guarded])
