@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     Array = NDArray[Any]
 
-WORD = 1 << 64
+WORD = 1 << 64  # how many ranks a machine word can hold, and so a batch
 
 
 def shown(number: int) -> str:
@@ -36,7 +36,7 @@ def checked_rank(index: Any, size: int) -> int:
     return number
 
 
-def require_word(size: int) -> None:
+def require_64_bits(size: int) -> None:
     """Refuse a batch whose ranks would not fit 64 bits."""
     if size > WORD:
         raise InputError(
@@ -49,7 +49,7 @@ def checked_ranks(indices: ArrayLike, size: int) -> Array:
     """`indices` as a fresh uint64 vector with values in `range(size)`."""
     import numpy as np
 
-    require_word(size)
+    require_64_bits(size)
     if not isinstance(indices, np.ndarray) and isinstance(indices, Iterable):
         # NumPy would turn a list with numbers on both sides of 2**63 into floats.
         return np.array([checked_rank(index, size) for index in indices], np.uint64)
@@ -72,7 +72,7 @@ def rank_each(ranker: Ranker[Any], states: Iterable[Any]) -> Array:
     """`rank` of each state. A row becomes a tuple of Python's own numbers, which cannot wrap."""
     import numpy as np
 
-    require_word(ranker.size)
+    require_64_bits(ranker.size)
     if not isinstance(states, Iterable) or getattr(states, "ndim", 1) == 0:
         raise InputError(f"a batch of states is an array or a list, not {states!r}")
     ranks = []

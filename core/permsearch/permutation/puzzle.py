@@ -310,7 +310,7 @@ class PermutationPuzzle(Puzzle[Board]):
     def parse(self, text: str) -> Board:
         if not isinstance(text, str):
             raise InputError(f"parse takes text, not {text!r:.60}: `state` takes either form")
-        last_text, board = self._last_parsed[0]  # a batch checks each line, and then solves it
+        last_text, board = self._last_parsed[0]
         if text != last_text:
             board = self.encode(self.tokens(text))
             self._last_parsed[0] = text, board
@@ -318,6 +318,7 @@ class PermutationPuzzle(Puzzle[Board]):
 
     @cached_property
     def _last_parsed(self) -> list[tuple[str | None, Board]]:
+        """A batch checks each line and then solves it. Parsing twice would add about a seventh."""
         return [(None, ())]
 
     def encode(self, tokens: Sequence[Token]) -> Board:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING, Any
 
 from permsearch.groups.permutations import gather
@@ -34,13 +34,16 @@ class OrbitsRanker(ProductRanker):
 
     def __init__(self, pieces: Pieces) -> None:
         super().__init__(*(_orbit_ranker(pieces, number) for number in range(len(pieces.orbits))))
-        self.width, self._cuts = pieces.slots, [span.start for span in pieces.spans[1:]]
+        self.width, self._spans = pieces.slots, pieces.spans
 
     def rank(self, state: Iterable[Any]) -> int:
         row = tuple(state) if isinstance(state, Iterable) else ()
         if len(row) != self.width:
             raise InputError(f"{state!r:.200} is not a state of {self.width} slots")
-        return super().rank(row[start:stop] for start, stop in pairwise([0, *self._cuts, None]))
+        index = 0
+        for factor, span in zip(self.factors, self._spans, strict=True):
+            index = index * factor.size + factor.rank(row[span.start : span.stop])
+        return index
 
     def unrank(self, index: int) -> Row:
         return tuple(chain.from_iterable(super().unrank(index)))
@@ -48,7 +51,8 @@ class OrbitsRanker(ProductRanker):
     def rank_many(self, states: Any) -> Array:
         import numpy as np
 
-        return super().rank_many(np.hsplit(as_matrix(states, self.width), self._cuts))
+        cuts = [span.start for span in self._spans[1:]]
+        return super().rank_many(np.hsplit(as_matrix(states, self.width), cuts))
 
     def unrank_many(self, indices: Any) -> Any:
         import numpy as np

@@ -94,7 +94,7 @@ class Relabelling:
         return tuple(board)
 
     def guard(self, guard: Guard) -> Guard:
-        """The same conditions in the new labels, which must still be able to tell them apart."""
+        """`guard` in the new labels. Labels that it tells apart must not have been merged."""
         conditions = []
         for slot, labels in guard:
             orbit, modulus = self.source.orbit_of[slot], self.source.slot_moduli[slot]

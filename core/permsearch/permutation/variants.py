@@ -1,4 +1,4 @@
-"""The same puzzle with other goals, other generators, or some slots that may be wrong."""
+"""Giving a puzzle other goals, other generators, or some slots that may be wrong."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Ranker
-from permsearch.model.ranks import WORD, checked_rank, checked_ranks, require_word, shown, signed
+from permsearch.model.ranks import WORD, checked_rank, checked_ranks, require_64_bits, shown, signed
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -112,12 +112,12 @@ class RowRanker(Ranker[Row]):
         """The rank of each row of a 2-D array."""
         import numpy as np
 
-        require_word(self.size)
+        require_64_bits(self.size)
         given = as_matrix(states, self.width)
         rows, known = self._number_rows(given)
         if not known.all():
             foreign = int(np.argmin(known.all(axis=1)))
-        elif self.size == WORD:  # the ranks fit a word, but the kernels also hold the size in one
+        elif self.size == WORD:  # the ranks fit 64 bits, but the kernels need the size to fit too
             return np.array([self.rank(row) for row in given.tolist()], np.uint64)
         else:
             ranks = np.zeros(len(rows), np.uint64)

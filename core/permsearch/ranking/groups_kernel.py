@@ -1,6 +1,6 @@
 """Ranking the elements of a group in batches. ranking/groups.py holds the reference.
 
-`rows` and `ranks` are as in ranks.py.
+`rows` and `ranks` are as in ranks_kernel.py.
 """
 
 from typing import NamedTuple

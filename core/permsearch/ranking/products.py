@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Ranker
-from permsearch.model.ranks import WORD, checked_rank, checked_ranks, require_word, shown, signed
+from permsearch.model.ranks import WORD, checked_rank, checked_ranks, require_64_bits, shown, signed
 from permsearch.ranking.base import Row, RowRanker, whole
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class MixedRadixRanker(RowRanker):
 
     def unrank_many(self, indices: ArrayLike) -> Array:
         if self.items[-1:] and self.items[-1] >= WORD // 2:
-            require_word(self.size)
+            require_64_bits(self.size)
             raise InputError("batches need radices of at most 2**63: use unrank")
         return super().unrank_many(indices)
 
@@ -98,7 +98,7 @@ class ProductRanker(Ranker[Row]):
         return zip(self.factors, parts, strict=True)
 
     def _require_batches(self) -> None:
-        require_word(self.size)
+        require_64_bits(self.size)
         if not self.factors:
             raise InputError("batches need at least one factor")
 

@@ -15,7 +15,7 @@ from permsearch.jit.options import inlined, kernel
 
 @kernel
 def rank_choices(rows: Array, items: int, ranks: Array) -> int:
-    """Lehmer codes. Ranks that fit a word have at most 20 digits, so comparing pairs is quick."""
+    """Lehmer codes. Ranks that fit 64 bits have at most 20 digits, so comparing pairs is quick."""
     for state in range(len(rows)):
         rank, repeats = np.uint64(0), 0
         for place in range(rows.shape[1]):
