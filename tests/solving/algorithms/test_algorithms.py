@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
+from itertools import count
 
 import pytest
 from hypothesis import given, settings
 
 import permsearch
-from permsearch import InputError, LimitError, Limits, Orbit, PermutationPuzzle, load
+from permsearch import Context, InputError, LimitError, Limits, Orbit, PermutationPuzzle, load
 from permsearch.cli.app import run
 from permsearch.solving.algorithms.brackets import Brackets
 from permsearch.testing import puzzles
@@ -88,12 +89,16 @@ def test_a_twist_has_the_same_sign_in_words_and_in_cycles():
 @settings(max_examples=settings().max_examples // 2)
 @given(puzzles(max_states=500))
 def test_any_puzzle_s_algorithms_replay(puzzle):
+    """Without guards, each move that changes the home state is a candidate, so some are found."""
+    guarded = any(case.guard for case in puzzle.cases)
     try:
         found = permsearch.algorithms(puzzle)
     except InputError as error:
         assert "permute pieces" in str(error)
+        assert guarded or puzzle.pieces.variables
     else:
         check_replays(puzzle, found)
+        assert found or guarded or all(puzzle.play([m.name]) == puzzle.home for m in puzzle.moves)
 
 
 def test_the_cube_s_three_cycles_are_the_known_shortest():
@@ -125,14 +130,26 @@ def test_the_default_allows_as_few_pieces_as_any_sequence_disturbs():
     assert permsearch.algorithms(ring, pieces=5) == []
 
 
-def test_limits():
+def test_limits(monkeypatch):
     stack = load("pancake:6")
     assert {each.length for each in permsearch.algorithms(stack, limits=Limits(depth=1))} == {1}
     one, two = (permsearch.algorithms(stack, limits=Limits(threads=n)) for n in (1, 2))
     assert one == two
     with pytest.raises(LimitError, match="time limit"):
         permsearch.algorithms(load("cube3"), limits=Limits(time=1e-6))
-    assert permsearch.algorithms(stack, limits=Limits(time=0.5))[0].effect == "swap"
+    looks = count()  # a clock that ticks at each look
+    monkeypatch.setattr(Context, "seconds", property(lambda _: next(looks)))
+    assert permsearch.algorithms(stack, limits=Limits(time=100))[0].effect == "swap"
+    assert next(looks) > 100
+
+
+def test_the_time_limit_stops_the_proof_of_the_group_s_order(monkeypatch):
+    stack, slices = load("pancake:6"), []
+    monkeypatch.setattr("permsearch.groups.action.Action.chain", lambda *_: slices.append(1))
+    monkeypatch.setattr(Context, "seconds", property(lambda _: len(slices)))
+    with pytest.raises(LimitError, match="time limit"):
+        permsearch.algorithms(stack, limits=Limits(time=2))
+    assert len(slices) == 3
 
 
 def test_what_has_no_pieces_is_refused():

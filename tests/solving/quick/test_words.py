@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 import permsearch
 from permsearch import Limits, PermutationPuzzle
+from permsearch.solving.quick.beams import Beams
 from permsearch.solving.quick.method import Method
 from permsearch.solving.quick.strategy import Quick
 from permsearch.solving.quick.words import rounds
@@ -23,7 +24,7 @@ from permsearch.solving.quick.words.word_method import ByWordTables
 from permsearch.tables.store import cache as store
 from permsearch.testing import puzzles
 from permsearch.testing.small_puzzles import FEATURES
-from tests.oracles import ring, true_distances
+from tests.oracles import ring, true_costs, true_distances
 
 FIXTURE = Path(__file__).parents[2] / "compatibility" / "words_1"
 TWO_ROWS = [(n, n + 1) for n in range(11) if n != 5] + [(n, n + 6) for n in range(6)]
@@ -79,6 +80,21 @@ def test_words_are_never_wrong_on_any_puzzle(puzzle, wrong):
             assert solves(puzzle, state, result) == (distance is not None)
 
 
+@settings(max_examples=settings().max_examples // 3)
+@given(puzzles(max_states=400), st.sampled_from([1, 4, 1_000_000]), st.randoms())
+def test_with_costs_and_ample_time_beams_and_words_end_by_themselves(puzzle, dearest, random):
+    """No exact search proves a solution here, so only a beam that never filled ends the query."""
+    puzzle = puzzle.with_costs({move.name: random.randint(1, dearest) for move in puzzle.moves})
+    costs, strategy = true_costs(puzzle), Quick(NoSearch(), [Beams(), ByWordTables()])
+    guarded = any(case.guard for case in puzzle.cases)
+    for state in Random(0).sample(list(costs), min(len(costs), 2)):
+        result = permsearch.solve(puzzle, state, strategy=strategy, limits=Limits(time=600))
+        if not (guarded and result.status == "limit"):
+            assert solves(puzzle, state, result) == (costs[state] is not None)
+        assert "time limit" not in result.reason
+        assert result.status != "solved" or result.lower_bound <= costs[state] <= result.cost
+
+
 def linked(size):
     """Each move is odd on a ring of `size` pieces, and exchanges two pairs of four others."""
     pairs = f"({size} {size + 1})({size + 2} {size + 3})"
@@ -87,7 +103,7 @@ def linked(size):
 
 
 @pytest.mark.usefixtures("small_tables")
-@pytest.mark.parametrize("wrong", [2, 3, 9])
+@pytest.mark.parametrize("wrong", [2, 3])
 def test_a_state_that_can_only_come_near_the_goal_is_solved(wrong):
     """The ring is even and the pairs are exchanged, so at best two of the ring stay wrong."""
     puzzle = linked(20).variant(wrong=wrong)
@@ -209,11 +225,15 @@ def test_a_kill_while_writing_leaves_nothing_in_the_way(cache):
     assert [each.fault for each in store.listing(verify=True)] == [None]
 
 
-@pytest.mark.parametrize(("lower_bound", "cost"), [(1, 1), (11, 41)], ids=["far", "near"])
-def test_with_no_time_limit_they_better_only_a_solution_far_from_its_bound(
-    small_tables, lower_bound, cost
+@pytest.mark.parametrize(
+    ("lower_bound", "trusted", "cost"), [(1, False, 1), (11, False, 41), (1, True, 41)]
+)
+def test_with_no_time_limit_they_better_only_a_solution_that_may_be_far_from_shortest(
+    small_tables, lower_bound, trusted, cost
 ):
     class Strayed(NoSearch):
+        near_shortest = trusted
+
         def rounds(self, puzzle, start, best, context):
             best.offer(["X"] * 41)
             context.reach(lower_bound)

@@ -12,10 +12,9 @@ can lead nowhere. They are then widened, and aimed at states near a goal that ar
 reach.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import count, islice
 from time import monotonic
 from typing import NamedTuple
@@ -33,14 +32,7 @@ from permsearch.solving.quick.method import Best
 from permsearch.solving.quick.words import word_table
 from permsearch.solving.quick.words.alphabet import Alphabet
 from permsearch.solving.quick.words.numbered_group import NumberedGroup
-from permsearch.solving.quick.words.walks import (
-    MoveEffects,
-    Routes,
-    Walk,
-    goal_shapes,
-    move_effects,
-    routes,
-)
+from permsearch.solving.quick.words.walks import Routes, Walk, goal_shapes, move_effects, routes
 from permsearch.solving.quick.words.word_search import WordSearch
 from permsearch.solving.quick.words.word_table import WordTable
 from permsearch.tables.store import cache
@@ -98,18 +90,18 @@ def _tables(puzzle: PermutationPuzzle, ways: Routes, context: Context) -> _Group
 
     def make() -> _GroupTables:
         steps, patterns = move_effects(puzzle), puzzle.goal_patterns
-        context.require(_least_bytes(steps), "the smallest word table")
+        context.require(_least_bytes(puzzle), "the smallest word table")
         goals = [goal for goal in patterns if ways.root in goal_shapes(puzzle, goal)]
         goal = min(goals or patterns, key=lambda goal: goal.count(ANY))
-        return _GroupTables(
-            NumberedGroup(steps, ways.closed, goal, context.check), puzzle.name, context
-        )
+        group = NumberedGroup(steps, ways.closed, goal, context.check)
+        return _GroupTables(group, puzzle.name, context)
 
     return puzzle._derived.get((_GroupTables, ways.root), make)
 
 
-def _least_bytes(steps: MoveEffects) -> int:
+def _least_bytes(puzzle: PermutationPuzzle) -> int:
     """A level has a cell for half the points of its track, and each holds two permutations."""
+    steps = move_effects(puzzle)
     tracks = find_tracks(steps.effects, steps.moduli)
     cells = sum(len(track.slots) ** 2 * track.modulus for track in tracks) // 2
     return _BYTES_A_LEAST_POINT * (cells + len(steps.moduli)) * sum(steps.moduli)
@@ -129,31 +121,106 @@ class _Target(NamedTuple):
     approach: Walk
     search: WordSearch
     alphabet: Alphabet
-    points: int
 
 
-def _targets(
-    puzzle: PermutationPuzzle,
-    start: Board,
-    goals: Iterable[Board],
-    wrong: int,
-    most: int,
-    context: Context,
-) -> Iterator[_Target]:
-    """A target for each shape of each goal, if `start` can come to that shape."""
-    steps = move_effects(puzzle)
-    for goal in goals:
-        for shape in goal_shapes(puzzle, goal):
-            context.check()
-            if (ways := routes(puzzle, shape)) is None:
+class WordQuery:
+    """The beams of one query."""
+
+    def __init__(
+        self, puzzle: PermutationPuzzle, start: Board, best: Best, context: Context
+    ) -> None:
+        self._puzzle, self._start, self._best, self._context = puzzle, start, best, context
+        self._steps = move_effects(puzzle)
+        self._most = FULL if context.limits.time is None else ROUGH  # the largest table to build
+        self._points = 0  # of the table that was last used
+        self._solved: list[tuple[float, _Target, int, float]] = []  # cost, target, width, seconds
+
+    def rounds(self) -> Iterator[None]:
+        """Under a time limit, a rough table gives an answer before a larger one is begun.
+
+        A fair one gains its own query little, but it is stored, and later solutions are shorter.
+        """
+        beams = self._beams()
+        for _ in islice(beams, 1):
+            yield
+            left = self._context.seconds_left
+            most = FULL if left > _TIME_FOR_FULL else FAIR if left > _TIME_FOR_FAIR else ROUGH
+            if self._points < most and left < math.inf:
+                self._most, self._solved, beams = most, [], self._beams()
+        yield from beams
+
+    def _beams(self) -> Iterator[None]:
+        """First beams until one finds a solution, and then ever wider ones. Yields between them."""
+        puzzle, context = self._puzzle, self._context
+        goals = sorted(puzzle.goal_patterns, key=lambda goal: misses(goal, self._start))
+        near_goals, may_widen = _near_goals(puzzle), True
+        for widening in count():
+            may_widen = may_widen and self._first_beams(goals, puzzle.goals.wrong, widening)
+            near = [] if self._solved else list(islice(near_goals, _NEAR_GOALS_A_ROUND))
+            self._first_beams(filter(self._in_reach, near), 0, widening)
+            if self._solved:
+                break
+            if not (may_widen or near):
                 return
-            if (approach := ways.approach(start)) is not None:
-                found, state = _tables(puzzle, ways, context), start
-                for step in approach:
-                    state = carried(state, steps.effects[step], puzzle.pieces)
-                points = found.size(most, context)
-                search = WordSearch(found.table(points, context), state, goal, wrong)
-                yield _Target(approach, search, found.alphabet, points)
+            yield
+        _, target, width, seconds = min(self._solved, key=lambda each: each[0])
+        while target.search.narrowed and width < target.search.widest(context):
+            yield
+            planned = _next_duration(seconds, context.seconds_left * _SHARE)
+            width = max(int(width * min(planned / max(seconds, 1e-6), _GROWTH**2)), _LEAST_WIDTH)
+            began, width = monotonic(), min(width, target.search.widest(context))
+            self._run(target, width, planned if context.limits.time else math.inf)
+            seconds = monotonic() - began
+
+    def _first_beams(self, goals: Iterable[Board], wrong: int, widening: int) -> bool:
+        """One beam for each goal, until a few are solved. Returns whether a wider one may help."""
+        may_widen = False
+        for target in self._targets(goals, wrong):
+            width = _FIRST_NODES // max(target.search.levels, 1)
+            width = min(max(width, _LEAST_WIDTH), _MOST_FIRST_WIDTH) * _GROWTH**widening
+            began, width = monotonic(), min(width, widest := target.search.widest(self._context))
+            if (cost := self._run(target, width)) < math.inf:
+                self._solved.append((cost, target, width, monotonic() - began))
+            may_widen |= target.search.narrowed and width < widest
+            if len(self._solved) >= (1 if self._steps.guarded else _MOST_GOALS):
+                break
+        return may_widen
+
+    def _targets(self, goals: Iterable[Board], wrong: int) -> Iterator[_Target]:
+        """A target for each shape of each goal, if the start can come to that shape."""
+        puzzle, context = self._puzzle, self._context
+        for goal in goals:
+            for shape in goal_shapes(puzzle, goal):
+                context.check()
+                if (ways := routes(puzzle, shape)) is None:
+                    return
+                if (approach := ways.approach(self._start)) is not None:
+                    found, state = _tables(puzzle, ways, context), self._start
+                    for step in approach:
+                        state = carried(state, self._steps.effects[step], puzzle.pieces)
+                    self._points = found.size(self._most, context)
+                    search = WordSearch(found.table(self._points, context), state, goal, wrong)
+                    yield _Target(approach, search, found.alphabet)
+
+    def _run(self, target: _Target, width: int, seconds: float = math.inf) -> float:
+        """Offer the solution that one beam finds, and return its cost."""
+        word = target.search.run(width, self._context, seconds)
+        cost = math.inf if word is None else target.alphabet.joins.cost[word].sum()
+        if word is None or cost > _LONGEST_SOLUTION * max(self._steps.costs, default=1):
+            return math.inf
+        steps = [*target.approach, *target.alphabet.spell(word)]
+        self._best.offer(self._steps.names(self._start, steps))
+        return float(cost)
+
+    def _in_reach(self, state: Board) -> bool:
+        """Whether `state` counts as solved, and moves connect it with the start."""
+        self._context.check()
+        return self._puzzle.is_goal(state) and bool(self._towards_start.solvability(state).solvable)
+
+    @cached_property
+    def _towards_start(self) -> PermutationPuzzle:
+        """The puzzle with the start as its goal, so that one analysis serves every near goal."""
+        return evolve(self._puzzle, goal_patterns=(self._start,), wrong=0)
 
 
 def _near_goals(puzzle: PermutationPuzzle) -> Iterator[Board]:
@@ -166,85 +233,6 @@ def _near_goals(puzzle: PermutationPuzzle) -> Iterator[Board]:
     for wrong in range(1, puzzle.goals.wrong + 1):
         for goal in puzzle.goal_patterns:  # filled in one way, or its `?` alone would be too many
             yield from near_misses(next(completions(goal, puzzle.pieces)), puzzle.pieces, wrong)
-
-
-def _in_reach(
-    puzzle: PermutationPuzzle, start: Board, states: list[Board], context: Context
-) -> Iterator[Board]:
-    """Those of `states` that moves connect with `start`. One analysis, towards it, serves all."""
-    towards_start = evolve(puzzle, goal_patterns=(start,), wrong=0)
-    for state in states:
-        context.check()
-        if puzzle.is_goal(state) and towards_start.solvability(state).solvable:
-            yield state
-
-
-def solve(puzzle: PermutationPuzzle, start: Board, best: Best, context: Context) -> Iterator[int]:
-    """Under a time limit, a rough table gives an answer before a larger one is begun.
-
-    A fair one gains its own query little, but it is stored, and later solutions are shorter.
-    """
-    most = FULL if context.limits.time is None else ROUGH
-    beams = _beams(puzzle, start, best, most, context)
-    for points in islice(beams, 1):
-        yield points
-        left = context.seconds_left
-        most = FULL if left > _TIME_FOR_FULL else FAIR if left > _TIME_FOR_FAIR else ROUGH
-        if points < most and left < math.inf:
-            beams = _beams(puzzle, start, best, most, context)
-    yield from beams
-
-
-def _beams(
-    puzzle: PermutationPuzzle, start: Board, best: Best, most: int, context: Context
-) -> Iterator[int]:
-    """Ever wider beams. After each, yields the size of its table."""
-
-    def attempt(target: _Target, width: int, seconds: float = math.inf) -> float:
-        """The cost of the solution that a beam finds and offers."""
-        word = target.search.run(width, context, seconds)
-        cost = math.inf if word is None else target.alphabet.joins.cost[word].sum()
-        if word is None or cost > _LONGEST_SOLUTION * max(move_effects(puzzle).costs, default=1):
-            return math.inf
-        best.offer(
-            move_effects(puzzle).names(start, [*target.approach, *target.alphabet.spell(word)])
-        )
-        return float(cost)
-
-    def first_beams(goals: Iterable[Board], wrong: int, widening: int) -> bool:
-        """One beam for each goal, until a few are solved. Returns whether a wider one may help."""
-        may_widen = False
-        for target in _targets(puzzle, start, goals, wrong, most, context):
-            width = _FIRST_NODES // max(target.search.levels, 1)
-            width = min(max(width, _LEAST_WIDTH), _MOST_FIRST_WIDTH) * _GROWTH**widening
-            began, width = monotonic(), min(width, widest := target.search.widest(context))
-            if (cost := attempt(target, width)) < math.inf:
-                solved.append((cost, target, width, monotonic() - began))
-            may_widen |= target.search.narrowed and width < widest
-            if len(solved) >= (1 if move_effects(puzzle).guarded else _MOST_GOALS):
-                break
-        return may_widen
-
-    solved: list[tuple[float, _Target, int, float]] = []
-    goals = sorted(puzzle.goal_patterns, key=lambda goal: misses(goal, start))
-    near_goals, may_widen = _near_goals(puzzle), True
-    for widening in count():
-        may_widen = may_widen and first_beams(goals, puzzle.goals.wrong, widening)
-        if not solved and (near := list(islice(near_goals, _NEAR_GOALS_A_ROUND))):
-            first_beams(_in_reach(puzzle, start, near, context), 0, widening)
-        elif not solved and not may_widen:
-            return
-        if solved:
-            break
-        yield most
-    _, target, width, seconds = min(solved, key=lambda each: each[0])
-    while target.search.narrowed and width < target.search.widest(context):
-        yield target.points
-        planned = _next_duration(seconds, context.seconds_left * _SHARE)
-        width = int(width * min(planned / max(seconds, 1e-6), _GROWTH**2))
-        began, width = monotonic(), min(max(width, _LEAST_WIDTH), target.search.widest(context))
-        attempt(target, width, planned if context.limits.time else math.inf)
-        seconds = monotonic() - began
 
 
 def _next_duration(last: float, left: float) -> float:

@@ -32,11 +32,11 @@ class ByWordTables(Method):
         data = as_data(puzzle)
         assert data
         jit.load()
-        from permsearch.solving.quick.words import rounds
+        from permsearch.solving.quick.words.rounds import WordQuery
 
-        remaining = rounds.solve(data, start, best, context)
+        rounds, ended = WordQuery(data, start, best, context).rounds(), object()
         while True:
             with jit.running(context):  # not across a yield, when another method runs
-                if next(remaining, None) is None:
+                if next(rounds, ended) is ended:
                     return
             yield

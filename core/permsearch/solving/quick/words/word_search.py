@@ -83,7 +83,7 @@ class WordSearch:
         history: list[Array] = []  # for each level and node: its parent and its word
         best, least, self.narrowed = None, _NO_CUTOFF, False
         most = self.widest(context)
-        deadline, pace = monotonic() + seconds, _Pace()
+        deadline, timer = monotonic() + seconds, _LevelTimer()
         context.require(width * self._node_size, "the beam")
         for number in range(self.levels + 1):
             if number >= self._needed - 2 * self._wrong:
@@ -101,9 +101,9 @@ class WordSearch:
             history.append(chosen[:, 1:].astype(np.int32))
             if seconds < math.inf and len(chosen) >= width // 2:
                 levels_left = max(self._needed - number, 2)
-                width = min(pace.affordable(len(chosen), deadline, levels_left), 2 * width, most)
+                width = min(timer.affordable(len(chosen), deadline, levels_left), 2 * width, most)
             else:
-                pace.skip()
+                timer.skip()
             context.check()
         return best
 
@@ -224,7 +224,7 @@ class WordSearch:
         return reduced
 
 
-class _Pace:
+class _LevelTimer:
     """How long a node has lately taken at one level."""
 
     def __init__(self) -> None:

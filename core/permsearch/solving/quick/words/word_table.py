@@ -9,7 +9,6 @@ import numpy as np
 from xxhash import xxh3_128
 
 from permsearch.jit.arrays import Array
-from permsearch.jit.threads import Between
 from permsearch.model.context import Context
 from permsearch.solving.quick.words.alphabet import Alphabet
 from permsearch.solving.quick.words.lookahead import Estimates, estimates
@@ -37,20 +36,20 @@ class WordTable:
     """For each level and each point, short words that bring it to the base and keep the rest."""
 
     def __init__(
-        self, group: NumberedGroup, alphabet: Alphabet, contents: Contents, check: Between
+        self, group: NumberedGroup, alphabet: Alphabet, contents: Contents, context: Context
     ) -> None:
         """Raises `DamagedFileError` for anything that a kernel could not safely be given."""
         self.group, self.alphabet, self.contents = group, alphabet, contents
         try:
-            self.levels = list(self._read(contents))
+            self.levels = list(self._read(contents, context))
         except (ValueError, KeyError, TypeError, IndexError):
             raise DamagedFileError("its parts do not fit together") from None
         filled = (np.count_nonzero(np.diff(level.first_word)) for level in self.levels)
-        if group.order(check) not in (None, prod(map(int, filled))):
+        if group.order(context.check) not in (None, prod(map(int, filled))):
             raise DamagedFileError("it does not hold the whole group")
 
-    def _read(self, contents: Contents) -> Iterator[WordLevel]:
-        group, data = self.group, contents.payload.whole().toreadonly()
+    def _read(self, contents: Contents, context: Context) -> Iterator[WordLevel]:
+        group, data = self.group, contents.payload.whole(context).toreadonly()
         first_cell, words = group.first_cell, contents.header["words"]
         ends = list(accumulate([0, first_cell[-1] + 1, words, words + 1]))
         longs = np.frombuffer(data, _LONG, ends[-1])
@@ -94,11 +93,11 @@ def obtain(
 
     def check(contents: Contents) -> None:
         context.require(len(contents.payload.data), "the word table")
-        opened.append(WordTable(group, alphabet, contents, context.check))
+        opened.append(WordTable(group, alphabet, contents, context))
 
     build = partial(_build, group, alphabet, points, name, context)
     contents = cache.obtain(table_key(group, alphabet, points), build, context, check=check)
-    return opened[-1] if opened else WordTable(group, alphabet, contents, context.check)
+    return opened[-1] if opened else WordTable(group, alphabet, contents, context)
 
 
 def _build(
