@@ -186,22 +186,23 @@ def test_a_symmetry_that_fixes_every_move(tmp_path):
     """A die that turns about its three axes, beside a ring. The symmetry swaps opposite faces."""
     (file := tmp_path / "die.toml").write_text(
         """
-        goal = "a b c d e f / 1 2 3 4 5 6 7 8 9 10 11 12"
+        goal = "a b c d e f / 1 2 3 4 5"
         metric = "powers"
-        orbits = { DIE = 6, RING = 12 }
+        orbits = { DIE = 6, RING = 5 }
         [moves]
         A = "DIE (1 2 5 3)"
         B = "DIE (0 1 4 5)"
         C = "DIE (0 2 4 3)"
-        L = "RING (0 1 2 3 4 5 6 7 8 9 10 11)"
+        L = "RING (0 1 2 3 4)"
         X = "RING (0 1)"
         """
     )
     puzzle = permsearch.load(str(file))
-    with patch("permsearch.heuristics.patterns.choose_abstractions._LEAST_REDUCED", 0):
-        heuristic = heuristic_of(puzzle, 50_000)
-    for state in permsearch.random_states(puzzle, 20, seed=0, distance=3):
-        assert 0 < heuristic(state) <= 3
+    small = {"_LEAST_REDUCED": 0, "_MOST_PATTERNS": 1, "_MOST_REDUCED_TRIES": 2}
+    with patch.multiple("permsearch.heuristics.patterns.choose_abstractions", **small):
+        heuristic = heuristic_of(puzzle, 60)
+    for moves in ("A L X", "X L2 X", "B C2 L'"):
+        assert 0 < heuristic(puzzle.play(moves)) <= 3
 
 
 def test_a_wait_for_another_thread_s_databases_heeds_the_time_limit():

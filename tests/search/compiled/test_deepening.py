@@ -1,5 +1,6 @@
 """Move pruning loses no shortest solution, threads divide a pass, and costs need few passes."""
 
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -89,3 +90,14 @@ def test_threads_find_the_cheapest_of_solutions_of_many_lengths(costs):
     with tiny_slices():
         for start, cost in list(true_costs(puzzle).items())[1::11]:
             assert cheapest(puzzle, start, "patterns:size=20", threads=3).cost == cost
+
+
+@pytest.mark.parametrize("heuristic", ["none", "manhattan", "gap"])
+def test_costs_that_all_differ_need_no_pass_for_each_sum(heuristic):
+    """Nearly every path has a cost of its own, so a pass for each would square the work."""
+    random, plain = Random(0), permsearch.load("pancake:6")
+    puzzle = plain.with_costs({m.name: random.randint(500_000, 1_000_000) for m in plain.moves})
+    truth = true_costs(puzzle)
+    for start in sorted(truth, key=truth.get)[-1:0:-90]:
+        result = cheapest(puzzle, start, heuristic)
+        assert result.cost == truth[start] and result.generated < 500_000

@@ -15,10 +15,10 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import Relabelling, roles
 from permsearch.permutation.relaxing import relaxed
-from permsearch.tables.choose_builder import Dense
+from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.numbering import fields
 from permsearch.tables.numbering.choose_layout import MAX_SIZE, index_size, plan, shapes
-from permsearch.tables.numbering.layout import Group, Layout
+from permsearch.tables.numbering.layout import Layout, PieceGroup
 from permsearch.tables.reduced.choose_reduction import Reduction, reductions
 from permsearch.tables.store.encodings import PADDING, entry_bytes
 
@@ -69,7 +69,7 @@ class Abstraction(NamedTuple):
 class Design(NamedTuple):
     """How a database is swept, the layout in which it is looked up, and the bits of an entry."""
 
-    form: Dense | Reduction
+    form: Form
     layout: Layout
     width: int
 
@@ -77,7 +77,7 @@ class Design(NamedTuple):
     def reduction(self) -> Reduction | None:
         """The form, if it keeps only some of the blocks."""
         form = self.form
-        return form if isinstance(form, Reduction) and len(form.views) > 1 else None
+        return form if isinstance(form, Reduction) and form.symmetries > 1 else None
 
     @property
     def entries(self) -> int:
@@ -146,7 +146,7 @@ class Projection:
         usable = [
             each
             for each in reductions(self.puzzle, True)
-            if len(each.views) > 1
+            if each.symmetries > 1
             and each.all_blocks <= _MOST_BLOCKS
             and each.blocks << (each.routes - 1).bit_length() < 1 << 32
         ]
@@ -178,6 +178,6 @@ def _without_blank(layout: Layout) -> Layout:
         return stride // blank.places if stride > blank.place else stride
 
     groups = [g._replace(place=lowered(g.place), order=lowered(g.order)) for g in tracked]
-    groups.append(Group(rest.labels, rest.copies + 1, 1, 1))
+    groups.append(PieceGroup(rest.labels, rest.copies + 1, 1, 1))
     parts = (part._replace(groups=tuple(groups)),)
     return evolve(layout, parts=parts, size=layout.size // blank.places)

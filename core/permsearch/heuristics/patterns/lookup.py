@@ -23,7 +23,7 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.symmetries import View
 from permsearch.tables.numbering import compiling, fields
 from permsearch.tables.numbering.choose_layout import plan
-from permsearch.tables.numbering.fields import Field
+from permsearch.tables.numbering.fields import IndexField
 
 _MOST_LANES = 64  # fields of the first table's views: each is a sum that every node carries
 _MOST_STAGES = 30  # each has a bit in a 32-bit mask
@@ -35,7 +35,7 @@ class _LookUp(NamedTuple):
 
     database: PatternDatabase
     view: View
-    fields: list[Field]
+    fields: list[IndexField]
 
     def bounds(self, states: Array) -> Array:
         return self.database.bounds_at(fields.indices(self.fields, states))
@@ -139,9 +139,11 @@ class DatabaseHeuristic(Heuristic):
                     stages[-1] = stages[-1]._replace(family=len(stages))
                 yield from stages
 
-    def _read(self, database: PatternDatabase, view: View, own: list[Field]) -> _LookUp:
+    def _read(self, database: PatternDatabase, view: View, own: list[IndexField]) -> _LookUp:
         seen = view.slots, self._values[database][view.slots, view.values]
-        return _LookUp(database, view, [Field(field.weights[seen], field.table) for field in own])
+        return _LookUp(
+            database, view, [IndexField(field.weights[seen], field.table) for field in own]
+        )
 
     def _seen(self, database: PatternDatabase, view: View, state: Board) -> Board:
         """The abstract state that `database` is asked for, through `view`."""
@@ -162,7 +164,7 @@ class DatabaseHeuristic(Heuristic):
             n for n, near in enumerate(before) if self._seen(database, view, near) == solved
         )
 
-    def _compile(self, terms: list[Field], databases: Sequence[PatternDatabase]) -> LookUps:
+    def _compile(self, terms: list[IndexField], databases: Sequence[PatternDatabase]) -> LookUps:
         """The stages as the kernel reads them. `terms` are the fields of all the look-ups."""
         tables = {id(field.table): field.table for field in terms}
         starts = dict(zip(tables, np.cumsum([0, *map(len, tables.values())]), strict=False))

@@ -34,56 +34,101 @@ from permsearch.search.compiled.term_rules import as_terms, move_names, term_rul
 _QUOTA = 2_000_000  # children in one call: some ms
 _QUOTA_CELLS = 400_000_000  # a cap on those children times (slots + goals), for large puzzles
 _MOST_PRUNED = 400  # cases: with more, comparing them in pairs takes seconds
-# Where one move costs as much as so many of the cheapest, a pass could spend it on going round a
-# cycle, and each further turn would need a pass of its own. So paths are then kept simple. That
-# takes a look at every ancestor of each node, which more even costs would not repay.
+# Where one move costs as much as so many of the cheapest, a pass could spend that on going round a
+# cycle. So paths are then kept simple. That takes a look at every ancestor of each node, which more
+# even costs would not repay.
 _UNEVEN_COSTS = 16
+_FINEST_STEPS = 16  # the bound is rushed by at most the dearest move's cost over this
 _FIRST_ROOM = 32  # moves in a simple path: it doubles when a path needs more
 
 
 def idastar(
     puzzle: PermutationPuzzle, start: Board, heuristic: Heuristic, context: Context
 ) -> Result:
-    """Each pass raises the bound by the least amount by which a child exceeded it in the last."""
+    """Each pass raises the bound to the least g + h that the last one cut off.
+
+    Under large costs that may add only one node a pass. So while the work fails to double, the
+    bound is rushed ahead of what is proven. A solution above that is followed by a pass for a
+    cheaper one.
+    """
     if puzzle.is_goal(start):
         return context.solved([])
-    terms, moves = as_terms(puzzle, heuristic), term_rules(puzzle)
+    terms, costs = as_terms(puzzle, heuristic), term_rules(puzzle).costs
     assert terms
-    arrays = terms.arrays
-    quota = min(_QUOTA, _QUOTA_CELLS // (len(start) + len(moves.goals)))
-    prechecks = puzzle._derived.get((Prechecks, terms), lambda: _prechecks(puzzle, terms, context))
-    excess = int(terms.excess(np.array([start]))[0])
-    bound = max(1, terms(start), context.lower_bound)
-    simple, room = moves.costs.max(initial=0) >= _UNEVEN_COSTS * least_cost(puzzle), _FIRST_ROOM
+    passes, most_rush = (
+        _Passes(puzzle, start, terms, context),
+        int(costs.max(initial=0)) // _FINEST_STEPS,
+    )
+    proven = max(1, terms(start), context.lower_bound)  # no solution costs less
+    best: list[int] = []
+    best_cost, rush, last_nodes = UNLIMITED, 0, 0
+    while proven < best_cost:
+        context.reach(proven)
+        bound = best_cost - 1 if best else int(min(proven + rush, context.depth_limit))
+        before = context.generated
+        cases, least_cut = passes.run(bound)
+        if cases:
+            best, best_cost = cases, int(costs[cases].sum())
+        else:
+            proven, nodes = least_cut, context.generated - before
+            rush = min(2 * rush + 1, most_rush) if nodes < 2 * last_nodes else rush // 2
+            last_nodes = nodes
+    if not best:
+        return context.unsolvable()
+    context.reach(best_cost)
+    return context.solved(move_names(puzzle, best))
 
-    def advance(path: TermStack) -> None:
-        descend(moves, arrays, prechecks, path, quota)
 
-    while True:
-        context.reach(bound)
-        root = _empty_path(puzzle, room if simple else bound // least_cost(puzzle), context)
-        root.progress["simple"] = simple
-        root.states[0, : len(start)], root.levels["budget"][0] = start, bound
-        slack = bound * arrays.divisor - excess * arrays.multiplier
-        root.branches[0] = slack, len(prechecks.arcs) - 1, 1
-        paths, overshoot = [root], UNLIMITED
+class _Passes:
+    """The depth-first searches from one start, each divided among the threads."""
+
+    def __init__(
+        self, puzzle: PermutationPuzzle, start: Board, terms: Terms, context: Context
+    ) -> None:
+        self._puzzle, self._start, self._context = puzzle, start, context
+        self._rules, self._terms = term_rules(puzzle), terms.arrays
+        self._prechecks = puzzle._derived.get(
+            (Prechecks, terms), lambda: _prechecks(puzzle, terms, context)
+        )
+        self._excess = int(terms.excess(np.array([start]))[0])
+        self._quota = min(_QUOTA, _QUOTA_CELLS // (len(start) + len(self._rules.goals)))
+        self._simple = self._rules.costs.max(initial=0) >= _UNEVEN_COSTS * least_cost(puzzle)
+        self._room = _FIRST_ROOM
+
+    def run(self, bound: int) -> tuple[list[int], int]:
+        """The cases of a solution that costs at most `bound`. If there is none: no cases, and the
+        least that one could cost, which is UNLIMITED if nothing was cut off.
+        """
+        context, paths, overshoot = self._context, [self._root(bound)], UNLIMITED
         while paths:
-            in_threads(advance, paths, len(paths))
+            in_threads(self._advance, paths, len(paths))
             for path in paths:
                 context.expanded += int(path.progress["expanded"][0])
                 context.generated += int(path.progress["generated"][0])
                 overshoot = min(overshoot, int(path.progress["overshoot"][0]))
             for path in paths:
                 if depth := path.progress["solved"][0]:
-                    cases = path.levels["case"][2 : depth + 1].tolist()
-                    return context.solved(move_names(puzzle, cases))
+                    return path.levels["case"][2 : depth + 1].tolist(), 0
+            if not overshoot:  # a path has outgrown its stack
+                self._room *= 2
+                return self.run(bound)
             paths = _split_among([path for path in paths if _waiting(path)], context.threads)
             context.check()
-        if overshoot == UNLIMITED:
-            return context.unsolvable()
-        if not overshoot:
-            room *= 2
-        bound += -(-overshoot // arrays.divisor)
+        rise = -(-overshoot // self._terms.divisor)
+        return [], UNLIMITED if overshoot == UNLIMITED else bound + rise
+
+    def _advance(self, path: TermStack) -> None:
+        descend(self._rules, self._terms, self._prechecks, path, self._quota)
+
+    def _root(self, bound: int) -> TermStack:
+        """A stack whose one branch is the start."""
+        longest = self._room if self._simple else bound // least_cost(self._puzzle)
+        root = _empty_path(self._puzzle, longest, self._context)
+        root.states[0, : len(self._start)], root.levels["budget"][0] = self._start, bound
+        slack = bound * self._terms.divisor - self._excess * self._terms.multiplier
+        root.branches[0] = slack, len(self._prechecks.arcs) - 1, 1
+        root.progress["simple"] = self._simple
+        return root
 
 
 def _prechecks(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Prechecks:
