@@ -41,7 +41,7 @@ def read_sequence(text: str, names: Container[str], *, unspaced: bool = False) -
         at_most(len(words), MAX_SEQUENCE, "moves in a sequence")
         return [(word, 1) for word in words]
     unspaced = unspaced and len(text) <= MAX_SEQUENCE
-    return _Parser(_families(bare_sequence(text, names), names), names, unspaced).steps("", 0)
+    return _Parser(bare_sequence(text, names), names, unspaced).steps("", 0)
 
 
 def bare_sequence(text: str, names: Container[str]) -> str:
@@ -61,26 +61,6 @@ def _unlisted(text: str) -> str:
     if re.fullmatch(r"\[[\s,]*\]", re.sub(item, "", text)) and re.match(r"""\[\s*["'\]]""", text):
         return " ".join(double or single for double, single in re.findall(item, text))
     return text
-
-
-def _families(text: str, names: Container[str]) -> str:
-    """Rewrite the notations that cubing.js maps onto reserved names: `(1, -2) /`, `UR3+`, `R--`."""
-
-    def signed(found: re.Match[str]) -> str:
-        family, amount, signs = found.groups()
-        name = f"{family}_{'PLUS' * len(signs)}_"
-        if found[0] in names or name not in names:
-            return found[0]
-        return name + amount + "'" * (signs[0] == "-")
-
-    def pair(found: re.Match[str]) -> str:
-        up, down = (amount.lstrip("-") + "'" * (amount[0] == "-") for amount in found.groups())
-        return f"(U_SQ_{up} D_SQ_{down})"
-
-    if "_SLASH_" in names:
-        text = re.sub(r"\(\s*(-?[0-9]+)\s*,\s*(-?[0-9]+)\s*\)", pair, text)
-        text = text.replace("/", " _SLASH_ ")
-    return re.sub(r"(?<![^\s(\[,:])([A-Za-z]+)([0-9]*)(\+\+?|--?)(?![^\s)\],:])", signed, text)
 
 
 def _length(steps: Steps) -> int:

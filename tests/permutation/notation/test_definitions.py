@@ -282,5 +282,5 @@ def test_a_short_goal_in_the_puzzle_s_own_notation_is_no_misspelt_name():
 
 @pytest.mark.parametrize(("moves", "twists"), [([1, 0, 2], {}), ({"a": [1, 0, 2]}, {"a": 1})])
 def test_a_number_in_place_of_a_list_is_refused(moves, twists):
-    with pytest.raises(InputError, match=r"move a: give a list with a .* for each slot, not 1"):
+    with pytest.raises(InputError, match=r"move a: give a list .*, not 1"):
         lists(moves, "abc", twists=twists)

@@ -41,7 +41,7 @@ Generators = Mapping[str, T | SymPyPermutation] | Sequence[T | SymPyPermutation]
 
 
 class Options(TypedDict, total=False):
-    """The keywords that all constructors share. The manual describes each."""
+    """The keywords that all constructors share. The manual describes each. None is the default."""
 
     metric: str | None
     costs: Mapping[str, int]
@@ -194,7 +194,7 @@ def define(
 
 
 def require_metric(generators: Mapping[str, Cases], metric: str | None, pieces: Pieces) -> None:
-    """Never guess whether a move may be undone."""
+    """Refuse moves that lack their inverses, unless a metric says whether to add them."""
     if metric is None and (name := without_inverse(generators, pieces)):
         raise InputError(
             f"move {name} has no inverse among the moves, so say what costs 1: "
@@ -264,9 +264,7 @@ def list_moves(
                 raise InputError(f"slot {max(slots, key=slots.count) + base} is used twice")
             twist = zeros(pieces.slots)
             if name in twists:
-                twist = tuple(
-                    map(_whole, as_list(twists[name], "a list with a twist for each slot"))
-                )
+                twist = tuple(map(_whole, as_list(twists[name], "a list of twists")))
             case = Case(slots, twist)
         if direction == "goes-to":
             case = case._replace(source=case.target)
