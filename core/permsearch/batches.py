@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from itertools import groupby, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from permsearch import api
 from permsearch.formats.input import Source, source_name
@@ -25,8 +25,7 @@ SolveAll = Callable[[Puzzle[Any], Settings, Iterator[Any]], Iterator[Iterable[Re
 Destination = str | os.PathLike[str] | None
 
 
-@frozen
-class Answer:
+class Answer(NamedTuple):
     """A result, and the row that asked for it. `puzzle` is None if the row failed to choose one."""
 
     result: Result

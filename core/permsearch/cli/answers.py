@@ -64,13 +64,11 @@ class Printer:
         """Print `result`. In a batch, text and JSON also say which `row` it answers."""
         self.seen.add(result.status)
         costs = puzzle is not None and has_costs(puzzle)
-        fields = {"line": row.line, "id": row.id, "name": row.name} if row else {}
-        fields = {key: value for key, value in fields.items() if value is not None}
+        known = {"line": row.line, "id": row.id, "name": row.name} if row else {}
         if self._style == "json":
-            emit_json(result.as_dict() | fields)
+            emit_json(result.as_dict() | {key: it for key, it in known.items() if it is not None})
         elif self._style in ("text", "boards"):
-            names = dict.fromkeys(str(fields[key]) for key in ("id", "name") if key in fields)
-            emit(f"{' '.join(names)}: " * bool(names) + sentence(result, costs))
+            emit(_caption(row) + sentence(result, costs))
         elif result.status is Status.SOLVED:
             emit(str(result.length) if self._style == "length" else " ".join(result.moves))
         else:
@@ -83,6 +81,12 @@ class Printer:
             # A row's own goal may merge labels, and its start is then in those.
             _boards(puzzle.variant(goals=[row.goal]) if row and row.goal else puzzle, result)
         flush()  # a program at the other end of a pipe may be waiting for this answer
+
+
+def _caption(row: Answer | None) -> str:
+    if row is None or row.id is None:
+        return ""
+    return f"{row.id}: " if row.name in (None, row.id) else f"{row.id} {row.name}: "
 
 
 def _boards(puzzle: Puzzle[Any], result: Result) -> None:

@@ -27,6 +27,7 @@ _PLAIN = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds
     for code in range(0x21, 0x7F)
 }
 _COMMENT = r"(?:^|\s)#(?!N/A\b|[A-Z/0]{3,6}[!?]).*|^\s*//.*"  # but not a spreadsheet's #REF!
+_DECIMAL = r"([0-9]+)(?:\.([0-9]+))?(?:[Ee]\+([0-9]{1,2}))?"
 _WORD = r'[^\s,;/|\[\]()"]+'
 
 
@@ -43,7 +44,7 @@ def clean(text: str) -> str:
 
 def as_digits(cell: str) -> str:
     """A whole number that a spreadsheet saved as `4.0` or `1.324E+03`, unless digits were lost."""
-    if found := re.fullmatch(r"([0-9]+)(?:\.([0-9]+))?(?:[Ee]\+([0-9]{1,2}))?", cell):
+    if not cell.isdigit() and (found := re.fullmatch(_DECIMAL, cell)):
         whole, fraction, exponent = found[1], found[2] or "", int(found[3] or 0)
         if len(fraction.rstrip("0")) <= exponent <= len(fraction):
             return whole + fraction[:exponent]

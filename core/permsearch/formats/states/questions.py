@@ -65,9 +65,9 @@ def titled(titles: Iterable[str], *names: str) -> list[str]:
 
 def identity(cells: dict[str, Any]) -> dict[str, Any]:
     """A record's `id` and `name`. A name stands in for a missing id."""
-    filled = [title for title, value in cells.items() if value not in (None, "")]
-    found = {"id": titled(filled, "id", "name", "case"), "name": titled(filled, "name")}
-    return {key: cells[title] for key, titles in found.items() for title in titles}
+    filled = {heading(title): it for title, it in reversed(cells.items()) if it not in (None, "")}
+    ids = [filled[name] for name in ("id", "name", "case") if name in filled]
+    return {"id": ids[0], "name": filled.get("name")} if ids else {}
 
 
 def _numbered(titles: list[str], slots: int, stems: Sequence[str] | None) -> list[str]:
@@ -117,7 +117,7 @@ class Questions:
         if self._is_pattern(cells):
             return self._read(cells)
         roles = self._roles.get(tuple(cells)) or self._find_roles(cells)
-        start, goal, wrong = (self._joined(cells, titles) for titles in roles[:3])
+        start, goal, wrong = (self._joined(cells, each) if each else "" for each in roles[:3])
         played = heading(roles.start[0]) == "scramble"
         if start == "" and not (played and self._kind == "key"):
             raise InputError(f"the {self._kind} {excerpt(roles.start[0])} is empty")

@@ -56,11 +56,11 @@ def spreadsheet_row(cells: dict[str, Any], result: Result) -> dict[str, str]:
         name = title
         while name in ANSWER_COLUMNS or (name != title and name in cells):
             name = f"input_{name}"
-        row[as_text(name)] = as_text(value)
-    return row | {name: as_text(answer[name]) for name in ANSWER_COLUMNS}
+        row[spreadsheet_cell(name)] = spreadsheet_cell(value)
+    return row | {name: spreadsheet_cell(answer[name]) for name in ANSWER_COLUMNS}
 
 
-def as_text(value: Any) -> str:
+def spreadsheet_cell(value: Any) -> str:
     """A cell, with an apostrophe before what a spreadsheet would evaluate."""
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     text = re.sub("[\ud800-\udc7f\udd00-\udfff]", "\ufffd", text)  # half a character, from JSON
