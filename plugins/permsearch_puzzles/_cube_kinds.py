@@ -36,7 +36,7 @@ from permsearch_puzzles._cube_turns import (
     rotations,
     spelt,
 )
-from permsearch_puzzles._facelets import fitting_pieces, net, read_facelets, write_facelets
+from permsearch_puzzles._facelets import net, painted, pieces_shown, read_facelets, write_facelets
 
 State = tuple[int, ...]
 AnyCube = TypeVar("AnyCube", bound=PermutationPuzzle)
@@ -160,15 +160,8 @@ class Cube(PermutationPuzzle):
         lying = [*self.contents(state), *((anchor, 0) for anchor in _anchors(slots))]
         for slot, (label, twist) in zip(every, lying, strict=True):
             target, more = carried(slot, turn, every)
-            shown[target] = [label[(n - twist - more) % len(slot)] for n in range(len(slot))]
-        faces = {
-            colour: face
-            for anchor in _anchors(slots)
-            for colour, face in zip(shown[anchor], anchor, strict=True)
-        }
-        faces |= {OPPOSITE[colour]: OPPOSITE[face] for colour, face in faces.items()}
-        seen = ("".join(faces[colour] for colour in shown[slot]) for slot in slots)
-        return " ".join(fitting_pieces(colours, slots)[0] for colours in seen)
+            shown[target] = "".join(label[(n - twist - more) % len(slot)] for n in range(len(slot)))
+        return pieces_shown(painted(shown, 2 if _is_2x2x2(slots) else 3), slots)
 
     def variant(
         self,

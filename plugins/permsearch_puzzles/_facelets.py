@@ -76,6 +76,15 @@ def net(slots: Sequence[str]) -> Drawing:
     )
 
 
+def painted(colours: Mapping[str, str], width: int) -> str:
+    """The facelets of a cube whose slots show these `colours`. Other slots are solved."""
+    facelets = [sticker.face for sticker in _stickers(width)]
+    for slot, shown in colours.items():
+        for place, colour in zip(_places(width, slot), shown, strict=True):
+            facelets[place] = colour
+    return "".join(facelets)
+
+
 def write_facelets(slots: Sequence[str], text: str) -> str:
     """Pieces as facelets. Text with labels that are no pieces of a cube is left alone."""
     tokens = [word.partition(":") for word in text.split() if word != "/"]
@@ -84,13 +93,12 @@ def write_facelets(slots: Sequence[str], text: str) -> str:
     labels = [label for label, _, _ in tokens if label != "?"]
     if len(set(labels)) < len(labels) or any(not (twist or "0").isdigit() for *_, twist in tokens):
         return text
-    facelets = [sticker.face for sticker in _stickers(_width(slots))]
+    colours = {}
     for slot, (label, _, twist) in zip(slots, tokens, strict=True):
         if label != "?" and len(label) != len(slot):
             return text
-        for face, place in enumerate(_places(_width(slots), slot)):
-            facelets[place] = label[(face - int(twist or 0)) % len(label)]
-    return "".join(facelets)
+        colours[slot] = "".join(label[(n - int(twist or 0)) % len(label)] for n in range(len(slot)))
+    return painted(colours, _width(slots))
 
 
 def read_facelets(slots: Sequence[str], text: str) -> str:
@@ -101,11 +109,8 @@ def read_facelets(slots: Sequence[str], text: str) -> str:
     # One stray letter is a slip, which is named below.
     in_reid_s_shape = list(map(len, parts)) == list(map(len, _REID.split()))
     if in_reid_s_shape and 54 in sizes and len(set(facelets.upper()) - set(_NET)) <= 1:
-        places = (place for slot in _REID.split() for place in _places(3, slot))
-        shown = dict(zip(places, facelets.upper(), strict=True))
-        return pieces_shown(
-            "".join(shown.get(n, s.face) for n, s in enumerate(_stickers(3))), slots
-        )
+        colours = dict(zip(_REID.split(), map(str.upper, parts), strict=True))
+        return pieces_shown(painted(colours, 3), slots)
     if ":" in text or "?=" in text or len(slots) in (len(parts), len(facelets)):
         return text
     if len(facelets) not in sizes:
@@ -129,7 +134,7 @@ def _misfits(facelets: str, slots: Sequence[str]) -> int:
         faces = _faces(facelets, slots)
     except InputError:
         return len(slots)
-    return sum(not fitting_pieces(_shown(slot, facelets, faces), slots) for slot in slots)
+    return sum(not _fitting(_shown(slot, facelets, faces), slots) for slot in slots)
 
 
 def pieces_shown(facelets: str, slots: Sequence[str]) -> str:
@@ -204,7 +209,7 @@ def _shown(slot: str, facelets: str, faces: Mapping[str, str]) -> str:
     return "".join(faces.get(facelets[place], "?") for place in places)
 
 
-def fitting_pieces(shown: str, pieces: Sequence[str]) -> list[str]:
+def _fitting(shown: str, pieces: Sequence[str]) -> list[str]:
     """Each piece, with its twist, that shows these stickers. A `?` is any sticker."""
     return [
         f"{piece}:{twist}" if twist else piece
@@ -218,7 +223,7 @@ def _piece(slot: str, facelets: str, faces: Mapping[str, str], pieces: Sequence[
     shown, width = _shown(slot, facelets, faces), _WIDTHS[len(facelets)]
     if set(shown) == {"?"}:
         return "?"
-    if fitting := fitting_pieces(shown, pieces):
+    if fitting := _fitting(shown, pieces):
         return "?=" * (len(fitting) > 1) + "+".join(fitting)
     stickers = " ".join(f"{_name(n, width)}={facelets[n]}" for n in _places(width, slot))
     mirrored = any(set(piece) == set(shown) and len(piece) == len(shown) for piece in pieces)

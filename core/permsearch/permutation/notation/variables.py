@@ -51,7 +51,7 @@ def as_variables(
         at_most(len(each), MAX_SLOTS, "slots")
         orbits = [Orbit(f"V{n}", 1, len(names), names) for n, names in enumerate(each)]
     options = {**options, "orbits": orbits}
-    if options.get("home") is None and all("?" in text for text in goals):
+    if "home" not in options and all("?" in text for text in goals):
         options["home"] = " ".join(names[0] for names in each)
     return [[text] for text in goals], options
 
