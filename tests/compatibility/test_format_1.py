@@ -12,6 +12,7 @@ import pytest
 
 import permsearch
 from permsearch import PermutationPuzzle
+from permsearch.heuristics.patterns.database_sets import DatabaseSets
 from permsearch.tables.store import cache as store
 from tests.oracles import Jugs, counts_of, ring, true_distances
 
@@ -57,6 +58,18 @@ def test_a_stored_table_gives_every_distance(old_cache, kind):
     assert {state: table.distance(state) for state in truth} == truth
 
 
+@pytest.mark.parametrize(
+    "change", [{"goals": ["0 2"]}, {"define": {"both": "fill-small to-large"}}], ids=str
+)
+def test_a_stored_table_of_a_hand_written_variant(old_cache, change):
+    """The class `Variant` lay in a different module when each of these was stored."""
+    shutil.copytree(FIXTURES / "variants", old_cache, dirs_exist_ok=True)
+    puzzle = VersionedJugs().variant(**change)
+    table, truth = permsearch.table(puzzle), true_distances(puzzle)
+    assert table.path.parent == old_cache
+    assert {state: table.distance(state) for state in truth} == truth
+
+
 def test_a_stored_sparse_table(old_cache):
     puzzle = stored_puzzles()["keys"]
     table = permsearch.table(puzzle)
@@ -79,10 +92,8 @@ def test_a_stored_table_numbered_by_a_base(old_cache):
 
 def test_stored_pattern_databases(old_cache):
     puzzle = permsearch.load("sliding:3x3")
-    limits = permsearch.Limits(memory=39_000)  # no room for a larger set, however slow the search
-    result = permsearch.solve(
-        puzzle, "867254301", strategy="idastar", engine="compiled", limits=limits
-    )
+    with patch.object(DatabaseSets, "next_budget", return_value=None):  # however slow the search
+        result = permsearch.solve(puzzle, "867254301", strategy="idastar", engine="compiled")
     assert result.length == 31
 
 

@@ -32,7 +32,7 @@ from permsearch.tables.store.files import Payload
 from permsearch.tables.store.fingerprints import REDUCED
 from permsearch.tables.tree import Tree
 
-_EXACT = Encoding("exact", 8)
+_EXACT = Encoding("exact", 8)  # the encoding of a table that is built in Python or by keys
 
 
 def header(

@@ -29,19 +29,19 @@ from permsearch.tables.store.encodings import read_entry
 from permsearch.tables.store.files import DamagedFileError, StoredFile
 from permsearch.tables.tree import footprint
 
-_ALWAYS_CHECKED = 500  # edges: a millisecond or two, and enough to run any rule that loads lazily
+_ALWAYS_CHECKED = 100  # edges: about a millisecond, and enough to run rules that load lazily
 _LIBRARIES = {*sys.stdlib_module_names, "permsearch", "numpy", "numba"}  # no rules lie in these
 _ATOMS = {type(None), bool, float, complex, str, bytes}
+# What Python itself keeps in a class or a module, and may change as it runs.
 _BOOKKEEPING = {"__builtins__", "__loader__", "__spec__", "__slotnames__", "_abc_impl"}
 _STALE = "it disagrees with the puzzle's present rules"
 
 
-def obtain(
-    puzzle: Puzzle[Any], key: str, build: Callable[[], Contents], context: Context, suspect: bool
+def checked(
+    puzzle: Puzzle[Any], fetch: Callable[[cache.Check], Contents], context: Context
 ) -> Contents:
-    """The stored table if the puzzle's present rules give it, or else one built and stored now."""
-    check = partial(_check, puzzle, context)
-    found = cache.obtain(key, build, context, suspect, check)
+    """The table from `fetch`, which builds it anew if the stored one fails the check it gets."""
+    found = fetch(partial(_check, puzzle, context))
     if isinstance(found.payload, StoredFile) and _identity(found) not in _passed(puzzle):
         _passed(puzzle).add(_identity(found))  # it was built just now
         _write(_note(puzzle, found, context))
@@ -89,9 +89,9 @@ def _checked_edges(puzzle: Puzzle[Any], contents: Contents, context: Context) ->
                 raise DamagedFileError(_STALE)
             if code == depth + 1:
                 level.add(state)
-            if (done := done + 1) % 64 == 0:
+            if (done := done + 1) % 1024 == 0:
                 context.require(len(level) * footprint(state), "checking the stored table")
-                context.report("checking the stored table", depth, done)
+            context.report("checking the stored table", depth, done)
             yield
         if len(level) != count:
             raise DamagedFileError(_STALE)

@@ -21,7 +21,7 @@ from permsearch.tables.store import cache
 from permsearch.tables.store.cache import Contents
 from permsearch.tables.store.encodings import Encoding, read_entry
 from permsearch.tables.store.files import DamagedFileError, Payload, StoredFile
-from permsearch.tables.store.fingerprints import table_key
+from permsearch.tables.store.fingerprints import other_table_key, table_key
 
 if TYPE_CHECKING:
     import numpy as np
@@ -211,7 +211,7 @@ def at_hand(puzzle: Puzzle[Any], symmetry: bool = True) -> bool:
     if puzzle.why_not_backward:
         return False
     whole = cache.find(table_key(puzzle, None))
-    return bool(whole or (symmetry and cache.find(table_key(puzzle, None, reduced=True))))
+    return bool(whole or cache.find(other_table_key(puzzle, None, symmetry)))
 
 
 def obtain(
@@ -224,7 +224,7 @@ def obtain(
     limits = context.limits
     kept = _in_memory(puzzle, limits.depth, limits.symmetry)
     key = table_key(puzzle, limits.depth)
-    reduced_key = table_key(puzzle, limits.depth, reduced=True) if limits.symmetry else None
+    other_key = other_table_key(puzzle, limits.depth, limits.symmetry)
 
     def contents(context: Context, suspect: bool) -> Contents:
         def make() -> Contents:
@@ -232,12 +232,13 @@ def obtain(
 
             return build(context) if build else building.table(puzzle, context)
 
+        fetch = partial(cache.obtain, key, make, context, suspect, other_key=other_key)
         if key and not as_data(puzzle):
             from permsearch.tables import rules_check
 
-            found = rules_check.obtain(puzzle, key, make, context, suspect)
+            found = rules_check.checked(puzzle, fetch, context)
         else:
-            found = cache.obtain(key, make, context, suspect, reduced_key=reduced_key)
+            found = fetch()
         if not isinstance(found.payload, StoredFile):
             kept.keep(found, len(found.payload.data), context)
         return found

@@ -7,8 +7,8 @@ from permsearch.jit.stepping import legal, step
 from permsearch.tables.numbering import arrays as column
 from permsearch.tables.numbering.arrays import Digits
 
-_FACTORIALS = (1, 1, 2, 6, 24, 120, 720)
-_EMPTY = 0xFFFF
+_FACTORIALS = (1, 1, 2, 6, 24, 120, 720)  # an order group has at most six members
+_EMPTY = 0xFFFF  # in a slot that no group has been placed in yet
 
 
 @inlined

@@ -82,7 +82,7 @@ def push_runs(
     end: int,
     rows: Longs1,
 ) -> None:
-    """Advance the blocks `first:end`, of 64 elements each, as `indices.push` advances words.
+    """Advance the blocks `first:end`, of 64 elements each, by pushing their frontier along links.
 
     Only `fresh` blocks have a frontier. Those that gain a state are marked in `touched`. `rows`
     is room for one number a digit.

@@ -70,7 +70,7 @@ class ShardPlan(NamedTuple):
         return most // unit * unit
 
     def describe(self) -> dict[str, Any]:
-        """As JSON, for a checkpoint."""
+        """The plan as JSON, for a checkpoint."""
         job = "table" if self.table else "census"
         job = f"reduced {job}" if self.form.symmetries > 1 else job
         return {"job": job, "numbering": self.form.describe(), "shard_blocks": self.shard_blocks}

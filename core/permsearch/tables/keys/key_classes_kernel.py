@@ -17,7 +17,7 @@ from permsearch.jit.intrinsics import TAGS, equal_bytes, lowest_bit, shift_down,
 from permsearch.jit.options import inlined, vectorised
 
 BATCH = 144  # keys: no power of 2, so that the rows of a scratch array do not collide in the cache
-_SIGN = -(1 << 63)
+_SIGN = -(1 << 63)  # flipping it makes signed words compare as unsigned ones
 
 
 class Images(NamedTuple):

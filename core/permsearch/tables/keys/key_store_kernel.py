@@ -18,9 +18,9 @@ from permsearch.jit.intrinsics import atomic_load, exchange_if, popcount, prefet
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal
 
-_MIXER = 0x9E3779B97F4A7C15 - (1 << 64)
+_MIXER = 0x9E3779B97F4A7C15 - (1 << 64)  # 2**64 over the golden ratio, as a signed number
 _LOW = (1 << 32) - 1  # the bits of a cell that hold a number, and those of a claim that hold a cell
-_TAG = ((1 << 31) - 1) << 32
+_TAG = ((1 << 31) - 1) << 32  # the bits of a cell that hold some of the hash
 BATCH = 64  # keys whose cache misses overlap
 LOST = -1  # the claim of a key that is not new
 

@@ -88,7 +88,7 @@ class BlockClasses(NamedTuple):
         return [each.ravel().view(np.uint8) for each in (self.codes, self.routes, self.maps)]
 
     def describe(self) -> dict[str, Any]:
-        """As JSON, for a file's header."""
+        """The numbering as JSON, for a file's header."""
         sizes = {"kept": self.kept, "routes": len(self.routes), "cells": len(self.maps)}
         return {"type": "block classes", "layout": self.layout.describe(), **sizes}
 

@@ -62,7 +62,7 @@ class Coordinate(NamedTuple):
 
     @property
     def choice(self) -> Choice:
-        """The same axis in the terms of `layout_over`."""
+        """This axis, in the terms that `layout_over` takes."""
         if self.kind in ("none", "order"):
             return Choice(self.part, self.labels)
         kinds = ("arrangement", "twist") if self.kind == "part" else (self.kind,)

@@ -8,7 +8,7 @@ from permsearch.permutation.pieces import Board
 from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.store.files import Payload
 
-_WORD = Struct("<I")
+_NUMBER = Struct("<I")
 
 
 def symmetry_bits(symmetries: int) -> int:
@@ -35,8 +35,8 @@ class ReducedLayout:
         self.size, self._values, self._payload = blocks * layout.block_size, values, payload
         self._row = Struct(f"<{1 + values}H")
         self._maps_at = len(payload.data) - symmetries * layout.slots * self._row.size
-        self._kept_at = self._maps_at - _WORD.size * blocks
-        self._codes_at = self._kept_at - _WORD.size * (layout.size // layout.block_size)
+        self._kept_at = self._maps_at - _NUMBER.size * blocks
+        self._codes_at = self._kept_at - _NUMBER.size * (layout.size // layout.block_size)
         self._maps: dict[int, list[tuple[int, ...]]] = {}
 
     @property
@@ -44,9 +44,9 @@ class ReducedLayout:
         """The three arrays, verified."""
         return self._payload.read(self._codes_at, len(self._payload.data))
 
-    def _word(self, start: int, number: int) -> int:
-        at = start + _WORD.size * number
-        return int(_WORD.unpack(self._payload.read(at, at + _WORD.size))[0])
+    def _number(self, start: int, number: int) -> int:
+        at = start + _NUMBER.size * number
+        return int(_NUMBER.unpack(self._payload.read(at, at + _NUMBER.size))[0])
 
     def symmetry(self, number: int) -> list[tuple[int, ...]]:
         """For each slot: where its piece goes, and then what each value becomes."""
@@ -60,7 +60,7 @@ class ReducedLayout:
         """The kept block, and the symmetry that takes `state` there."""
         if (index := self.layout.index(state)) is None:
             return None
-        code = self._word(self._codes_at, index // self.layout.block_size)
+        code = self._number(self._codes_at, index // self.layout.block_size)
         return divmod(code, 1 << symmetry_bits(self.symmetries))
 
     def index(self, state: Board) -> int | None:
@@ -77,7 +77,9 @@ class ReducedLayout:
     def state(self, index: int) -> Board:
         """The one state of that entry which lies in a kept block."""
         block, inside = divmod(index, self.layout.block_size)
-        return self.layout.state(self._word(self._kept_at, block) * self.layout.block_size + inside)
+        return self.layout.state(
+            self._number(self._kept_at, block) * self.layout.block_size + inside
+        )
 
     def states(self, index: int) -> Iterator[Board]:
         """All the states of that entry."""
@@ -89,7 +91,7 @@ class ReducedLayout:
                 yield state
 
     def describe(self) -> dict[str, Any]:
-        """As JSON, for a file's header."""
+        """The numbering as JSON, for a file's header."""
         sizes = {"blocks": self.blocks, "symmetries": self.symmetries, "values": self._values}
         return {"type": "reduced layout", "layout": self.layout.describe(), **sizes}
 

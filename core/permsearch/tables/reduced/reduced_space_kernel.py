@@ -191,7 +191,9 @@ def pull_classes(
     order: Ints1,
     controls: Bytes1,
 ) -> None:
-    """As `blocks.pull`, where a link leads through a move and a symmetry to a kept block.
+    """Add to each block of `target` the states that are one move from a state in `source`.
+
+    The arrays are those of `blocks_kernel.pull`, but a link leads through a move and a symmetry.
 
     A shuffle is dear here: the link's permutations must be composed first, and a word may have many
     lanes. It costs as much as `shuffle_cost` single states. So where the source holds no more than

@@ -111,17 +111,17 @@ def obtain(
     context: Context,
     suspect: bool = False,
     check: Check | None = None,
-    reduced_key: str | None = None,
+    other_key: str | None = None,
 ) -> Contents:
     """The stored table, or one built now and stored if that is possible.
 
     Of several processes that want one table, one builds it while the others wait. If the stored one
-    is `suspect`, all of it is verified first. With a `reduced_key`, a table that is reduced by
-    symmetry will do too, and that is its name. Only the built table tells which it is.
+    is `suspect`, all of it is verified first. A table stored under `other_key` will do too.
+    That is the name of one that turns out, when it is built, to be reduced by symmetry.
     """
     if key is None:
         return build()
-    names = [key, reduced_key] if reduced_key else [key]
+    names = [key, other_key] if other_key else [key]
     for name in () if suspect else names:
         if found := find(name, check):
             return found

@@ -17,8 +17,9 @@ from permsearch.permutation.conditions import spelt_out
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 REDUCED = "reduced distances"  # the kind of a table that is reduced by symmetry
-# A class's module is part of a stored name, so this stays as it is wherever `Variant` moves.
-_VARIANT = "permsearch.model.puzzle.Variant"
+# A class's module is part of a stored name. So `Variant`'s is fixed here, wherever the class moves,
+# and its tables are looked for under the module that it first had, too.
+_VARIANT, _FIRST_VARIANT = "permsearch.model.puzzle.Variant", "permsearch.model.variant.Variant"
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -44,14 +45,24 @@ def fingerprint(puzzle: Puzzle[Any], kind: str = "distances", /) -> str | None:
         for piece in _written(data):
             digest.update(piece)
         return digest.hexdigest()
-    essence = _declared(puzzle)
-    return None if essence is None else xxh3_128(_json([kind, essence]).encode()).hexdigest()
+    return _declared(puzzle, kind, _VARIANT)
 
 
 def table_key(puzzle: Puzzle[Any], depth: int | None, reduced: bool = False) -> str | None:
     """The fingerprint of the distance table, complete or down to `depth`."""
-    kind = REDUCED if reduced else "distances"
-    return fingerprint(puzzle, kind if depth is None else f"{kind} to {depth}")
+    return fingerprint(puzzle, _to_depth(REDUCED if reduced else "distances", depth))
+
+
+def other_table_key(puzzle: Puzzle[Any], depth: int | None, symmetry: bool) -> str | None:
+    """A second name under which the distance table may be stored, if there is one."""
+    if as_data(puzzle):
+        return table_key(puzzle, depth, reduced=True) if symmetry else None
+    kind = _to_depth("distances", depth)
+    return _declared(puzzle, kind, _FIRST_VARIANT) if _is_variant(puzzle) else None
+
+
+def _to_depth(kind: str, depth: int | None) -> str:
+    return kind if depth is None else f"{kind} to {depth}"
 
 
 @derived
@@ -79,13 +90,18 @@ def _guard(case: Case) -> list[tuple[Any, ...]]:
     return [(slot, *spelt_out(labels)) for slot, labels in case.guard]
 
 
-def _declared(puzzle: Puzzle[Any]) -> list[Any] | None:
+def _is_variant(puzzle: Puzzle[Any]) -> bool:
+    return type(puzzle).__module__.startswith("permsearch.") and type(puzzle).__name__ == "Variant"
+
+
+def _declared(puzzle: Puzzle[Any], kind: str, variant: str) -> str | None:
+    """The fingerprint of a hand-written puzzle. `variant` names its class if that is `Variant`."""
     if puzzle.version is None or puzzle.ranker is None or has_costs(puzzle):
         return None
-    code = f"{type(puzzle).__module__}.{type(puzzle).__qualname__}"
-    if code.startswith("permsearch.") and code.endswith(".Variant"):
-        code = _VARIANT
+    cls = type(puzzle)
+    code = variant if _is_variant(puzzle) else f"{cls.__module__}.{cls.__qualname__}"
     goals = sorted(map(puzzle.format, puzzle.goals))
     moves = [move.name for move in puzzle.moves]
     name = Puzzle.name if isinstance(puzzle.name, RegisteredName) else puzzle.name
-    return [code, name, str(puzzle.version), f"{puzzle.ranker.size:x}", moves, goals]
+    essence = [code, name, str(puzzle.version), f"{puzzle.ranker.size:x}", moves, goals]
+    return xxh3_128(_json([kind, essence]).encode()).hexdigest()
