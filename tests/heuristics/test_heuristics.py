@@ -201,8 +201,13 @@ def test_a_symmetry_that_fixes_every_move(tmp_path):
     small = {"_LEAST_REDUCED": 0, "_MOST_PATTERNS": 1, "_MOST_REDUCED_TRIES": 2}
     with patch.multiple("permsearch.heuristics.patterns.choose_abstractions", **small):
         heuristic = heuristic_of(puzzle, 60)
-    for moves in ("A L X", "X L2 X", "B C2 L'"):
-        assert 0 < heuristic(puzzle.play(moves)) <= 3
+    depths = {puzzle.home: 0}
+    for state in (queue := [puzzle.home]):
+        for child in {child for _, child in puzzle.successors(state)} - depths.keys():
+            depths[child] = depths[state] + 1
+            queue.append(child)
+    bounds = [(heuristic(state), depths[state]) for state in queue[::10]]
+    assert all(bound <= depth for bound, depth in bounds) and max(bounds)[0] > 1
 
 
 def test_a_wait_for_another_thread_s_databases_heeds_the_time_limit():

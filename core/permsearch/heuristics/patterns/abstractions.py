@@ -13,8 +13,7 @@ from attrs import evolve
 from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.permutation.relabelling import Relabelling, roles
-from permsearch.permutation.relaxing import relaxed
+from permsearch.permutation.relabelling import Relabelling, relaxed, roles
 from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.numbering import fields
 from permsearch.tables.numbering.choose_layout import MAX_SIZE, index_size, plan, shapes

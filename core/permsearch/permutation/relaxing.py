@@ -1,3 +1,0 @@
-"""Moved to relabelling.py."""
-
-from permsearch.permutation.relabelling import relaxed as relaxed
