@@ -24,7 +24,7 @@ from permsearch.permutation.relabelling import searchable
 
 # The defaults, which let a comparison on a puzzle too large to solve end within minutes.
 QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30
-RANDOM_STATES = 10
+RANDOM_STATES = 10  # enough for a mean, and under a minute for a strategy at the limit
 
 
 def compare(
@@ -103,9 +103,8 @@ def compare(
 
 def _listed(given: Any) -> list[Any]:
     """One value or many, as a list."""
-    return (
-        [given] if isinstance(given, str | Query) or not isinstance(given, Iterable) else [*given]
-    )
+    many = isinstance(given, Iterable) and not isinstance(given, str | Query)
+    return list(given) if many else [given]
 
 
 def _random_states(job: DrawJob, context: Context) -> list[str]:

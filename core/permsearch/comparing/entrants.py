@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from permsearch.model.errors import InputError, PermsearchError
+from permsearch.model.errors import InputError
 from permsearch.model.heuristic import ChosenHeuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
-from permsearch.registry.loader import current
+from permsearch.registry.loader import cause, current
 from permsearch.search.base import why_unsuited
 from permsearch.solving.quick.strategy import Quick
 
@@ -47,10 +47,8 @@ def choose_entrants(
     )
     entrants, skipped = {}, {}
     for name, given in named.items():
-        if not isinstance(given, str | Strategy):
-            raise InputError(f"{given!r} is not a strategy: give a name or an instance of Strategy")
         try:
-            strategy = current().strategy(given) if isinstance(given, str) else given
+            strategy = current().strategy(given)
             if given == "quick" and isinstance(strategy, Quick) and not timed:
                 strategy = current().strategy("quick:improve=false")
             crossed = [Entrant(name, strategy, *each) for each in chosen.items()]
@@ -62,8 +60,7 @@ def choose_entrants(
         except Exception as error:  # a plugin's fault must not stop the others
             if strategies is not None and isinstance(error, InputError):
                 raise
-            ours = isinstance(error, PermsearchError)
-            skipped[name] = str(error) if ours else f"{type(error).__name__}: {error}"
+            skipped[name] = cause(error)
     if not entrants:
         reasons = "; ".join(f"{name}: {why_not}" for name, why_not in skipped.items())
         raise InputError(f"no strategy to compare on {puzzle.name}: {reasons or 'none was given'}")

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
 
+from rich.cells import cell_len
+
 from permsearch.drawing import colours
 from permsearch.drawing.scene import Point, Scene, Tile
-from permsearch.drawing.wording import text_width
 
 Spot = tuple[int, int]  # row, column
 _LINE_CHARACTERS = {True: "\u2500\u2502\u2572\u2571", False: "-|\\/"}  # by `unicode`
@@ -23,13 +24,13 @@ def scene_text(scene: Scene, colour: bool, unicode: bool) -> str:
         point: _encodable(f"{tile.text}:{tile.twist}" if tile.twist else tile.text, unicode) or "."
         for point, tile in scene.tiles.items()
     }
-    middle = colour + max(map(text_width, texts.values())) // 2  # where lines meet a tile
+    middle = colour + max(map(cell_len, texts.values())) // 2  # where lines meet a tile
     if scene.names:
         names = {point: _subscript(scene.names.get(point, ""), unicode) for point in texts}
-        longest = max(map(text_width, names.values()))
+        longest = max(map(cell_len, names.values()))
         for point, name in names.items():
-            texts[point] += name + " " * (longest - text_width(name))
-    width = max(map(text_width, texts.values()))
+            texts[point] += name + " " * (longest - cell_len(name))
+    width = max(map(cell_len, texts.values()))
     spots = _place(scene, width + (2 if colour else 1))
     canvas: dict[Spot, tuple[str, int]] = {}
     for start, end in scene.lines:
@@ -39,7 +40,7 @@ def scene_text(scene: Scene, colour: bool, unicode: bool) -> str:
         for covered in range(column - 1, column + width + 2 * colour + 1):
             canvas.pop((row, covered), None)
     for point, spot in spots.items():
-        text = " " * (width - text_width(texts[point])) + texts[point]
+        text = " " * (width - cell_len(texts[point])) + texts[point]
         canvas[spot] = (_paint(text, scene.tiles[point]), width + 2) if colour else (text, width)
     rows = {y: row for (_, y), (row, _) in spots.items()}
     return _join(canvas, {rows[y]: _encodable(text, unicode) for y, text in scene.captions})
@@ -118,9 +119,9 @@ def _strokes(start: Spot, end: Spot, pens: str) -> list[tuple[Spot, str]]:
 
 
 def _join(canvas: dict[Spot, tuple[str, int]], captions: dict[int, str]) -> str:
-    margin = max((text_width(text) + 2 for text in captions.values()), default=0)
+    margin = max((cell_len(text) + 2 for text in captions.values()), default=0)
     lines = [captions.get(row, "") for row in range(max(canvas)[0] + 1)]
-    ends = [text_width(line) - margin for line in lines]
+    ends = [cell_len(line) - margin for line in lines]
     for (row, column), (text, width) in sorted(canvas.items()):
         lines[row] += " " * (column - ends[row]) + text
         ends[row] = column + width

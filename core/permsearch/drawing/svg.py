@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from html import escape
 
+from rich.cells import cell_len
+
 from permsearch.drawing import colours
 from permsearch.drawing.scene import Point, Scene, Tile
-from permsearch.drawing.wording import text_width
 
 _UNIT = 60  # the pitch of cells, in the picture's own units
 _GAP, _MARGIN = 6, 6  # between tiles, and around them all
@@ -22,11 +23,11 @@ class Canvas:
         self.points = list(dict.fromkeys(point for scene in scenes for point in scene.tiles))
         self.tiles = list(dict.fromkeys(tile for scene in scenes for tile in scene.tiles.values()))
         self._first = scenes[0]
-        letters = max([1, *(text_width(tile.text) for tile in self.tiles)]) * _LETTER
+        letters = max([1, *(cell_len(tile.text) for tile in self.tiles)]) * _LETTER
         self._pitch = min(max(_UNIT, letters * _SMALL + 3 * _GAP), _WIDEST * _UNIT)
         self._font = min(_LARGE, (self._pitch - 3 * _GAP) / letters)
         xs, ys = zip(*self.points or [(0, 0)], strict=True)
-        captions = (text_width(text) * _LETTER * _SMALL + 12 for _, text in self._first.captions)
+        captions = (cell_len(text) * _LETTER * _SMALL + 12 for _, text in self._first.captions)
         self._left = max(captions, default=0) + _MARGIN
         self._origin = min(xs), min(ys)
         self.width = round(self._left + (max(xs) - min(xs) + 1) * self._pitch + _MARGIN)
@@ -83,7 +84,7 @@ class Canvas:
 
     def _name(self, point: Point, name: str) -> str:
         """A tag on a cell's lower right corner, which stays put while the tiles move."""
-        (x, y), width = self.centre(point), max(17, 7 * text_width(name) + 6)
+        (x, y), width = self.centre(point), max(17, 7 * cell_len(name) + 6)
         x, y = x + (self._pitch - width) / 2, y + _UNIT / 2 - 9
         return (
             f'<g class="name" transform="translate({x:g} {y:g})"><rect x="{-width / 2:g}" y="-8.5" '

@@ -33,10 +33,3 @@ def abbreviated(number: float) -> str:
         if number >= 0.9995 * size:
             return f"{number / size:.3g}{suffix}"
     return f"{number:.3g}"
-
-
-def text_width(text: str) -> int:
-    """The columns that `text` takes in a terminal."""
-    from rich.cells import cell_len
-
-    return cell_len(text)

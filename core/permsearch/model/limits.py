@@ -131,15 +131,6 @@ def require_address_space(size: int, what: str, writable: int | None = None) -> 
             )
 
 
-def free_address_space() -> int | None:
-    """The bytes that `ulimit -v` still allows the process to map, or None if it sets no limit."""
-    if (limit := _ulimits().get("-v")) is None:
-        return None
-    import psutil
-
-    return limit - int(psutil.Process().memory_info().vms)
-
-
 def _ulimits() -> dict[str, int]:
     """The limits on memory that are set, in bytes, by their flag in `ulimit`."""
     if sys.platform == "win32":

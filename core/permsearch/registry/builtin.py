@@ -12,7 +12,7 @@ from permsearch.search import STRATEGIES
 def permsearch_strategies() -> Mapping[str, str]:
     return {
         "auto": "permsearch.solving.planner:auto",
-        "quick": "permsearch.solving.quick.anytime:quick",
+        "quick": "permsearch.solving.quick.strategy:quick",
         **STRATEGIES,
     }
 

@@ -38,7 +38,8 @@ class _Claim(NamedTuple):
     thing: object
 
 
-def _cause(error: BaseException) -> str:
+def cause(error: BaseException) -> str:
+    """An error on one line, with its type unless it is one of ours."""
     return str(error) if isinstance(error, PermsearchError) else f"{type(error).__name__}: {error}"
 
 
@@ -56,7 +57,7 @@ class Registry:
                 for kind, name, thing in self._ask(plugin):
                     self._claims[kind].setdefault(name, []).append(_Claim(plugin, thing))
             except (Exception, SystemExit) as error:
-                self.failures.append(f"the plugin {plugin} failed to load: {_cause(error)}")
+                self.failures.append(f"the plugin {plugin} failed to load: {cause(error)}")
         #: By kind and name, the outside plugin that has taken over one of our names.
         self.replaced: dict[tuple[str, str], Plugin] = {}
         for kind, names in self._claims.items():
@@ -97,7 +98,7 @@ class Registry:
         try:
             found = resolve(thing) if isinstance(thing, str) else thing
         except (Exception, SystemExit) as error:
-            raise self._fault(kind, name, f"failed to load: {_cause(error)}") from error
+            raise self._fault(kind, name, f"failed to load: {cause(error)}") from error
         if not callable(found):
             raise self._fault(kind, name, f"is {thing}, which cannot be called")
         return found  # type: ignore[no-any-return]
@@ -126,9 +127,11 @@ class Registry:
             raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
         return self._expect("formats", suffix, made, Puzzle)  # type: ignore[no-any-return]
 
-    def strategy(self, spec: str) -> Strategy:
-        """A new strategy, for a name with parameters."""
-        return self._make("strategies", spec, Strategy)  # type: ignore[no-any-return]
+    def strategy(self, spec: str | Strategy) -> Strategy:
+        """A new strategy for a name with parameters, or the instance that was given."""
+        if not isinstance(spec, str | Strategy):
+            raise InputError(f"{spec!r} is not a strategy: give a name or an instance of Strategy")
+        return self._make("strategies", spec, Strategy) if isinstance(spec, str) else spec
 
     def heuristic(self, spec: str | Callable[..., Any]) -> ChosenHeuristic:
         """The heuristic for a name with parameters, or for a factory that no plugin registers."""

@@ -1,4 +1,4 @@
-"""Real distances by plain breadth-first search, which shares no code with the strategies."""
+"""Real distances by plain searches, which share no code with the strategies."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sized
@@ -7,7 +7,6 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from permsearch.model.clock import clock
-from permsearch.model.costs import has_costs
 from permsearch.model.puzzle import Puzzle
 
 _EDGES_PER_STATE = 6  # caps the moves tried too, or a puzzle with many would take too long
@@ -60,15 +59,10 @@ def steps_back(puzzle: Puzzle[Any], state: Any) -> Iterable[tuple[str, Any]]:
     return ((move.name, parent) for move in puzzle.moves for parent in move.predecessors(state))
 
 
-def _cheapest(puzzle: Puzzle[Any], states: Iterable[Any]) -> dict[Any, int]:
-    """The cost of the cheapest way from each of `states` to a goal, through those states alone."""
-    before: dict[Any, list[tuple[Any, int]]] = {state: [] for state in states}
-    for state in before:
-        for name, child in puzzle.successors(state):
-            if child in before:
-                before[child].append((state, puzzle.move_cost(state, name)))
+def _cheapest(goals: Iterable[Any], before: dict[Any, list[tuple[Any, int]]]) -> dict[Any, int]:
+    """Dijkstra's search back from `goals`. `before` has each state's parents, with the costs."""
     ties, costs = count(), {}
-    heap = [(0, next(ties), state) for state in before if puzzle.is_goal(state)]
+    heap = [(0, next(ties), state) for state in goals]
     while heap:
         cost, _, state = heappop(heap)
         if state not in costs:
@@ -86,32 +80,20 @@ class Distances:
     """
 
     def __init__(self, puzzle: Puzzle[Any], starts: list[Any], most: int, deadline: float) -> None:
-        self._closed: dict[Any, int] = {}  # states whose every descendant has been seen
-        if puzzle.why_not_backward is None:
-            ball = explore(puzzle.goals, lambda state: parents(puzzle, state), most, deadline)
-            #: `complete` says whether `bounds` holds every solvable state.
-            self.bounds, self.complete = ball
-        else:
-            self.bounds = self._by_forward_search(puzzle, starts, most, deadline)
-            self.complete = False
-        if has_costs(puzzle):
-            self.bounds = _cheapest(puzzle, self.bounds)
+        backward = puzzle.why_not_backward is None
+        before: dict[Any, list[tuple[Any, int]]] = defaultdict(list)
 
-    def _by_forward_search(
-        self, puzzle: Puzzle[Any], starts: list[Any], most: int, deadline: float
-    ) -> dict[Any, int]:
-        before = defaultdict(list)
+        def neighbours(state: Any) -> Iterable[Any]:
+            for name, other in steps_back(puzzle, state) if backward else puzzle.successors(state):
+                parent, child = (other, state) if backward else (state, other)
+                before[child].append((parent, puzzle.move_cost(parent, name)))
+                yield other
 
-        def onward(state: Any) -> Iterable[Any]:
-            for child in children(puzzle, state):
-                before[child].append(state)
-                yield child
-
-        ahead = explore(starts, onward, most, deadline)
-        goals = filter(puzzle.is_goal, ahead.depths)
-        back = explore(goals, before.__getitem__, 2 * most, float("inf"))
-        self._closed = ahead.depths if ahead.complete and back.complete else {}
-        return back.depths
+        seen, exhausted = explore(puzzle.goals if backward else starts, neighbours, most, deadline)
+        self.bounds = _cheapest(filter(puzzle.is_goal, seen), before)
+        #: Whether `bounds` holds every solvable state.
+        self.complete = exhausted and backward
+        self._closed = seen if exhausted else {}  # states whose every solution would be in `bounds`
 
     def unsolvable(self, state: Any) -> bool:
         """Whether `state` is proven to have no solution."""

@@ -10,7 +10,7 @@ from permsearch.testing import draws
 from permsearch.testing.distances import explore, parents
 from permsearch.testing.numpy_laws import batches_agree, numpy_integers_agree
 from permsearch.testing.ranks import error_note, on_ranks
-from permsearch.testing.trial import Broken, Skip, Trial, require, shown
+from permsearch.testing.trial import Broken, Skip, Trial, shown
 
 
 def ranks_are_inverse(trial: Trial) -> None:
@@ -44,12 +44,10 @@ def ranks_cover_states(trial: Trial) -> None:
 
     def test(state: Any) -> None:
         index: Any = ranker.rank(state)
-        require(
-            isinstance(index, Integral) and 0 <= int(index) < ranker.size,
-            lambda: (
+        if not (isinstance(index, Integral) and 0 <= int(index) < ranker.size):
+            raise Broken(
                 f"{trial.show(state)} has rank {shown(index)}, not in range({shown(ranker.size)})"
-            ),
-        )
+            )
         if (back := ranker.unrank(index)) != state:
             raise Broken(
                 f"{trial.show(state)} has rank {shown(index)}, but unrank gives {trial.show(back)}"
@@ -86,10 +84,8 @@ def ranks_match_reference(trial: Trial) -> None:
     ranker, reference = trial.ranker, trial.options["reference"]
     size = reference.size if isinstance(reference, Ranker) else len(reference)
     state_at = reference.unrank if isinstance(reference, Ranker) else reference.__getitem__
-    require(
-        ranker.size == size,
-        lambda: f"the size is {shown(ranker.size)}, and the reference's is {shown(size)}",
-    )
+    if ranker.size != size:
+        raise Broken(f"the size is {shown(ranker.size)}, and the reference's is {shown(size)}")
 
     def test(index: int) -> None:
         if (state := ranker.unrank(index)) != state_at(index):

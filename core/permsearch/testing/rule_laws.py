@@ -9,11 +9,11 @@ from typing import Any
 
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.interfaces import Move
-from permsearch.model.puzzle import Puzzle, require_move_name
+from permsearch.model.puzzle import require_move_name
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.ranker_laws import ranks_are_inverse
-from permsearch.testing.trial import Broken, Skip, Trial, require, shown
+from permsearch.testing.trial import Broken, Skip, Trial, shown
 
 _MOST_PREDECESSORS = 1_000  # of one state by one move, since a move may list them without end
 
@@ -35,7 +35,8 @@ def moves_have_names(trial: Trial) -> None:
     names = [getattr(move, "name", None) for move in trial.puzzle.moves]
     if not names:
         raise Skip("the puzzle has no moves")
-    require(len(list(trial.puzzle.moves)) == len(names), lambda: "`moves` can be read only once")
+    if len(list(trial.puzzle.moves)) != len(names):
+        raise Broken("`moves` can be read only once")
     uses = Counter(names)
 
     def test(name: Any) -> None:
@@ -43,7 +44,8 @@ def moves_have_names(trial: Trial) -> None:
             require_move_name(name)
         except InputError as error:
             raise Broken(str(error)) from error
-        require(uses[name] == 1, lambda: f"{uses[name]} moves are named {name}")
+        if uses[name] != 1:
+            raise Broken(f"{uses[name]} moves are named {name}")
 
     trial.each(names, test, shown)
 
@@ -53,9 +55,8 @@ def examples_parse(trial: Trial) -> None:
     examples = trial.puzzle.examples
     if not examples:
         raise Skip("the puzzle gives no examples")
-    require(
-        not isinstance(examples, str), lambda: f"`examples` is the text {examples!r}, not a list"
-    )
+    if isinstance(examples, str):
+        raise Broken(f"`examples` is the text {examples!r}, not a list")
 
     def test(text: str) -> None:
         try:
@@ -77,7 +78,8 @@ def moves_do_not_mutate(trial: Trial) -> None:
                 run(state)
                 if state != before or (state is before and trial.show(state) != text):
                     raise Broken(f"{method} of {move.name} changed {text} to {trial.show(state)}")
-        require(trial.show(state) == text, lambda: f"a move changed {text} to {trial.show(state)}")
+        if trial.show(state) != text:
+            raise Broken(f"a move changed {text} to {trial.show(state)}")
 
     trial.each(trial.known[: trial.examples], test)
     trial.some(draws.walks(trial.puzzle) | trial.drawn, test)
@@ -107,7 +109,8 @@ def parse_reverses_format(trial: Trial) -> None:
 
     def test(state: Any) -> None:
         text = trial.puzzle.format(state)
-        require(isinstance(text, str), lambda: f"format gave {shown(text)}, which is not text")
+        if not isinstance(text, str):
+            raise Broken(f"format gave {shown(text)}, which is not text")
         back = trial.puzzle.parse(text)
         if back != state or hash(back) != hash(state):
             raise Broken(
@@ -163,10 +166,11 @@ def goals_match_is_goal(trial: Trial) -> None:
     """`goals` lists exactly the states that `is_goal` accepts."""
     puzzle = trial.puzzle
     if not puzzle.goals:
-        own = type(puzzle).is_goal is not Puzzle.is_goal
-        require(own, lambda: "the puzzle lists no `goals` and defines no `is_goal`")
+        if not puzzle._overrides("is_goal"):
+            raise Broken("the puzzle lists no `goals` and defines no `is_goal`")
         raise Skip("the goals are not listed")
-    require(isinstance(puzzle.goals, Collection), lambda: "`goals` is not a list or a set")
+    if not isinstance(puzzle.goals, Collection):
+        raise Broken("`goals` is not a list or a set")
 
     def test(state: Any) -> None:
         accepted, listed = bool(puzzle.is_goal(state)), state in puzzle.goals

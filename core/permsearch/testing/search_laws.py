@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 
 from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs
-from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.distances import children, steps_back
 from permsearch.testing.rule_laws import on_states
-from permsearch.testing.trial import Broken, Skip, Trial, require, shown
+from permsearch.testing.trial import Broken, Skip, Trial, shown
 
 _LONGEST_SCRAMBLE = 60  # moves: far beyond the states that brute force reaches
 
@@ -62,10 +61,10 @@ def heuristic_is_admissible(trial: Trial) -> None:
     def test(pair: tuple[Any, int]) -> None:
         state, length = pair
         estimate: Any = trial.puzzle.heuristic(state)
-        require(
-            isinstance(estimate, Integral) and int(estimate) >= 0,
-            lambda: f"the heuristic of {trial.show(state)} is {estimate!r}, not a count of moves",
-        )
+        if not (isinstance(estimate, Integral) and int(estimate) >= 0):
+            raise Broken(
+                f"the heuristic of {trial.show(state)} is {estimate!r}, not a count of moves"
+            )
         if estimate > length:
             raise Broken(
                 f"the heuristic of {trial.show(state)} is {estimate}, but it is solved in "
@@ -78,7 +77,7 @@ def heuristic_is_admissible(trial: Trial) -> None:
 def solvability_is_true(trial: Trial) -> None:
     """`solvability` says "unknown" or agrees with a search."""
     puzzle = trial.puzzle
-    if type(puzzle).solvability is Puzzle.solvability:
+    if not puzzle._overrides("solvability"):
         raise Skip("the puzzle has no solvability test")
 
     def has_solution(pair: tuple[Any, int]) -> None:
@@ -91,10 +90,10 @@ def solvability_is_true(trial: Trial) -> None:
 
     def consistent(state: Any) -> None:
         solvable = puzzle.solvability(state).solvable
-        require(
-            solvable is None or isinstance(solvable, bool),
-            lambda: f"the verdict on {trial.show(state)} is {solvable!r}, not True, False or None",
-        )
+        if not isinstance(solvable, bool | None):
+            raise Broken(
+                f"the verdict on {trial.show(state)} is {solvable!r}, not True, False or None"
+            )
         if solvable and trial.distances.unsolvable(state):
             raise Broken(f"{trial.show(state)} is called solvable, but it reaches no goal")
         for child in children(puzzle, state) if solvable is False else ():

@@ -48,12 +48,6 @@ class _OutOfTime(BaseException):
     """Not an Exception, so that Hypothesis stops and does not take it for a counterexample."""
 
 
-def require(holds: object, counterexample: Callable[[], str]) -> None:
-    """Break the law unless it `holds`. The text is made only when it is needed."""
-    if not holds:
-        raise Broken(counterexample())
-
-
 def shown(value: Any) -> str:
     """A value for a message, cut short if it is long."""
     try:
@@ -68,14 +62,10 @@ def _by_name(strategies: Sequence[str | Strategy]) -> dict[str, Strategy]:
     named: dict[str, Strategy] = {}
     one = isinstance(strategies, str) or not isinstance(strategies, Iterable)
     for each in [strategies] if one else strategies:
-        if isinstance(each, str):
-            named[each] = current().strategy(each)
-        elif not isinstance(each, Strategy):
-            raise InputError(f"{each!r} is not a strategy: give a name or an instance of Strategy")
-        else:
-            kind = type(each).__name__
-            names = chain([kind], (f"{kind}#{number}" for number in count(2)))
-            named[next(name for name in names if name not in named)] = each
+        kind = type(each).__name__
+        names = chain([kind], (f"{kind}#{number}" for number in count(2)))
+        name = each if isinstance(each, str) else next(n for n in names if n not in named)
+        named[name] = current().strategy(each)
     return named
 
 
