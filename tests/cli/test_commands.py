@@ -55,6 +55,16 @@ def test_info_leaves_out_the_order_of_a_huge_group_behind_a_guard(cli, tmp_path)
     assert cli("info", "diamond", "--json").records[0]["group_order"] == "5040"
 
 
+def test_info_stops_counting_at_the_time_limit(cli, tmp_path):
+    """The group of two rings that always turn alike takes long to work out."""
+    first, second = (" ".join(map(str, range(start, start + 300))) for start in (0, 300))
+    moves = f'L = "({first})({second})"\nX = "(0 1)(300 301)"'
+    path = tmp_path / "rings.toml"
+    path.write_text(f'goal = "{first} {second}"\nmetric = "quarter"\n[moves]\n{moves}\n')
+    done = cli("info", path, "--count", "--timeout", "0.01")
+    assert done.status == 4 and "time limit of 0.01 s" in done.err
+
+
 def test_info_falls_back_on_a_census(cli, monkeypatch):
     monkeypatch.setattr(Analysis, "count", lambda _: None)
     assert cli("info", "diamond", "--json").records[0]["states"] is None

@@ -22,8 +22,8 @@ def home(puzzle, **options):
     return board(puzzle, puzzle.home, **options)
 
 
-@given(st.text())
-def test_nothing_printable_holds_a_control_character(text):
+def test_nothing_printable_holds_a_control_character():
+    text = "".join(map(chr, range(0x10000)))
     assert not re.search("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e]", printable(text))
 
 

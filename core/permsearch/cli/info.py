@@ -12,6 +12,8 @@ from permsearch import api
 from permsearch.cli.options import json_option, puzzle_argument, search_options
 from permsearch.cli.output import draw, emit, emit_json, flush, write
 from permsearch.drawing.wording import counted
+from permsearch.groups.budgets import heeding
+from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
@@ -38,17 +40,18 @@ def info(puzzle: Puzzle[Any], count: bool, as_json: bool, **search: Any) -> None
         some = f"{'' if all_found else 'at least '}{symmetries} symmetries, counting the identity"
         _field("symmetry", [some if symmetries > 1 else "none" if all_found else "none found"])
         flush()
-    slow = not count and not puzzle.count_is_quick
-    states = None if slow else puzzle.count()
+    with heeding(Context(**search)):
+        slow = not count and not puzzle.count_is_quick
+        states = None if slow else puzzle.count()
+        order = None
+        if as_json and isinstance(puzzle, PermutationPuzzle):
+            order = puzzle.group_order(quick=not count)
     if states is None and count:
         census = api.census(puzzle, **search)
         if census.reason:
             raise LimitError(census.reason)
         states = census.total if census.complete else None
     if as_json:
-        order = None
-        if isinstance(puzzle, PermutationPuzzle):
-            order = puzzle.group_order(quick=not count)
         facts |= {"symmetries": symmetries, "symmetries_exact": all_found}
         emit_json({**facts, "states": _decimal(states), "group_order": _decimal(order)})
     elif states is not None:

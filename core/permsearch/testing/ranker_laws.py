@@ -48,7 +48,7 @@ def ranks_cover_states(trial: Trial) -> None:
             raise Broken(
                 f"{trial.show(state)} has rank {shown(index)}, not in range({shown(ranker.size)})"
             )
-        if (back := ranker.unrank(index)) != state:
+        if (back := ranker.unrank(int(index))) != state:
             raise Broken(
                 f"{trial.show(state)} has rank {shown(index)}, but unrank gives {trial.show(back)}"
             )

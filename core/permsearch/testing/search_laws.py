@@ -65,7 +65,7 @@ def heuristic_is_admissible(trial: Trial) -> None:
             raise Broken(
                 f"the heuristic of {trial.show(state)} is {estimate!r}, not a count of moves"
             )
-        if estimate > length:
+        if int(estimate) > length:
             raise Broken(
                 f"the heuristic of {trial.show(state)} is {estimate}, but it is solved in "
                 f"{solution_size(trial, length)}"

@@ -57,7 +57,7 @@ def shown(value: Any) -> str:
     return text if len(text) <= _SHOWN else f"{text[:_SHOWN]}..."
 
 
-def _by_name(strategies: Sequence[str | Strategy]) -> dict[str, Strategy]:
+def _by_name(strategies: Any) -> dict[str, Strategy]:
     """An instance is named for its class. Further ones of that class are numbered from 2."""
     named: dict[str, Strategy] = {}
     one = isinstance(strategies, str) or not isinstance(strategies, Iterable)
