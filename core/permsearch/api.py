@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TextIO
 
 from attrs import evolve
 
+from permsearch.groups.budgets import heeding
 from permsearch.model.context import Context, Progress
 from permsearch.model.costs import require_unit_costs
 from permsearch.model.errors import InputError, writing
@@ -184,7 +185,8 @@ def algorithms(
 
     if pieces is not None and (pieces := _whole(pieces, "pieces")) < 1:
         raise InputError("an algorithm disturbs at least 1 piece, not 0")
-    return find(_checked(puzzle), pieces, Context(limits, "auto", progress))
+    with heeding(context := Context(limits, "auto", progress)):
+        return find(_checked(puzzle), pieces, context)
 
 
 def _whole_space(
@@ -227,12 +229,13 @@ def table(
     """
     context = Context(limits, engine, progress)
     searched = _whole_space(puzzle, context, workdir, cluster)
-    if workdir is None:
-        return obtain(searched, context, puzzle)
-    from permsearch.tables.disk import sharded
+    build = None
+    if workdir is not None:
+        from permsearch.tables.disk import sharded
 
-    build = partial(_on_disk, sharded.table, searched, Path(workdir), cluster)
-    return obtain(searched, context, puzzle, build)
+        build = partial(_on_disk, sharded.table, searched, Path(workdir), cluster)
+    with heeding(context):
+        return obtain(searched, context, puzzle, build)
 
 
 def census(
@@ -257,12 +260,13 @@ def census(
         require_unit_costs(_checked(puzzle), "a census")
         puzzle = forward.reversed_from(puzzle, start)
     searched = _whole_space(puzzle, context, workdir, cluster)
-    if workdir is None:
-        found = building.census(searched, context)
-    else:
-        from permsearch.tables.disk import sharded
+    with heeding(context):
+        if workdir is None:
+            found = building.census(searched, context)
+        else:
+            from permsearch.tables.disk import sharded
 
-        found = _on_disk(sharded.census, searched, Path(workdir), cluster, context)
+            found = _on_disk(sharded.census, searched, Path(workdir), cluster, context)
     return evolve(found, farthest=[unmerged(state, searched, puzzle) for state in found.farthest])
 
 
@@ -280,7 +284,8 @@ def patterns(
         raise InputError(f"{puzzle.name} is written by hand: pattern databases need it as data")
     budget = _whole(parse_size(size), "the size of the patterns")
     context.require(budget, "a set of patterns this large")
-    return database_sets(searched).build(budget, context)
+    with heeding(context):
+        return database_sets(searched).build(budget, context)
 
 
 def random_states(
@@ -322,7 +327,8 @@ def quick_tables(
     """Build and store what the strategy `quick` needs, and return its size in bytes."""
     solver = _solver(puzzle, "quick", "auto", limits, progress)
     context = solver.context()
-    solver.prepare(searchable(puzzle), context)
+    with heeding(context):
+        solver.prepare(searchable(puzzle), context)
     return sum(place.size for place in context.in_use)
 
 
@@ -341,5 +347,5 @@ def write_edges(
     from permsearch.tables import edges
 
     context = Context(limits, "python", progress)
-    with writing(file if isinstance(file, str | os.PathLike) else None):
+    with heeding(context), writing(file if isinstance(file, str | os.PathLike) else None):
         return edges.write(_checked(puzzle), file, context, start)

@@ -106,3 +106,16 @@ def test_a_goals_name_means_that_goal_even_where_it_spells_a_state():
     ]
     assert {puzzle.format(puzzle.play(each.moves, "cab")) for each in results} == {"b a c"}
     assert permsearch.solve(puzzle, "cab", goal="c a b").length == 0
+
+
+def test_neighbours_are_found_from_text_too():
+    puzzle = permsearch.load("lrx:4")
+    state = puzzle.play("L X")
+    assert puzzle.successors(puzzle.format(state)) == puzzle.successors(state)
+    assert puzzle.predecessors(puzzle.format(state)) == puzzle.predecessors(state)
+
+
+@pytest.mark.parametrize("moves", [None, 3, [1, 2]])
+def test_only_names_can_be_played(moves):
+    with pytest.raises(permsearch.InputError, match="moves are text or a list of names"):
+        permsearch.load("lrx:4").play(moves)

@@ -2,12 +2,14 @@
 
 import signal
 import threading
+from unittest.mock import patch
 
 import pytest
 
 import permsearch
-from permsearch import LimitError, Limits
+from permsearch import Context, LimitError, Limits
 from permsearch.registry.loader import current
+from tests.solving.test_sampling import mirrored_rings
 
 CUBE = permsearch.load("cube3")
 SUPERFLIP = CUBE.play("U R2 F B R B2 R U2 L B2 R U' D' R2 F R' L B2 U2 F2")
@@ -63,3 +65,11 @@ def test_a_listing_stops(engine):
 def test_the_search_for_algorithms_stops():
     with pytest.raises(KeyboardInterrupt):
         permsearch.algorithms(CUBE, limits=Limits(time=600), progress=press_ctrl_c)
+
+
+def test_the_time_limit_stops_the_work_on_the_group():
+    puzzle = mirrored_rings(300)
+    with patch.object(Context, "report", autospec=True, side_effect=Context.report) as report:
+        result = permsearch.solve(puzzle, puzzle.play("L X"), limits=Limits(time=1e-6))
+    seen = {call.args[1] for call in report.call_args_list}
+    assert (result.status, seen) == ("limit", {"finding the group's order"})

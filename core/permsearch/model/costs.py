@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,7 @@ def cost_function(puzzle: Puzzle[Any]) -> Callable[[Any, str], int]:
     """The puzzle's `move_cost` for a search's inner loop: checked, and quick for unit costs."""
     if puzzle._overrides("move_cost"):
         return lambda state, name: checked_cost(name, puzzle.move_cost(state, name))
-    return puzzle.move_cost if has_costs(puzzle) else lambda state, name: 1
+    return partial(move_cost, puzzle) if has_costs(puzzle) else lambda state, name: 1
 
 
 def solution_cost(puzzle: Puzzle[Any], start: Any, names: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, wraps
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, Generic
+from typing import TYPE_CHECKING, Any, Generic, cast
 
 from permsearch.model import costs
 from permsearch.model.chains import chained
@@ -158,16 +158,18 @@ class Puzzle(ABC, Generic[S]):
 
     def successors(self, state: S) -> list[tuple[str, S]]:
         """The name and result of each legal move, in move order."""
+        state = self._as_state(state)
         return [
             (move.name, child) for move in self.moves if (child := move.apply(state)) is not None
         ]
 
     def move_cost(self, state: S, name: str) -> int:
         """What it costs to play the move `name` in `state`."""
-        return costs.move_cost(self, state, name)
+        return costs.move_cost(self, self._as_state(state), name)
 
     def predecessors(self, state: S) -> list[tuple[str, S]]:
         """Each state one move before `state`, with the name of that move."""
+        state = self._as_state(state)
         return [(move.name, parent) for move in self.moves for parent in move.predecessors(state)]
 
     def state(self, given: Any) -> S:
@@ -181,6 +183,10 @@ class Puzzle(ABC, Generic[S]):
             raise
         except (ValueError, LookupError) as error:
             raise InputError(f"{given!r} is not a state of {self.name}: {error}") from error
+
+    def _as_state(self, state: Any) -> S:
+        """A puzzle given as data also reads text and lists here. Any other's states may be text."""
+        return cast(S, state)
 
     def read_moves(self, text: str) -> str:
         """A sequence in the community's notation, rewritten in the puzzle's own moves."""
@@ -197,6 +203,10 @@ class Puzzle(ABC, Generic[S]):
 
     def play(self, moves: str | Iterable[str], start: Any = None) -> S:
         """The state after `moves`, given as text or as names, from `start` or from `home`."""
+        if isinstance(moves, Iterable) and not isinstance(moves, str):
+            moves = list(moves)
+        if not isinstance(moves, str | list) or not all(isinstance(name, str) for name in moves):
+            raise InputError(f"moves are text or a list of names, not {moves!r}")
         state = self.home if start is None else self.state(start)
         if self._overrides("successors"):  # then only a state can tell which names are moves
             text = moves if isinstance(moves, str) else " ".join(moves)

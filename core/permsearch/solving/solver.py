@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import define, evolve, field
 
+from permsearch.groups.budgets import heeding
 from permsearch.model.context import Context, Progress
 from permsearch.model.costs import has_costs, require_unit_costs, solution_cost
 from permsearch.model.errors import OUT_OF_MEMORY, InputError, LimitError, PermsearchError
@@ -121,10 +122,11 @@ class Solver:
     def _search(self, query: Normalised, context: Context) -> Result:
         if query.puzzle.is_goal(query.state):
             return context.solved([])
-        verdict = query.verdict()
-        if verdict.solvable is False:
-            return context.unsolvable(verdict.reason)
-        result = planner.run(self.strategy, query.puzzle, query.state, context)
+        with heeding(context):
+            verdict = query.verdict()
+            if verdict.solvable is False:
+                return context.unsolvable(verdict.reason)
+            result = planner.run(self.strategy, query.puzzle, query.state, context)
         if not isinstance(result, Result):
             raise PermsearchError(f"the strategy {self.name} returned {result!r}, not a Result")
         if self.heuristic and not result.heuristic and not self._told_unguided:
