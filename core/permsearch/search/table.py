@@ -49,7 +49,7 @@ class TableLookup(Strategy):
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         table = self.table(puzzle, context)
-        moves = table._repairing(table._solution, start)
+        moves = table._repairing(table._solution, start, context)
         if moves is None:
             return context.unsolvable("the table of all solvable states does not hold it")
         context.expanded += len(moves)

@@ -13,8 +13,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import compilable
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import levels
-from permsearch.tables.bitmaps.forms import Dense as Dense
-from permsearch.tables.bitmaps.forms import Form
+from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.numbering.choose_layout import (
     MAX_SIZE,
     index_size,

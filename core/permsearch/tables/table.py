@@ -243,6 +243,9 @@ def obtain(
             kept.keep(found, len(found.payload.data), context)
         return found
 
+    def renew(context: Context) -> Contents:
+        return contents(context.child(limits=limits), suspect=True)  # to the table's own depth
+
     found = kept.use(context) or contents(context, False)
     later = partial(Context, limits, context.engine, context.progress)
-    return Table(puzzle, found, partial(contents, suspect=True), later, original)
+    return Table(puzzle, found, renew, later, original)

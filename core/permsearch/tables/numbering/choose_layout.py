@@ -68,9 +68,6 @@ class Choice(NamedTuple):
         return Axis(len(self.labels) or 1, self.free)
 
 
-slot_orbits = tracks_in
-
-
 @derived
 def shapes(puzzle: PermutationPuzzle) -> list[Shape]:
     """The parts of a puzzle: as fine as the moves allow, and alike in all goals."""

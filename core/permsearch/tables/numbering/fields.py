@@ -37,9 +37,6 @@ class IndexField(NamedTuple):
         return step * np.array_equal(self.table, np.arange(len(self.table)) * step)
 
 
-Field = IndexField
-
-
 def _symbols(part: Part) -> list[tuple[int, int]]:
     """What a slot can show to a placement: a group, with the twist if the group keeps its own."""
     return [(n, twist) for n, group in enumerate(part.groups) for twist in range(group.modulus)]

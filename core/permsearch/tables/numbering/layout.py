@@ -35,9 +35,6 @@ class PieceGroup(NamedTuple):
     twist: int = 0
 
 
-Group = PieceGroup
-
-
 class Part(NamedTuple):
     """Slots that exchange pieces only with each other."""
 
