@@ -33,7 +33,6 @@ def in_threads(
     loaded by the calling thread: see `jit.leave_to_caller`.
     """
     queue = list(items)[::-1]
-    share: Future[None] = Future()
 
     def drain(after: Between) -> None:
         try:
@@ -47,16 +46,22 @@ def in_threads(
         finally:
             queue.clear()
 
+    if (count := min(threads, len(queue)) - 1) < 1:  # a deep search may come here for every level
+        drain(between)
+        return
+    share: Future[None] = Future()
+
     def assist() -> None:
         jit.callers_share.set(share)
         drain(_nothing)
 
     helpers = []
-    with ThreadPoolExecutor(max(threads - 1, 1)) as pool:
+    with ThreadPoolExecutor(count) as pool:
         try:
             with suppress(RuntimeError):  # with no room for a stack, fewer threads do the work
-                for _ in range(min(threads, len(queue)) - 1):
+                for _ in range(count):
                     helpers.append(pool.submit(copy_context().run, assist))
+            pool.shutdown(wait=False)  # so that a helper ends at once, and need not be woken
             drain(between)
             share.set_result(None)
         finally:
