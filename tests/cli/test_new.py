@@ -12,6 +12,7 @@ from permsearch.cli import main
 from tests.installing import register
 
 HANOI = Path(__file__).parents[2] / "examples" / "hanoi_plugin"
+PYTEST = ("pytest", "-p", "no:cacheprovider", "--assert=plain")
 
 
 def lay_out(package, site):
@@ -19,6 +20,7 @@ def lay_out(package, site):
     register(package, site)
     path = os.pathsep.join([str(site), str(package / "src"), *sys.path])
     environment = {**os.environ, "PYTHONPATH": path, "PYTHONDONTWRITEBYTECODE": "1"}
+    environment["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"  # the laws need none, and they load slowly
 
     def run(*arguments):
         command = [sys.executable, "-m", *arguments]
@@ -41,12 +43,12 @@ def test_a_new_package_lists_solves_and_passes_its_tests(tmp_path, capsys):
     assert "my-puzzle" in run("permsearch", "list")
     moves = run(*suggested.split(), "--print", "moves").strip()
     assert "1 2 3" in run("permsearch", "apply", "my-puzzle", moves, "--from", "321654")
-    assert " passed" in run("pytest", "-p", "no:cacheprovider", str(tmp_path / "my-puzzle"))
+    assert " passed" in run(*PYTEST, str(tmp_path / "my-puzzle"))
 
 
 def test_the_hanoi_example(tmp_path):
     run = lay_out(HANOI, tmp_path / "site")
-    assert " passed" in run("pytest", "-p", "no:cacheprovider", str(HANOI))
+    assert " passed" in run(*PYTEST, str(HANOI))
     counts = json.loads(run("permsearch", "table", "hanoi:9", "--json"))["counts"]
     assert counts == [2 ** depth.bit_count() for depth in range(512)]  # OEIS A001316
     deep = ["hanoi:9", "A" * 9, "--strategy", "table", "--print", "length"]

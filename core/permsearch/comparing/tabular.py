@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.drawing.terminal import columns
 from permsearch.drawing.wording import abbreviated, counted, duration, printable
+from permsearch.formats.states.sheets import spreadsheet_cell
 from permsearch.model.limits import format_size
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ _LEFT_ALIGNED = ("strategy", "heuristic", "engine")
 _MAX_NOTES = 3  # for one strategy; the rows have the rest
 _MAX_RIVALS = 4  # of more than these, the break-even sentence names only the first and the last
 _WIDTH = 96  # of a paragraph: about that of the table above it
-_FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # some spreadsheets accept the full-width forms
 
 
 def shown(value: Any, write: Callable[[Any], str]) -> str:
@@ -207,7 +207,4 @@ def as_csv(records: Sequence[Mapping[str, Any]]) -> str:
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, list):
         value = " ".join(value)
-    if not isinstance(value, str):
-        return value
-    text = printable(value)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA) else text
+    return spreadsheet_cell(printable(value)) if isinstance(value, str) else value
