@@ -10,14 +10,15 @@ from permsearch.model.heuristic import Heuristic
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.arrays import KEY_FIELD, TREE_NODE, TreeArrays
+from permsearch.search.compiled.nodes_kernel import rehash
 from permsearch.search.compiled.term_rules import as_terms, move_names, no_terms, term_rules
-from permsearch.tables.keys.key_store import KeyStore
 from permsearch.tables.numbering.numberings import Key
 
 _MOST_NODES = (1 << 31) - 1  # a node's number has 32 bits
 _LARGEST_ESTIMATE = 1 << 53  # beyond which the open list's keys, which are floats, lose digits
-_CELL_BYTES = 12  # of the hash table, for each node
+_CELLS_A_NODE = 1.5  # so that the hash table is at most two thirds full
 _LEAST_GROWTH = 1000  # nodes, so that a small search grows only a few times
+_INDEXED_WORDS = 1 << 19  # in one call: some ms
 # The states that are estimated between two checks of the limits: one by one, or as an array.
 _ESTIMATED_IN_PYTHON, _ESTIMATED_IN_ARRAYS = 16, 1 << 14
 
@@ -25,7 +26,8 @@ _ESTIMATED_IN_PYTHON, _ESTIMATED_IN_ARRAYS = 16, 1 << 14
 class SearchTree:
     """A tree of distinct states that grows within the memory limit. Node 0 is the start.
 
-    The states lie in a `KeyStore`, and their costs and parents in an array beside it.
+    It shares `KeyStore`'s hash table code, but grows its arrays in place. Growing as `KeyStore`
+    does made an A* search of 70,000 children a third slower.
     """
 
     def __init__(
@@ -41,20 +43,16 @@ class SearchTree:
             excess = terms.excess(np.array([start]))[0]
         else:
             excess = min(heuristic(start), _LARGEST_ESTIMATE)
-        self._keys = KeyStore(key.length // 8, context)
-        self._keys.resize(1)
-        keys, cells = self._keys.arrays
-        keys[0] = np.frombuffer(key.pack(start), np.int64)  # it is indexed when the store grows
         self.store = TreeArrays(
             used=np.ones(1, np.int64),
-            keys=keys,
-            cells=cells,
+            keys=np.frombuffer(key.pack(start), np.int64).reshape(1, -1).copy(),
+            cells=np.zeros(0, np.int64),
             nodes=np.array([(0, excess, -1, -1)], TREE_NODE),
             fields=np.array(list(zip(key.mask, key.word, key.shift, strict=True)), KEY_FIELD),
             state=np.zeros(len(start), np.uint16),
         )
         self._claimed = 0
-        self._node_bytes = key.length + TREE_NODE.itemsize + _CELL_BYTES
+        self._node_bytes = key.length + TREE_NODE.itemsize + int(8 * _CELLS_A_NODE)
 
     @property
     def count(self) -> int:
@@ -79,14 +77,19 @@ class SearchTree:
             self._grow(room)
 
     def _grow(self, room: int) -> None:
-        # Let go of the old arrays first, so that the store can free them as it copies.
-        nothing = np.empty(0, np.int64)
-        self.store = self.store._replace(keys=nothing, cells=nothing)
-        self._keys.count = self.count
-        self._keys.resize(room)
-        self.store.nodes.resize(room, refcheck=False)
-        keys, cells = self._keys.arrays
-        self.store = self.store._replace(keys=keys, cells=cells)
+        """Resize the arrays in place, to avoid holding two copies, and rebuild the hash table."""
+        store = self.store = self.store._replace(
+            cells=np.zeros(int(room * _CELLS_A_NODE) + 1, np.int64)
+        )
+        words = store.keys.shape[1]
+        step = max(_INDEXED_WORDS * 16 // words, room // 16)
+        for size in [*range(len(store.nodes) + step, room, step), room]:
+            store.keys.resize((size, words), refcheck=False)
+            store.nodes.resize(size, refcheck=False)
+            self._context.check()
+        for part in slices(self.count, max(1, _INDEXED_WORDS // words)):
+            rehash(store, part.start, part.stop)
+            self._context.check()
 
     def states(self, numbers: Array) -> Array:
         """The states of these nodes, as [node, slot]."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from permsearch.heuristics.terms.arrays import CompiledTerms
 from permsearch.jit.arrays import Shorts1, Steps
-from permsearch.jit.options import inlined
+from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal
 from permsearch.search.compiled.arrays import TermRules, TreeArrays
 from permsearch.tables.keys.key_store_kernel import intern, prefetch_cell
@@ -83,3 +83,11 @@ def find_or_add(store: TreeArrays, row: int) -> int:
     node = intern(store.keys, store.cells, count)
     store.used[0] += node == count
     return node
+
+
+@Typed
+def rehash(store: TreeArrays, first: int, end: int) -> None:
+    """Enter the nodes `first:end` in the hash table."""
+    for node in range(first, end):
+        prefetch_cell(store.cells, store.keys[min(node + 16, end - 1)])
+        intern(store.keys, store.cells, node)
