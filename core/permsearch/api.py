@@ -104,9 +104,8 @@ def solve(
     An unsolvable start and a limit are results. Only bad input raises.
     """
     puzzle = with_wrong(_checked(puzzle), wrong)
-    return _solver(puzzle, strategy, engine, limits, progress, first, heuristic=heuristic).solve(
-        start, goal
-    )
+    solver = _solver(puzzle, strategy, engine, limits, progress, first, heuristic=heuristic)
+    return solver.solve(start, goal)
 
 
 def solve_many(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -176,17 +176,13 @@ class Context:
     @contextmanager
     def building(self) -> Iterator[Context]:
         """A child with no depth limit, for building a table that serves later queries too."""
-        with self._timing_a_build():
+        *_, outermost = self._lineage()
+        with outermost._timing_a_build():
             yield self.child(limits=evolve(self.limits, depth=None))
 
-    @contextmanager
-    def _timing_a_build(self) -> Iterator[None]:
+    def _timing_a_build(self) -> AbstractContextManager[None]:
         """Lets the outermost context time builds apart from searches."""
-        if self._parent is None:
-            yield
-        else:
-            with self._parent._timing_a_build():
-                yield
+        return nullcontext()
 
     @contextmanager
     def holding(self, lock: Lock | RLock) -> Iterator[None]:
@@ -319,34 +315,22 @@ class Context:
         """The result for a solution given as move names."""
         names = tuple(moves)
         optimal = (optimal and self.may_prove) or not names
-        return self._result(
-            "solved", len(names) if optimal else self.lower_bound, "", names, optimal
-        )
+        bound = len(names) if optimal else self.lower_bound
+        return self._result(status="solved", moves=names, optimal=optimal, lower_bound=bound)
 
     def unsolvable(
         self, reason: str = "the search ran out of states without reaching a goal"
     ) -> Result:
         """The result for a proof that there is no solution."""
-        return self._result("unsolvable", None, reason)
+        return self._result(status="unsolvable", reason=reason)
 
     def stopped(self, reason: str) -> Result:
         """The result for a search that gave up."""
-        return self._result("limit", self.lower_bound, reason)
+        return self._result(status="limit", lower_bound=self.lower_bound, reason=reason)
 
-    def _result(
-        self,
-        status: str,
-        lower_bound: int | None,
-        reason: str,
-        moves: tuple[str, ...] = (),
-        optimal: bool = False,
-    ) -> Result:
+    def _result(self, **outcome: Any) -> Result:
         return Result(
-            status=status,
-            moves=moves,
-            optimal=optimal,
-            lower_bound=lower_bound,
-            reason=reason,
+            **outcome,
             strategy=self.strategy,
             engine=self.engine_used,
             heuristic=self.heuristic_used,

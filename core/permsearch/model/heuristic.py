@@ -96,14 +96,14 @@ class ChosenHeuristic:
                 f"the heuristic {self.name} gave {type(made).__name__}, not a Heuristic or a "
                 "function of the state"
             )
-        if isinstance(made, Heuristic):
-            if made.terms_of and made.terms_of is not puzzle:
-                raise InputError(
-                    f"the heuristic {self.name} gave the terms of another puzzle: make them for "
-                    "the one that its factory is given"
-                )
-            if not made.name:
-                made = copy(made)
-                made.name = self.name
-            return made
-        return FunctionHeuristic(self.name, made, getattr(made, "admissible", False))
+        if not isinstance(made, Heuristic):
+            return FunctionHeuristic(self.name, made, getattr(made, "admissible", False))
+        if made.terms_of and made.terms_of is not puzzle:
+            raise InputError(
+                f"the heuristic {self.name} gave the terms of another puzzle: make them for the "
+                "one that its factory is given"
+            )
+        if not made.name:
+            made = copy(made)
+            made.name = self.name
+        return made

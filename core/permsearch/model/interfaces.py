@@ -1,7 +1,7 @@
-"""The three small interfaces from which a state space is written by hand."""
+"""The states, moves and rankers from which a state space is written by hand."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from permsearch.model.ranks import rank_each, unrank_each
@@ -49,8 +49,31 @@ class Move(ABC, Generic[S]):
         raise NotImplementedError(f"move {self.name} does not define predecessors")
 
 
+class Chain(Move[S]):
+    """Several moves as one, which costs 1 whatever they cost apart."""
+
+    def __init__(self, name: str, steps: Sequence[Move[S]]) -> None:
+        self.name, self.steps = name, steps
+
+    def apply(self, state: S) -> S | None:
+        for step in self.steps:
+            after = step.apply(state)
+            if after is None:
+                return None
+            state = after
+        return state
+
+    def predecessors(self, state: S) -> Iterable[S]:
+        states = [state]
+        for step in reversed(self.steps):
+            states = [parent for child in states for parent in step.predecessors(child)]
+        return states
+
+
 def has_predecessors(move: Move[Any]) -> bool:
     """Whether `move` can be followed backward."""
+    if isinstance(move, Chain):
+        return all(map(has_predecessors, move.steps))
     return type(move).predecessors is not Move.predecessors
 
 

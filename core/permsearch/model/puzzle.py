@@ -9,11 +9,10 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any, Generic, cast
 
 from permsearch.model import costs
-from permsearch.model.chains import chained
 from permsearch.model.derived import Derived
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
-from permsearch.model.interfaces import Move, Ranker, S, has_predecessors
+from permsearch.model.interfaces import Chain, Move, Ranker, S, has_predecessors
 from permsearch.model.result import Verdict
 from permsearch.model.sequences import read_sequence
 from permsearch.model.text import split_labels
@@ -339,12 +338,15 @@ class Variant(Puzzle[S]):
                     f"{original.name} overrides `{method}`, so its moves cannot be chosen or "
                     "added to: only its goals can be changed"
                 )
+        for method in ("read_moves", "write_moves", "contents"):
+            setattr(self, method, getattr(original, method))
         self._original = original
         self._own_goals = goals is not None
         self._same_moves = moves is None
-        self._added: dict[str, Move[S]] = {}
+        self._adds_moves = bool(define)
+        self._named: dict[str, Move[S]] = dict(original._named)
         for name, text in define.items():
-            self._added[name] = self._chain(name, text)
+            self._named[name] = self._chain(name, text)
         self.name, self.description = original.name, original.description
         self.ranker, self.drawing = original.ranker, original.drawing
         self.examples, self.named_goals = original.examples, original.named_goals
@@ -359,17 +361,12 @@ class Variant(Puzzle[S]):
 
     def _chain(self, name: str, text: str) -> Move[S]:
         require_move_name(name)
-        named = {**self._original._named, **self._added}
-        steps = read_sequence(text, named)
+        named, steps = self._named, read_sequence(text, self._named)
         if name in named:
             raise InputError(f"there is already a move called {name}")
         if any(amount < 0 for _, amount in steps):
             raise InputError(f"move {name}: a hand-written puzzle's moves cannot be inverted")
-        return chained(name, [named[step] for step, amount in steps for _ in range(amount)])
-
-    @cached_property
-    def _named(self) -> Mapping[str, Move[S]]:
-        return {**self._original._named, **self._added}
+        return Chain(name, [named[step] for step, amount in steps for _ in range(amount)])
 
     @cached_property
     def home(self) -> S:
@@ -380,26 +377,13 @@ class Variant(Puzzle[S]):
 
     @property
     def has_heuristic(self) -> bool:
-        return self._original.has_heuristic and not self._own_goals and not self._added
+        return self._original.has_heuristic and not self._own_goals and not self._adds_moves
 
     def parse(self, text: str) -> S:
         return self._original.parse(text)
 
     def format(self, state: S) -> str:
         return self._original.format(state)
-
-    def read_moves(self, text: str) -> str:
-        return self._original.read_moves(text)
-
-    def write_moves(self, names: Sequence[str]) -> Sequence[str]:
-        return self._original.write_moves(names)
-
-    @property
-    def _renames_moves(self) -> bool:
-        return self._original._renames_moves
-
-    def contents(self, state: S) -> Sequence[tuple[str, int]]:
-        return self._original.contents(state)
 
     def is_goal(self, state: S) -> bool:
         return super().is_goal(state) if self._own_goals else self._original.is_goal(state)

@@ -1,7 +1,5 @@
 """The interface of a search algorithm."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import Any
 

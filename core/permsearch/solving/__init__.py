@@ -4,6 +4,7 @@ Read `solver.py` first. A query then passes through these files in order:
 
     normalise.py          restates it, so that queries with different goals share tables
     planner.py            chooses between a table and a race of strategies
+    contenders.py         names the strategies that race
     race.py               gives turns to the strategies until one answers
     escalation.py         gives one strategy a faster engine and better heuristics as it pays
     choose_heuristic.py   says which heuristic is better

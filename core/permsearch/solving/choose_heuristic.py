@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from permsearch.heuristics.patterns.database_sets import FIRST_BUDGET, database_sets
 from permsearch.model.context import Context, own_heuristic
@@ -17,8 +17,6 @@ from permsearch.model.costs import least_cost
 from permsearch.model.derived import derived
 from permsearch.model.errors import InputError, MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
-from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 if TYPE_CHECKING:
@@ -142,10 +140,3 @@ class HeuristicChoice:
 def heuristic_choice(puzzle: PermutationPuzzle) -> HeuristicChoice:
     """The measurements of the puzzle's heuristics, which every search of it shares."""
     return HeuristicChoice(puzzle)
-
-
-def default_heuristic(puzzle: Puzzle[Any], context: Context) -> Heuristic:
-    """The puzzle's own heuristic if it has one, or else the best that is derived from its data."""
-    if puzzle.has_heuristic or not (data := as_data(puzzle)):
-        return own_heuristic(puzzle, context)
-    return heuristic_choice(data).best(context)

@@ -40,22 +40,8 @@ Until = Callable[[Context], bool]
 _GUIDED_NODE, _OWN_NODE = 4, 8
 
 
-def escalate(
-    strategy: TextbookStrategy,
-    puzzle: Puzzle[Any],
-    start: Any,
-    context: Context,
-    heuristic: Heuristic | None = None,
-) -> Result:
-    """The strategy's answer, on the engine that was asked for or else on the one that pays.
-
-    Without a `heuristic` it gets the one that the user chose, or else the best as it goes.
-    """
-    return _Escalation(strategy, puzzle, start, context).run(heuristic)
-
-
-class _Escalation:
-    """The stages of one search."""
+class Escalation:
+    """The stages of one search, on the engine that was asked for or else on the one that pays."""
 
     def __init__(
         self, strategy: TextbookStrategy, puzzle: Puzzle[Any], start: Any, context: Context
@@ -66,8 +52,8 @@ class _Escalation:
         self._compiles = compilable(puzzle, context) is not None and has_kernel
         self._must_compile = self._compiles and context.engine == "compiled"
 
-    def run(self, heuristic: Heuristic | None) -> Result:
-        """The first answer of any stage."""
+    def run(self, heuristic: Heuristic | None = None) -> Result:
+        """The first answer of any stage: by `heuristic`, the user's, or the best as it goes."""
         strategy, context, data = self._strategy, self._context, self._data
         if heuristic or not strategy.informed:
             return self._guided_by(heuristic or NO_HEURISTIC)

@@ -1,13 +1,13 @@
-"""Telling the user, once, that a search for a shortest solution looks long.
+"""Forecasting the work of a search, and telling the user, once, if it looks long.
 
 Figures are given only for a search that is `settled`. Until then a table may yet be built that cuts
 hours to seconds, so after a long wait the notice says only what is proven.
 """
 
+import math
 from collections import defaultdict
 
 from permsearch.model.context import Context
-from permsearch.solving.race import Milestones
 
 # In seconds: the earliest notice, the wait that always earns one, and a forecast that is "long".
 _PATIENCE, _LONG_WAIT, _LONG = 3, 10, 60
@@ -15,6 +15,30 @@ _NEAR_STEPS, _FAR_STEPS = 2, 50  # how many bounds it looks ahead at first, and 
 _LEAST_NODES = 20  # at a bound: fewer say nothing of the growth
 _UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "year": 31_557_600}
 _HINT = "`solve --quick` gives a good solution in seconds"
+
+
+class Milestones:
+    """The work, in any unit, after which one search proved each of its bounds."""
+
+    def __init__(self) -> None:
+        self._reached: list[tuple[int, float]] = []
+
+    def note(self, bound: int, work: float) -> None:
+        """Record `bound`, if it is a new one."""
+        if bound > (self._reached[-1][0] if self._reached else 0):
+            self._reached.append((bound, max(work, 1e-4)))  # it will be divided by
+
+    @property
+    def step(self) -> int:
+        """By how much the bound last rose. It is 0 until there is enough for a forecast."""
+        return self._reached[-1][0] - self._reached[-2][0] if len(self._reached) > 1 else 0
+
+    def forecast(self, bound: int) -> float:
+        """The work that will prove `bound`, if it grows at the rate at which it last quadrupled."""
+        *earlier, (last, now) = self._reached
+        first, then = next((each for each in earlier[::-1] if each[1] <= now / 4), earlier[0])
+        growth = math.log(now / then) / (last - first)
+        return now * math.exp(min(growth * (bound - last), 50))  # capped, so that it is finite
 
 
 class _Pace:

@@ -13,53 +13,34 @@ budget, and one that runs out of it drops out.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator
 from contextvars import copy_context
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from greenlet import greenlet
 
 from permsearch.model.clock import clock, paused
 from permsearch.model.context import Context
 from permsearch.model.errors import DepthLimitError, MemoryLimitError
-from permsearch.model.result import Result
+from permsearch.model.heuristic import Heuristic
+from permsearch.model.puzzle import Puzzle
+from permsearch.model.result import Result, Status
+from permsearch.search.base import TextbookStrategy
 from permsearch.solving import shares
-
-
-class Milestones:
-    """The work, in any unit, after which one search proved each of its bounds."""
-
-    def __init__(self) -> None:
-        self._reached: list[tuple[int, float]] = []
-
-    def note(self, bound: int, work: float) -> None:
-        """Record `bound`, if it is a new one."""
-        if bound > (self._reached[-1][0] if self._reached else 0):
-            self._reached.append((bound, max(work, 1e-4)))  # it will be divided by
-
-    @property
-    def step(self) -> int:
-        """By how much the bound last rose. It is 0 until there is enough for a forecast."""
-        return self._reached[-1][0] - self._reached[-2][0] if len(self._reached) > 1 else 0
-
-    def forecast(self, bound: int) -> float:
-        """The work that will prove `bound`, if it grows at the rate at which it last quadrupled."""
-        *earlier, (last, now) = self._reached
-        first, then = next((each for each in earlier[::-1] if each[1] <= now / 4), earlier[0])
-        growth = math.log(now / then) / (last - first)
-        return now * math.exp(min(growth * (bound - last), 50))  # capped, so that it is finite
+from permsearch.solving.escalation import Escalation
+from permsearch.solving.long_search import Milestones
 
 
 class Contender(NamedTuple):
-    """A search, which may withdraw by returning None.
+    """A strategy in a race. Without a `heuristic` it gets the best as it goes.
 
     A `prover` is there only to show that there is no solution, and gets a small share of the time.
     A `reserve` starts only when another has run out of memory.
     """
 
     name: str
-    search: Callable[[Context], Result | None]
+    strategy: TextbookStrategy
+    heuristic: Heuristic | None = None
     engine: str = ""
     prover: bool = False
     reserve: bool = False
@@ -69,7 +50,12 @@ class _Runner:
     """A contender under way."""
 
     def __init__(
-        self, contender: Contender, parent: Context, memory: Callable[[_Runner], int]
+        self,
+        contender: Contender,
+        puzzle: Puzzle[Any],
+        start: Any,
+        parent: Context,
+        rivals: list[_Runner],
     ) -> None:
         self.contender, self.seconds = contender, 0.0
         self.context = parent.child(
@@ -77,8 +63,9 @@ class _Runner:
             engine=contender.engine,
             limits=parent.limits,  # with no bound yet, so that its progress is its own
             watcher=self._watch,
-            memory=lambda: memory(self),
+            memory=lambda: parent.memory - sum(r.context.claimed for r in rivals if r is not self),
         )
+        self._puzzle, self._start = puzzle, start
         self._milestones = Milestones()  # in seconds
         self._began = 0.0  # by its own clock, which stops between its turns
         self._turn_ends = 0.0
@@ -93,7 +80,9 @@ class _Runner:
 
     def _run(self) -> Result | None:
         self._began = clock()
-        return self.contender.search(self.context)
+        search = Escalation(self.contender.strategy, self._puzzle, self._start, self.context)
+        result = search.run(self.contender.heuristic)
+        return None if self.contender.prover and result.status is not Status.UNSOLVABLE else result
 
     def _watch(self, context: Context) -> None:
         self.seconds = clock() - self._began
@@ -111,8 +100,10 @@ class _Runner:
 
 def race(
     contenders: Iterator[Contender],
+    puzzle: Puzzle[Any],
+    start: Any,
     context: Context,
-    head_start: float = 0,
+    head_start: float,
     give_up: Callable[[float], bool] = lambda _: False,
 ) -> Result | None:
     """The first answer. The first contender is the favourite: no other is made in its head start.
@@ -122,14 +113,14 @@ def race(
     """
     runners: list[_Runner] = []
 
-    def memory(runner: _Runner) -> int:
-        return context.memory - sum(each.context.claimed for each in runners if each is not runner)
+    def enter(contender: Contender) -> _Runner:
+        return _Runner(contender, puzzle, start, context, runners)
 
     def adopt_if_ahead(runner: _Runner) -> None:
         if not runner.contender.prover and runner.context.lower_bound >= context.lower_bound:
             context.adopt(runner.context)
 
-    runners.append(runner := _Runner(next(contenders), context, memory))
+    runners.append(runner := enter(next(contenders)))
     waiting: list[Contender] | None = None
     turn, full = head_start, None
     try:
@@ -144,9 +135,7 @@ def race(
             adopt_if_ahead(runner)
             context.check()
             waiting = list(contenders) if waiting is None else waiting
-            runners += [
-                _Runner(each, context, memory) for each in waiting if full or not each.reserve
-            ]
+            runners += [enter(each) for each in waiting if full or not each.reserve]
             waiting = [each for each in waiting if each.reserve and not full]
             if all(each.contender.prover for each in runners):
                 assert full
@@ -174,8 +163,7 @@ def _next_runner(runners: list[_Runner], bound: int) -> tuple[_Runner, float]:
     )
     most = max(each.seconds for each in runners)
     for each in runners:
-        if each.seconds < most * (
-            shares.PROVER_SHARE if each.contender.prover else shares.RIVAL_SHARE
-        ):
+        share = shares.PROVER_SHARE if each.contender.prover else shares.RIVAL_SHARE
+        if each.seconds < most * share:
             return each, best.forecast(bound)
     return best, best.forecast(bound)

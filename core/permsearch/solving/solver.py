@@ -1,30 +1,33 @@
 """From a query to its result: the verdict, the search, the replay, and what a limit makes of it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 from attrs import define, evolve, field
 
 from permsearch.groups.budgets import heeding
-from permsearch.model.context import Context, Progress
+from permsearch.model.context import Context, Progress, own_heuristic
 from permsearch.model.costs import has_costs, require_unit_costs, solution_cost
 from permsearch.model.errors import OUT_OF_MEMORY, InputError, LimitError, PermsearchError
-from permsearch.model.heuristic import ChosenHeuristic
+from permsearch.model.heuristic import ChosenHeuristic, Heuristic
 from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Interrupted, Query, Result, Status
 from permsearch.model.strategy import Strategy
-from permsearch.permutation.as_data import compilable
+from permsearch.permutation.as_data import as_data, compilable
 from permsearch.permutation.relabelling import searchable
 from permsearch.search.base import TextbookStrategy, why_unsuited
-from permsearch.solving import planner
-from permsearch.solving.choose_heuristic import default_heuristic
-from permsearch.solving.listing.listing import Lister
-from permsearch.solving.listing.rules import ListingRules
 from permsearch.solving.long_search import LongSearchNotice
 from permsearch.solving.normalise import Normalised, normalise
+from permsearch.solving.planner import Planner
+
+if TYPE_CHECKING:
+    from permsearch.solving.listing.listing import Lister
+    from permsearch.solving.listing.rules import ListingRules
 
 
 @define
@@ -40,7 +43,12 @@ class Solver:
     first: bool = False
     heuristic: ChosenHeuristic | None = None
     _told_unguided: bool = field(init=False, default=False)
-    _lister: Lister = field(init=False, factory=lambda: Lister(planner.auto()))
+
+    @cached_property
+    def _lister(self) -> Lister:
+        from permsearch.solving.listing.listing import Lister
+
+        return Lister(Planner())
 
     def context(
         self, outer: Context | None = None, watcher: Callable[[Context], None] | None = None
@@ -48,7 +56,7 @@ class Solver:
         """A new Context with zeroed counters, under this solver's limits or those of `outer`."""
         outer = outer or Context(self.limits, self.engine, self.progress)
         return outer.child(
-            strategy=self.name, heuristic=self.heuristic or default_heuristic, watcher=watcher
+            strategy=self.name, heuristic=self.heuristic or _default_heuristic, watcher=watcher
         )
 
     def check(self) -> None:
@@ -78,9 +86,7 @@ class Solver:
 
     def solve(self, start: Any, goal: Any = None, wrong: int | None = None) -> Result:
         """Search from `start`, to the puzzle's goals or to `goal`."""
-        exact = (
-            isinstance(self.strategy, planner.Planner | TextbookStrategy) and self.strategy.optimal
-        )
+        exact = self.strategy.optimal and isinstance(self.strategy, (Planner, TextbookStrategy))
         notice = LongSearchNotice(has_costs(self.puzzle)) if exact and self.progress else None
         context, query = self.context(watcher=notice), self._read(start, goal, wrong)
         try:
@@ -94,22 +100,22 @@ class Solver:
         return _as_asked(query, result if result.strategy else evolve(result, strategy=self.name))
 
     def solutions(
-        self, start: Any, goal: Any, slack: float, rules: ListingRules | None = None
+        self, start: Any, goal: Any, slack: float, rules: ListingRules
     ) -> Iterator[Result]:
         """Every solution within `slack` of the shortest, by length and then in move order."""
         require_unit_costs(self.puzzle, "listing solutions")
         context, query = self.context(), self._read(start, goal)
         search = partial(self._search, query, context)
-        results = self._lister.results(query, rules or ListingRules(), slack, context, search)
+        results = self._lister.results(query, rules, slack, context, search)
         return (_as_asked(query, result) for result in results)
 
     def _in_order(self, result: Result) -> bool:
-        from_table = isinstance(self.strategy, planner.Planner) and result.strategy == "table"
+        from_table = isinstance(self.strategy, Planner) and result.strategy == "table"
         return self.strategy.in_move_order or from_table
 
     def _first_in_order(self, query: Normalised, found: Result, context: Context) -> Result:
         """The first shortest solution in move order. At a limit, the one that was `found`."""
-        lister = context.child(heuristic=default_heuristic)  # which never overestimates
+        lister = context.child(heuristic=_default_heuristic)  # which never overestimates
         lister.adopt(context)
         try:
             moves = self._lister.first(query.puzzle, query.state, lister, found)
@@ -126,7 +132,12 @@ class Solver:
             verdict = query.verdict()
             if verdict.solvable is False:
                 return context.unsolvable(verdict.reason)
-            result = planner.run(self.strategy, query.puzzle, query.state, context)
+            if isinstance(self.strategy, TextbookStrategy):
+                from permsearch.solving import contenders
+
+                result = contenders.run(self.strategy, query.puzzle, query.state, context)
+            else:
+                result = self.strategy.search(query.puzzle, query.state, context)
         if not isinstance(result, Result):
             raise PermsearchError(f"the strategy {self.name} returned {result!r}, not a Result")
         if self.heuristic and not result.heuristic and not self._told_unguided:
@@ -143,7 +154,10 @@ class Solver:
             fault = f"its {result.length} moves {priced} more than the depth limit of {limit}"
         if fault:
             raise PermsearchError(f"the strategy {self.name} gave a wrong solution: {fault}")
-        return evolve(result, cost=cost, lower_bound=cost if result.optimal else result.lower_bound)
+        bound = cost if result.optimal else result.lower_bound
+        if (cost, bound) == (result.cost, result.lower_bound):
+            return result  # a copy would be a large part of the time of a look-up
+        return evolve(result, cost=cost, lower_bound=bound)
 
     def _read(self, start: Any, goal: Any, wrong: int | None = None) -> Normalised:
         query = normalise(self.puzzle, start, goal, wrong)
@@ -155,6 +169,15 @@ class Solver:
             require_unit_costs(puzzle, "finding the first solution in move order")
         if why := why_unsuited(self.strategy, puzzle, self.heuristic):
             raise InputError(f"{self.name} cannot search {puzzle.name}: {why}")
+
+
+def _default_heuristic(puzzle: Puzzle[Any], context: Context) -> Heuristic:
+    """The puzzle's own heuristic if it has one, or else the best that is derived from its data."""
+    if puzzle.has_heuristic or not (data := as_data(puzzle)):
+        return own_heuristic(puzzle, context)
+    from permsearch.solving.choose_heuristic import heuristic_choice
+
+    return heuristic_choice(data).best(context)
 
 
 def _as_asked(query: Normalised, result: Result) -> Result:
