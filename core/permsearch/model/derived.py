@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable
 from functools import wraps
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 if TYPE_CHECKING:
@@ -36,7 +36,8 @@ class Derived:
         """The value under `key`, made if there is none. Of threads that race, the first wins."""
         if key not in self._values:
             self._values.setdefault(key, make())
-        return cast(T, self._values[key])
+        value: T = self._values[key]
+        return value
 
 
 def derived(
