@@ -24,7 +24,7 @@ from permsearch.model.strategy import Strategy
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
-from permsearch.search.base import CompiledStrategy, TextbookStrategy, why_unsuited
+from permsearch.search.base import why_unsuited
 from permsearch.testing import draws
 from permsearch.testing.search_laws import solution_size
 from permsearch.testing.trial import Broken, Skip, Trial, shown
@@ -35,7 +35,7 @@ _SHALLOW = 8  # depths that are tried first, since a deep state may get a strate
 _SEARCH_MEMORY = "256M"  # so that the laws can run beside other tests
 
 
-class _Contender(NamedTuple):
+class _Testee(NamedTuple):
     """A strategy on an engine."""
 
     name: str
@@ -45,52 +45,47 @@ class _Contender(NamedTuple):
         return self.name if self.engine == "python" else f"{self.name} (compiled)"
 
 
-class _Contenders:
+class _Testees:
     """Every strategy on every engine that runs it. One that meets a limit is dropped."""
 
     def __init__(self, trial: Trial) -> None:
         self._trial, self._strategies = trial, dict(_strategies(trial))
-        self.running = [_Contender(name, "python") for name in self._strategies]
+        self.running = [_Testee(name, "python") for name in self._strategies]
         if as_data(trial.puzzle):
-            self.running += [
-                _Contender(name, "compiled")
-                for name, strategy in self._strategies.items()
-                if isinstance(strategy, CompiledStrategy)
-                or not isinstance(strategy, TextbookStrategy)
-            ]
+            self.running += [_Testee(name, "compiled") for name in self._strategies]
         # Each may run into its limit once, and there is still time left. The compiled engine
         # gets few starts, and needs longer to set up.
         self._seconds = {
             "python": trial.seconds / (2 * max(len(self._strategies), 1)),
             "compiled": trial.seconds / 8,
         }
-        self.answered: dict[_Contender, None] = {}
-        self.dropped: list[_Contender] = []
+        self.answered: dict[_Testee, None] = {}
+        self.dropped: list[_Testee] = []
 
     def check(self, engine: str, start: Any) -> None:
         """Hold the answers from `start` on one engine to real distances."""
-        contenders = [each for each in self.running if each.engine == engine]
-        results = {contender: self._answer(contender, start) for contender in contenders}
-        for contender, result in results.items():
+        testees = [each for each in self.running if each.engine == engine]
+        results = {testee: self._answer(testee, start) for testee in testees}
+        for testee, result in results.items():
             if result.status is Status.LIMIT:
-                self.dropped.append(contender)
-                self.running.remove(contender)
+                self.dropped.append(testee)
+                self.running.remove(testee)
             else:
-                self.answered[contender] = None
+                self.answered[testee] = None
         _compare(self._trial, start, results)
 
-    def _answer(self, contender: _Contender, start: Any) -> Result:
-        trial, strategy = self._trial, self._strategies[contender.name]
-        limits = Limits(time=self._seconds[contender.engine], memory=_SEARCH_MEMORY, threads=1)
+    def _answer(self, testee: _Testee, start: Any) -> Result:
+        trial, strategy = self._trial, self._strategies[testee.name]
+        limits = Limits(time=self._seconds[testee.engine], memory=_SEARCH_MEMORY, threads=1)
         try:
             return _retried_after_loading(
                 lambda: solve(
-                    trial.puzzle, start, strategy=strategy, engine=contender.engine, limits=limits
+                    trial.puzzle, start, strategy=strategy, engine=testee.engine, limits=limits
                 ),
                 lambda result: result.status is Status.LIMIT,
             )
         except Exception as error:
-            raise Broken(f"{contender} from {trial.show(start)}: {raised(error)}") from error
+            raise Broken(f"{testee} from {trial.show(start)}: {raised(error)}") from error
 
 
 def _retried_after_loading(run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
@@ -104,10 +99,10 @@ def _retried_after_loading(run: Callable[[], T], stopped: Callable[[T], bool]) -
 
 def strategies_agree(trial: Trial) -> None:
     """On either engine, every strategy's solution replays, and is the shortest where it says so."""
-    puzzle, distances, contenders = trial.puzzle, trial.distances, _Contenders(trial)
-    if not contenders.running:
+    puzzle, distances, testees = trial.puzzle, trial.distances, _Testees(trial)
+    if not testees.running:
         raise Skip("no strategy suits the puzzle")
-    on_python, on_compiled = (partial(contenders.check, each) for each in ("python", "compiled"))
+    on_python, on_compiled = (partial(testees.check, each) for each in ("python", "compiled"))
     # The nearest states of a large puzzle, and any states of a small one.
     near = list(
         islice(distances.bounds, None if distances.complete else trial.max_states // 50 + 1)
@@ -134,15 +129,15 @@ def strategies_agree(trial: Trial) -> None:
         trial.some(starts, on_python, examples=trial.examples // 5 + 1)
         trial.each(deepest, on_python)
         trial.finish()
-    if not contenders.answered and contenders.dropped:
+    if not testees.answered and testees.dropped:
         raise Skip("every strategy stopped at a limit")
-    trial.remarks[:0] = _listed(list(contenders.answered), "")
-    trial.remarks += _listed(contenders.dropped, " stopped at a limit")
+    trial.remarks[:0] = _listed(list(testees.answered), "")
+    trial.remarks += _listed(testees.dropped, " stopped at a limit")
 
 
-def _listed(contenders: list[_Contender], what: str) -> Iterator[str]:
+def _listed(testees: list[_Testee], what: str) -> Iterator[str]:
     for engine, prefix in ("python", ""), ("compiled", "compiled: "):
-        if names := [each.name for each in contenders if each.engine == engine]:
+        if names := [each.name for each in testees if each.engine == engine]:
             yield f"{prefix}{' '.join(names)}{what}"
 
 
@@ -187,27 +182,27 @@ def _strategies(trial: Trial) -> Iterator[tuple[str, Strategy]]:
             yield name, strategy
 
 
-def _compare(trial: Trial, start: Any, results: dict[_Contender, Result]) -> None:
+def _compare(trial: Trial, start: Any, results: dict[_Testee, Result]) -> None:
     """Hold each claim to the cheapest solution that anyone has shown."""
     costs = {}
-    for contender, result in results.items():
+    for testee, result in results.items():
         if result.status is Status.SOLVED:
             if not _solves(trial.puzzle, start, result):
                 moves = shown(" ".join(result.moves)) or "no moves"
                 raise Broken(
-                    f"{contender} gave {moves} for {trial.show(start)}, which does not solve it"
+                    f"{testee} gave {moves} for {trial.show(start)}, which does not solve it"
                 )
-            costs[contender] = result.cost or 0
+            costs[testee] = result.cost or 0
     cheapest = min([trial.distances.bounds.get(start, math.inf), *costs.values()])
-    for contender, result in results.items():
+    for testee, result in results.items():
         if result.status is Status.UNSOLVABLE:
             least, claim = math.inf, "is unsolvable"
         else:
-            least = costs[contender] if result.optimal else result.lower_bound or 0
+            least = costs[testee] if result.optimal else result.lower_bound or 0
             claim = f"needs {solution_size(trial, least)}"
         if least > cheapest:
             raise Broken(
-                f"{contender} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
+                f"{testee} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
             )
 
 
