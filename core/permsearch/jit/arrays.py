@@ -72,28 +72,6 @@ LOOK_UP = record(
 #: are skipped while more than `reach` moves are left. `family` holds, as bits, the stages that this
 #: one completes, of which one must always have a move to spare; 0 if it completes none.
 STAGE = record(first=np.int32, end=np.int32, vectors=np.int32, reach=np.int32, family=np.int32)
-#: A node of the search tree. `history` is a state of the `Automaton`, and `tight` holds, as bits,
-#: the stages whose bound leaves no move to spare.
-NODE = record(parent=np.int32, case=np.int32, history=np.int32, tight=np.int32)
-#: The nodes of one depth that are still to be expanded are `next:end`.
-CURSOR = record(next=np.int32, end=np.int32)
-#: The settings and progress of one pass of IDA*.
-PASS = record(
-    bound=np.int64,  # the length of its solutions
-    batch=np.int64,  # how many nodes it expands at a time
-    split=np.int64,  # the depth at which the pass is divided among threads
-    shares=np.int64,
-    share=np.int64,  # at that depth it enters the nodes whose number is this, modulo `shares`
-    ordinal=np.int64,  # how many nodes it has met at that depth
-    depth=np.int64,  # below 0 once the pass is over
-    expanded=np.int64,
-    generated=np.int64,
-    found=np.int64,  # how many solutions the last call met
-    wanted=np.int64,  # a call returns early once it has found so many
-    simple=np.int64,  # if set, no path visits a state twice or goes on from a goal
-    deepest=np.int64,  # the greatest depth at which a node was expanded
-    wrong=np.int64,  # how many slots may differ from a goal
-)
 
 
 class LookUps(NamedTuple):
@@ -126,26 +104,3 @@ class CompiledDatabases(NamedTuple):
         slots = np.arange(len(self.weights))
         sums: Array = self.weights[slots, states].sum(axis=-2, dtype=np.uint16)
         return sums
-
-
-class Automaton(NamedTuple):
-    """The cases worth trying after a given history. State 0 is the empty one."""
-
-    first: Ints1  # [state + 1]
-    arcs: Ints2  # [row, (case, next state)]
-
-
-class Stack(NamedTuple):
-    """A depth-first search in progress: for each depth, a batch of nodes."""
-
-    progress: Annotated[Array, PASS, 1]  # one element
-    cursors: Annotated[Array, CURSOR, 1]  # [depth]
-    nodes: Annotated[Array, NODE, 1]  # [depth * room + node]
-    states: Shorts2  # [depth * room + node, slot]
-    sums: Shorts2  # [depth * room + node, lane]
-    children: Annotated[Array, NODE, 1]  # of the batch that is being expanded
-    child_sums: Shorts2  # room for [child, lane], used as [vector of lanes, child, lane]
-    child_bounds: Ints1  # [child]: what the current stage has added up
-    live: Ints1  # the children that no stage has cut off yet
-    positions: Longs2  # [look-up of a stage, live child]: the bit at which its entry begins
-    solutions: Ints2  # [solution, (root, case, case, ...)]: those of the last call
