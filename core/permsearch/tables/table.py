@@ -169,9 +169,10 @@ class Table:
         if not code:
             return None
         moves: list[str] = []
-        while not self._puzzle.is_goal(state):
+        # A state with a remembered step is no goal.
+        while (step := self._steps.get(state)) or not self._puzzle.is_goal(state):
             code = self._encoding.code(code - 2)
-            step = self._steps.get(state) or self._step(state, code, len(moves))
+            step = step or self._step(state, code, len(moves))
             moves.append(step[0])
             state = step[1]
         return tuple(moves)

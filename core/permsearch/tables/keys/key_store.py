@@ -48,11 +48,6 @@ class KeyStore:
         return self._keys[: self.count]
 
     @property
-    def arrays(self) -> tuple[Array, Array]:
-        """All rows, the spare ones too, and the hash table: for a kernel that calls `intern`."""
-        return self._keys, self._cells
-
-    @property
     def memory(self) -> int:
         """The bytes in use."""
         return self._keys.nbytes + self._cells.nbytes
@@ -144,9 +139,9 @@ class KeyStore:
         if needed > _MOST_KEYS:
             raise MemoryLimitError(f"the search needs more than {_MOST_KEYS:,} states in memory")
         affordable = int((context.spare_memory - elsewhere) / each)
-        self.resize(max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS)))
+        self._resize(max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS)))
 
-    def resize(self, room: int) -> None:
+    def _resize(self, room: int) -> None:
         """Make room for `room` keys, and index those that there are. It claims no memory."""
         context = self._context
         self._cells = np.zeros(1, np.int64)
