@@ -11,14 +11,14 @@ from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 250  # bytes, with the state's cost
 _MAX_WEIGHT = 1_000_000
 
 
-class AStar(CompiledStrategy):
+class AStar(TextbookStrategy):
     """Best-first search on the cost so far plus WEIGHT times a heuristic. It remembers every state.
 
     A solution costs at most `weight` times the least possible.

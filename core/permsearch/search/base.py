@@ -15,15 +15,11 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 class TextbookStrategy(Strategy):
     """A strategy that keeps nothing between calls, so the planner may stop it and start it again.
 
-    It chooses neither its engine nor its heuristic.
+    It chooses neither its engine nor its heuristic. `search` is the reference for its kernels.
     """
 
     #: Whether it forgets the states that it has seen, and so cannot tell that it has seen them all.
     forgetful = False
-
-
-class CompiledStrategy(TextbookStrategy):
-    """An algorithm with a compiled engine, for which `search` is the reference."""
 
     @abstractmethod
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

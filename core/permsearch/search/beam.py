@@ -9,11 +9,11 @@ from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy, no_solution
+from permsearch.search.base import TextbookStrategy, no_solution
 from permsearch.tables.tree import footprint, moves_to_root
 
 
-class Beam(CompiledStrategy):
+class Beam(TextbookStrategy):
     """Breadth-first, but keeping only the WIDTH states of a level that look best. It may fail."""
 
     informed = True

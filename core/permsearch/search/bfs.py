@@ -7,11 +7,11 @@ from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.tables.tree import footprint, moves_to_root
 
 
-class Bfs(CompiledStrategy):
+class Bfs(TextbookStrategy):
     """Breadth-first search: needs only the moves and a goal test."""
 
     in_move_order = True

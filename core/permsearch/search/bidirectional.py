@@ -6,11 +6,11 @@ from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.tables.tree import Tree, moves_to_root
 
 
-class Bidirectional(CompiledStrategy):
+class Bidirectional(TextbookStrategy):
     """Search from the start and from the goals until the two meet."""
 
     def unsuited(self, puzzle: Puzzle[Any]) -> str | None:

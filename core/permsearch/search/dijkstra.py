@@ -11,13 +11,13 @@ from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 200  # bytes, with the state's cost
 
 
-class Dijkstra(CompiledStrategy):
+class Dijkstra(TextbookStrategy):
     """Expand the cheapest state first: breadth-first search for moves that have costs."""
 
     honours_costs = True

@@ -9,13 +9,13 @@ from permsearch.model.costs import cost_function
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy, no_solution
+from permsearch.search.base import TextbookStrategy, no_solution
 from permsearch.tables.tree import footprint, moves_to_root
 
 _QUEUE_ENTRY = 200  # bytes
 
 
-class Greedy(CompiledStrategy):
+class Greedy(TextbookStrategy):
     """Expand the state that looks nearest to a goal. Often quick, and seldom shortest."""
 
     informed = True

@@ -9,11 +9,11 @@ from permsearch.model.costs import has_costs
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.search.depth_first import DepthFirst
 
 
-class IdaStar(CompiledStrategy):
+class IdaStar(TextbookStrategy):
     """Depth-first search under a rising bound. It needs memory only for its heuristic."""
 
     informed = True

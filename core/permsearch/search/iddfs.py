@@ -7,11 +7,11 @@ from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.search.depth_first import DepthFirst
 
 
-class Iddfs(CompiledStrategy):
+class Iddfs(TextbookStrategy):
     """Depth-first search to ever greater depths. It needs no heuristic, and almost no memory."""
 
     forgetful = True

@@ -29,7 +29,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.as_data import as_data, compilable
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.base import CompiledStrategy, TextbookStrategy
+from permsearch.search.base import TextbookStrategy
 from permsearch.solving.choose_heuristic import HeuristicChoice, heuristic_choice
 
 #: Whether a stage should end.
@@ -48,8 +48,7 @@ class Escalation:
     ) -> None:
         self._strategy, self._puzzle, self._start = strategy, puzzle, start
         self._context, self._data = context, as_data(puzzle)
-        has_kernel = isinstance(strategy, CompiledStrategy)
-        self._compiles = compilable(puzzle, context) is not None and has_kernel
+        self._compiles = compilable(puzzle, context) is not None
         self._must_compile = self._compiles and context.engine == "compiled"
 
     def run(self, heuristic: Heuristic | None = None) -> Result:
@@ -174,7 +173,7 @@ class Escalation:
             stage.check()  # setting up a search of a huge puzzle takes seconds
             if not compiled:
                 return strategy.search(puzzle, start, stage)
-            assert self._data and isinstance(strategy, CompiledStrategy)
+            assert self._data
             with jit.running(stage):
                 return strategy.search_compiled(self._data, start, stage)
         return None
