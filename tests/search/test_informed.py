@@ -352,6 +352,18 @@ def test_a_long_search_says_so_once_with_an_estimate():
     )
 
 
+def test_a_slow_start_is_not_called_a_long_search():
+    def slow_to_make(puzzle, context):
+        with patch.object(Context, "seconds", 30):
+            context.check()
+        return lambda state: 0
+
+    lrx, notices = permsearch.load("lrx:4"), []
+    settings = {"strategy": "astar", "engine": "python", "progress": notices.append}
+    assert permsearch.solve(lrx, lrx.play("X"), heuristic=slow_to_make, **settings).length == 1
+    assert not [each for each in notices if "may take long" in each.message]
+
+
 def test_there_is_no_forecast_while_better_tables_may_come():
     """The clock counts nodes, so the search seems long before it has paid for any database."""
     tiles, notices = permsearch.load("sliding:5x5"), []

@@ -67,7 +67,7 @@ class LongSearchNotice:
         self._paces: dict[str, _Pace] = defaultdict(_Pace)
 
     def __call__(self, context: Context) -> None:
-        if self._told or context.strategy == "table":
+        if self._told or context.strategy == "table" or not context.lower_bound:
             return
         if not context.settled:
             self._paces.clear()
