@@ -4,7 +4,7 @@ from threading import Lock
 
 import pytest
 
-from permsearch import Context, LimitError, Limits
+from permsearch import Context, InputError, LimitError, Limits
 
 
 def work(context, nodes):
@@ -41,3 +41,8 @@ def test_a_stage_cannot_lift_the_time_limit():
 def test_the_wait_for_a_lock_ends_at_the_time_limit():
     with (lock := Lock()), pytest.raises(LimitError), Context(Limits(time=0.01)).holding(lock):
         pass
+
+
+def test_progress_that_cannot_be_called_is_refused():
+    with pytest.raises(InputError, match="progress must be a function"):
+        Context(progress=3)

@@ -69,6 +69,8 @@ class Context:
     ) -> None:
         if engine not in ENGINES:
             raise InputError(f"unknown engine {engine!r}: choose from {', '.join(ENGINES)}")
+        if progress is not None and not callable(progress):
+            raise InputError(f"progress must be a function that takes a Progress, not {progress!r}")
         self.limits = limits or Limits()
         self.engine = engine  # the one asked for
         self.engine_used = "python"
