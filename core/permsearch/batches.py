@@ -10,16 +10,18 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from permsearch import api
-from permsearch.formats.input import Source, source_name
+from permsearch.formats.input import Source, every_line, source_name
 from permsearch.formats.states import sheets
-from permsearch.formats.states.batch import read_batch
-from permsearch.formats.states.boards import Entry, Settings
+from permsearch.formats.states.batch import read_batch, records_with
+from permsearch.formats.states.questions import Questions, heading
+from permsearch.formats.states.records import Entry
 from permsearch.formats.states.syntax import Syntax
 from permsearch.formats.states.templates import PuzzleTemplate, is_template
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Interrupted, Query, Result, Status
 
+Settings = dict[str, Any]
 #: Given a puzzle, a scramble file's settings and some queries: the results of each query.
 SolveAll = Callable[[Puzzle[Any], Settings, Iterator[Any]], Iterator[Iterable[Result]]]
 Destination = str | os.PathLike[str] | None
@@ -70,15 +72,22 @@ def answers(
     settings: bool = False,
 ) -> Iterator[Answer]:
     """Each run of entries with one puzzle and the same settings is solved together."""
+    lines, name = every_line(file), source_name(file)
+    if isinstance(puzzle, PuzzleTemplate):
+        titles = puzzle.columns if column is None else [column, *puzzle.columns]
+        entries = puzzle.entries(records_with(titles, lines, name), column)
+    elif column is None:
+        entries = read_batch(lines, puzzle, name, settings)
+    else:
+        entries = Questions(Syntax(puzzle), column).entries(records_with([column], lines, name))
     fixed = puzzle if isinstance(puzzle, Puzzle) else None
-    entries = read_batch(file, puzzle, column, settings)
     for (chosen, current), run in groupby(entries, lambda e: (e.puzzle or fixed, e.settings)):
         asked, answered = tee(run)  # a cluster reads ahead of its answers
         queries = (entry.query for entry in asked)
         if chosen is None:
             found: Any = ([Result(status=Status.INVALID, reason=str(error))] for error in queries)
         else:
-            found = solve(chosen, current, queries)
+            found = solve(chosen, current or {}, queries)
         for entry in answered:
             try:
                 for result in next(found):
@@ -97,7 +106,9 @@ def _answer(result: Result, entry: Entry, puzzle: Puzzle[Any] | None, file: Sour
             reason += ". To solve scrambles, begin the file with the line `scramble`"
         result = evolve(result, reason=reason)
     goal = query.goal if isinstance(query, Query) else None
-    return Answer(result, entry.line, entry.cells, puzzle, goal, **entry.identity)
+    filled = {heading(t): it for t, it in reversed(entry.cells.items()) if it not in (None, "")}
+    known_as = next((filled[title] for title in ("id", "name", "case") if title in filled), None)
+    return Answer(result, entry.line, entry.cells, puzzle, goal, known_as, filled.get("name"))
 
 
 def saved(

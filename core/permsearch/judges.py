@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from permsearch import api
 from permsearch.formats.input import Source, line_blocks, source_name
 from permsearch.model.errors import InputError, LimitError
-from permsearch.model.text import PADDING, Line, clean, split_labels, uncommented
+from permsearch.model.text import PADDING, Line, clean, content, split_labels
 from permsearch.registry.loader import current
 
 if TYPE_CHECKING:
-    from permsearch.formats.states.boards import Entry
+    from permsearch.formats.states.records import Entry
     from permsearch.model.context import Progress
     from permsearch.model.limits import Limits
     from permsearch.model.puzzle import Puzzle
@@ -83,7 +83,7 @@ class JudgeInput:
 
     def __iter__(self) -> Iterator[str]:
         """Each remaining line."""
-        return filter(None, (_content(line) for _, line in self._raw()))
+        return filter(None, (content(line) for _, line in self._raw()))
 
     def read(self) -> str:
         """The next line, which must exist."""
@@ -202,7 +202,7 @@ class JudgeInput:
         while self._arrived():
             line = self._block[self._taken]
             self._advance(1)
-            if end and _content(line).strip(PADDING).casefold() == end.casefold():
+            if end and content(line).strip(PADDING).casefold() == end.casefold():
                 self._ended = True
                 return
             yield self._number, line
@@ -229,10 +229,10 @@ class JudgeInput:
         first = next(lines, None)
         if first is None:  # the usual END, for which the readers are not worth importing
             return
-        from permsearch.formats.states.batch import read_lines
+        from permsearch.formats.states.batch import read_batch
 
         entries, block = [], self._block
-        for number, entry in enumerate(read_lines(chain([first], lines), puzzle, self._name), 1):
+        for number, entry in enumerate(read_batch(chain([first], lines), puzzle, self._name), 1):
             entries.append(entry)
             if number == most:
                 break
@@ -287,8 +287,3 @@ class JudgeInput:
         if str(cause).startswith(named):  # a fault of the file itself
             return str(cause)
         return f"{self._name}, line {number}: {cause}" if number else f"{self._name}: {cause}"
-
-
-def _content(line: str) -> str:
-    text = uncommented(clean(line)).strip()
-    return text if text.strip(PADDING) else ""

@@ -60,3 +60,29 @@ def test_a_file_of_scrambles_is_told_what_it_lacks(cli):
     assert done.lines == ["U' R'", "U R U' R'"]
     done = cli("solve", "pancake:4", "--file", "-", stdin="3 2 2")
     assert done.status == 2 and "scramble" not in done.out + done.err
+
+
+def test_a_goal_named_like_a_state_means_the_same_everywhere(cli, tmp_path):
+    """The goal `cab` is "b a c": two moves from the state `cab`, which is "c a b"."""
+    solve = ("solve", "shadow.toml", "--print", "length")
+    assert cli(*solve, "cab", "--goal", "cab").lines == ["2"]
+    assert cli(*solve, "--file", "-", "--goal", "cab", stdin="cab").lines == ["2"]
+    for batch in ["cab -> cab", "start,goal\ncab,cab", '{"start": "cab", "goal": "cab"}']:
+        assert cli(*solve, "--file", "-", stdin=batch).lines == ["2"]
+        (tmp_path / "batch").write_text(batch)
+        (answer,) = permsearch.solve_file("shadow.toml", tmp_path / "batch")
+        assert answer.result.length == 2
+    assert permsearch.solve(permsearch.load("shadow.toml"), "cab", goal="cab").length == 2
+
+
+@pytest.mark.parametrize(
+    ("state", "cause"),
+    [
+        ("1 2 4 4", "label 4 is repeated (2 times, not 1); label 3 is missing"),
+        ("1 1 3 4", "label 1 is repeated (2 times, not 1); label 2 is missing"),
+        ("0 1 3 3", "label 3 is repeated (2 times, not 1); label 2 is missing"),
+        ("0 1 2 4", "unknown label '4'; label 3 is missing"),
+    ],
+)
+def test_a_slip_is_named_in_the_numbering_that_was_typed(cli, state, cause):
+    assert cli("solve", "pancake:4", state).err == f"error: {cause}\n"

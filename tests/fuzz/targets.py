@@ -68,7 +68,7 @@ def sequence(data):
 def batch(data):
     for puzzle in puzzles():
         with piped(data), suppress(InputError):
-            for line, query, *_ in read_batch("-", puzzle, settings=True):
+            for line, query, *_ in read_batch(every_line("-"), puzzle, "-", settings=True):
                 assert line >= 1
                 with suppress(InputError):
                     if not isinstance(query, InputError):

@@ -8,11 +8,11 @@ import click
 from attrs import evolve
 
 from permsearch import api, batches
+from permsearch.batches import Settings
 from permsearch.cli.answers import Printer
 from permsearch.cli.output import say
 from permsearch.cli.solutions import Listing, with_slack
 from permsearch.formats.input import source_name
-from permsearch.formats.states.boards import Settings
 from permsearch.formats.states.templates import PuzzleTemplate
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
@@ -43,12 +43,11 @@ def solve_batch(
         for name in sorted(unused - overruled):
             say(f"{source_name(file)}: the options take the place of its {name.replace('_', ' ')}")
         overruled.update(unused)
-        metric, slack, depth = settings._replace(**dict.fromkeys(unused))
-        asked = chosen.variant(metric=metric) if metric else chosen
-        own = (
-            search if depth is None else search | {"limits": evolve(search["limits"], depth=depth)}
-        )
-        if listed := with_slack(listing, slack):
+        kept = {name: value for name, value in settings.items() if name not in unused}
+        asked = chosen.variant(metric=kept["metric"]) if "metric" in kept else chosen
+        depth = kept.get("max_depth", search["limits"].depth)
+        own = search | {"limits": evolve(search["limits"], depth=depth)}
+        if listed := with_slack(listing, kept.get("slack")):
             return (listed.results(asked, query, own) for query in queries)
         return ([result] for result in api.solve_many(asked, queries, cluster=cluster, **own))
 
@@ -61,8 +60,8 @@ def solve_batch(
 
 def _overruled(settings: Settings, options: dict[str, Any]) -> set[str]:
     """The settings against which the command line says something else."""
-    given = {name: value for name, value in settings._asdict().items() if value is not None}
-    unused = {name for name, value in given.items() if options[name] not in (None, value)}
-    if "slack" in given and (options["strategy"] != "auto" or any(map(options.get, _ONE_SOLUTION))):
+    unused = {name for name, value in settings.items() if options[name] not in (None, value)}
+    one_solution = options["strategy"] != "auto" or any(map(options.get, _ONE_SOLUTION))
+    if "slack" in settings and one_solution:
         unused.add("slack")
     return unused

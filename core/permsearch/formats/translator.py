@@ -7,6 +7,7 @@ import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
+from typing import Any
 
 from permsearch.formats.blocks import Rows, WordReader, read_block
 from permsearch.formats.input import notice
@@ -15,7 +16,7 @@ from permsearch.model.bounds import MAX_SEQUENCE, at_most
 from permsearch.model.errors import InputError, excerpt, suggestion
 from permsearch.model.text import Line, require_unicode, text_lines, uncommented
 from permsearch.permutation.notation.definition import about
-from permsearch.permutation.pieces import Board, Orbit, Pieces
+from permsearch.permutation.pieces import Orbit, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.tokens import Token, write_tokens
 
@@ -90,9 +91,14 @@ class Translator:
         translator.puzzle = puzzle
         return translator
 
-    def native(self, puzzle: PermutationPuzzle, tokens: list[Token]) -> str | Board:
-        """`tokens` as text, which can be a goal too, or as a state if `puzzle` has a notation."""
-        return write_tokens(tokens) if puzzle.read in (None, self) else puzzle.encode(tokens)
+    def native(self, puzzle: PermutationPuzzle, given: str | WordReader | dict[str, Any]) -> str:
+        """A foreign text, a scramble file's entry or a parsed pattern, as `puzzle` reads it."""
+        if isinstance(given, WordReader):
+            tokens = self.entry(given)
+        else:
+            tokens = self.tokens(given) if isinstance(given, str) else self.pattern(given)
+        plain = puzzle.read in (None, self)  # then the labels stay unchecked, and can be a goal
+        return write_tokens(tokens) if plain else puzzle.format(puzzle.encode(tokens))
 
     def __call__(self, text: str) -> str:
         return write_tokens(self.tokens(text)) if is_foreign(text) else text

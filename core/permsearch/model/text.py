@@ -63,6 +63,12 @@ def uncommented(line: str) -> str:
     return re.sub(_COMMENT, "", line) if "#" in line or "//" in line else line
 
 
+def content(line: str, keep_comment: bool = False) -> str:
+    """`line` cleaned and without its comment, or "" for a spreadsheet's empty row or `sep=;`."""
+    text = (clean(line) if keep_comment else uncommented(clean(line))).strip()
+    return text if text.strip(PADDING) and not re.fullmatch("sep=.?", text) else ""
+
+
 def split_labels(text: str, expected: int | None = None) -> list[str]:
     """The labels in a typed state. Runs of characters are split if that gives `expected` labels."""
     if text.isascii() and text.isalnum():

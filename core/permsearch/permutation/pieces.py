@@ -8,14 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 from math import gcd
 from typing import Self
 
 from attrs import field, frozen
 
 from permsearch.model.bounds import MAX_MODULUS, MAX_SLOTS, at_most
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, excerpt
 from permsearch.permutation.tokens import Token, as_piece, read_piece, write_token
 
 Board = tuple[int, ...]
@@ -226,6 +226,13 @@ class Pieces:
             return self._pattern(tokens)
         return tuple(self._value(slot, token) for slot, token in enumerate(tokens))
 
+    def refuse_word(self, text: str) -> None:
+        """Quote a lone word such as `index`, whose letters are mostly no labels, as typed."""
+        names = (orbit.values or own for orbit, own in zip(self.orbits, self.labels, strict=True))
+        word, known = text.strip(), set(chain.from_iterable(names))
+        if word.isalpha() and 2 * sum(letter in known for letter in word) < len(word):
+            raise InputError(f"unknown label {excerpt(word)}: a state has {self.slots} labels")
+
     def _numbered(self, slot: int, token: Token, pattern: bool) -> Token:
         """`token`, with a variable's value as the twist of its one piece."""
         orbit = self.orbit_of[slot]
@@ -312,6 +319,10 @@ class Pieces:
             slot += self.spans[orbit].start
             where = f" in {self.slot_name(slot)}" if len(tokens) == len(self.spans[orbit]) else ""
             return f"unknown label '?'{where}: only a goal may leave a piece open"
+        size = len(self.spans[orbit])
+        repeats = len(found) + open_slots < len(tokens) == size == len(wanted)
+        if repeats and found.keys() - wanted.keys() == {str(size)} and "0" in wanted.keys() - found:
+            wanted[str(size)] = wanted.pop("0")  # it was typed counting from 1, so say it that way
         faults = [f"unknown label {label!r}" for label in found if label not in wanted]
         for label, count in wanted.items():
             if found[label] > count:

@@ -3,12 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
 
+from permsearch.formats.states.questions import flattened
+from permsearch.formats.states.records import Entry
 from permsearch.formats.states.syntax import Syntax
 from permsearch.model.errors import InputError
-from permsearch.model.puzzle import Puzzle
-from permsearch.model.result import Query
 from permsearch.model.text import Line
 
 _MOST_ROWS = 100  # of a board whose size is not known
@@ -16,45 +15,8 @@ _SIZE = re.compile(r"[0-9]{1,4}(?:\s*[x ,]\s*[0-9]{1,2})?[,;]*")  # or a count: 
 _NUMBERED = re.compile(r"([0-9]+)([.:)]?[\s,;]+)(.+)")
 
 
-class Settings(NamedTuple):
-    """What a scramble file has set so far, under the names of the command line's options."""
-
-    metric: str | None = None
-    slack: int | None = None
-    max_depth: int | None = None
-
-
-class Entry(NamedTuple):
-    """One question of a batch. `query` is text, a state, a `Query`, or why it cannot be read."""
-
-    line: int
-    query: Any
-    cells: dict[str, Any]  # as they were written, by title
-    identity: dict[str, Any]  # its `id` and `name`, if it has them
-    settings: Settings = Settings()
-    puzzle: Puzzle[Any] | None = None  # if the row chose one
-
-
-def pair(text: str) -> tuple[str, str]:
-    """The two sides of `START -> GOAL`."""
-    parts = [part.strip() for part in text.split("->")]
-    if len(parts) != 2 or not all(parts):
-        raise InputError("write START -> GOAL on one line, with one arrow")
-    return parts[0], parts[1]
-
-
-def flattened(value: object, separator: str = " ") -> str:
-    """A state that was written as a list, or a list of rows, as text."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return separator.join(map(flattened, value)) if isinstance(value, list | tuple) else str(value)
-
-
 def _entry(number: int, text: str) -> Entry:
-    try:
-        return Entry(number, Query(*pair(text)) if "->" in text else text, {"state": text}, {})
-    except InputError as error:
-        return Entry(number, error, {"state": text}, {})
+    return Entry(number, None if "->" in text else text, {"state": text})
 
 
 def _board(rows: list[Line]) -> str:
@@ -123,7 +85,7 @@ class Boards:
         yield from self.flush()
         if self._count and int(count := self._count[1].strip(",;")) != self.given:
             cause = f"{count} is neither the boards' size nor their number, which is {self.given}"
-            yield Entry(self._count[0], InputError(cause), {}, {})
+            yield Entry(self._count[0], InputError(cause), {})
 
     def _drop_size(self, below: list[Line]) -> bool:
         """Drop the first row if it is the size or the count of the whole board `below` it."""
@@ -153,7 +115,7 @@ class Boards:
                 # With the same gap as between labels, this could be a larger puzzle's state.
                 advice = f"{fault}. If {row} numbers the row, put a tab or a colon after it"
                 query = rest if quoted or gap not in rest else InputError(advice)
-                return [Entry(number, query, {"id": row, "state": rest}, {"id": row})]
+                return [Entry(number, query, {"id": row, "state": rest})]
         if fault and text[0] == "[" and (states := self._list(text)):
             return [_entry(number, state) for state in states]
         foreign = syntax.labels.isdisjoint(words) and not _SIZE.fullmatch(text)

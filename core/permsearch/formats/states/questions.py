@@ -1,15 +1,14 @@
-"""From a record to what it asks: which of its cells hold the start, the goal and the id."""
+"""From a record to what it asks: which of its cells hold the start and the goal."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from permsearch.formats.input import notice
-from permsearch.formats.states.boards import Entry, flattened, pair
-from permsearch.formats.states.records import Record
+from permsearch.formats.states.records import Entry
 from permsearch.formats.states.syntax import Syntax
 from permsearch.formats.translator import Translator
 from permsearch.model.errors import InputError, excerpt
@@ -29,19 +28,19 @@ _OPTION = re.compile(  # whoever wrote such a heading would expect it to change 
 )
 _MOST_NOTICES = 10
 _ADVICE = "a start is read from 'start', a goal from 'goal', and the rest from the options"
+#: The titles of the start, of the goal, of the number of wildcards, and of the other cells.
+_Roles = tuple[list[str], list[str], list[str], list[str]]
 
 
 class AmbiguousColumn(InputError):
     """Several columns could be the start, so no row of the batch can be answered."""
 
 
-class Roles(NamedTuple):
-    """The titles of the cells that make up each part of a question, and of the other cells."""
-
-    start: list[str]
-    goal: list[str]
-    wrong: list[str]
-    others: list[str]
+def flattened(value: object, separator: str = " ") -> str:
+    """A state that was written as a list, or a list of rows, as text."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return separator.join(map(flattened, value)) if isinstance(value, list | tuple) else str(value)
 
 
 @lru_cache(maxsize=4096)
@@ -63,13 +62,6 @@ def titled(titles: Iterable[str], *names: str) -> list[str]:
     return []
 
 
-def identity(cells: dict[str, Any]) -> dict[str, Any]:
-    """A record's `id` and `name`. A name stands in for a missing id."""
-    filled = {heading(title): it for title, it in reversed(cells.items()) if it not in (None, "")}
-    ids = [filled[name] for name in ("id", "name", "case") if name in filled]
-    return {"id": ids[0], "name": filled.get("name")} if ids else {}
-
-
 def _numbered(titles: list[str], slots: int, stems: Sequence[str] | None) -> list[str]:
     """The one set of titles such as `cell1`, `cell2`, ... that fills the slots, in that order."""
     by_stem = defaultdict(list)
@@ -82,164 +74,134 @@ def _numbered(titles: list[str], slots: int, stems: Sequence[str] | None) -> lis
 
 
 class Questions:
-    """Reads the records of one puzzle. Messages call a title a `kind`: "column" or "key".
+    """Reads one puzzle's records. `column` holds the start, and the `taken` ones are not read."""
 
-    `column` is the start's title, if the user gave it. The `reserved` ones chose the puzzle.
-    """
-
-    def __init__(
-        self, syntax: Syntax, kind: str, column: str | None = None, reserved: Sequence[str] = ()
-    ) -> None:
-        self._syntax, self._kind, self._column, self._reserved = syntax, kind, column, reserved
-        self._roles: dict[tuple[str, ...], Roles] = {}  # for the titles that were seen last
+    def __init__(self, syntax: Syntax, column: str | None = None, taken: Sequence[str] = ()):
+        self.syntax, self._column, self._taken = syntax, column, taken
+        self._roles: dict[tuple[str, ...], _Roles] = {}  # for the titles that were seen last
         self._reported: set[str] = set()
 
-    def entry(self, record: Record) -> Entry | None:
-        """What `record` asks, or None if it proves to be a comment."""
-        try:
-            query = record.fault or self._query(record)
-        except AmbiguousColumn:
-            raise
-        except InputError as error:
-            query = error
-        except RecursionError:
-            query = InputError("brackets are nested too deeply")
-        start = query.start if isinstance(query, Query) else query
-        if record.maybe_comment and not self._syntax.uses_hash:
-            read = not isinstance(start, str) or self._holds_state(start, start)
-            if len(record.cells) < 2 or isinstance(start, InputError) or not read:
-                return None
-        return Entry(record.line, query, record.cells, identity(record.cells))
+    def entries(self, records: Iterable[Entry]) -> Iterator[Entry]:
+        """Each record with what it asks, unless it proves to be a comment."""
+        for record in records:
+            try:
+                query = self._query(record) if record.query is None else record.query
+            except AmbiguousColumn:
+                raise
+            except InputError as error:
+                query = error
+            except RecursionError:
+                query = InputError("brackets are nested too deeply")
+            if record.maybe_comment and not self.syntax.uses_hash:
+                start = query.start if isinstance(query, Query) else query
+                read = not isinstance(start, str) or self.syntax.holds_state(start, start)
+                if len(record.cells) < 2 or isinstance(start, InputError) or not read:
+                    continue
+            yield record if query is record.query else record._replace(query=query)
 
-    def _query(self, record: Record) -> Any:
-        syntax, puzzle = self._syntax, self._syntax.puzzle
+    def _query(self, record: Entry) -> Any:
+        syntax, kind = self.syntax, record.kind
         cells = {title: value for title, value in record.cells.items() if value is not None}
-        if self._is_pattern(cells):
+        if kind == "key" and not self._column and self._is_pattern(cells):
             return self._read(cells)
-        roles = self._roles.get(tuple(cells)) or self._find_roles(cells)
-        start, goal, wrong = (self._joined(cells, each) if each else "" for each in roles[:3])
-        played = heading(roles.start[0]) == "scramble"
-        if start == "" and not (played and self._kind == "key"):
-            raise InputError(f"the {self._kind} {excerpt(roles.start[0])} is empty")
-        if not re.fullmatch(r"[0-9]{0,9}", wrong := str(wrong)):
-            raise InputError(
-                f"the number of wildcards must be a whole number, not {excerpt(wrong)}"
-            )
+        *roles, others = self._roles.get(tuple(cells)) or self._find_roles(cells, kind)
+        start, goal, wrong = (self._joined(cells, titles) if titles else "" for titles in roles)
+        scramble = heading(title := roles[0][0]) == "scramble"
+        if not start and not (scramble and kind == "key"):
+            raise InputError(f"the {kind} {excerpt(title)} is empty")
+        if not re.fullmatch(r"[0-9]{0,9}", wrong):
+            raise InputError(f"the wildcards must be a whole number, not {excerpt(wrong)}")
         if not record.maybe_comment:
-            self._report_unused(record.line, {title: cells[title] for title in roles.others}, start)
-        if isinstance(start, str):
-            require_unicode(start)
-            if played:  # some people call the scrambled state a scramble
-                played = bool(syntax.fault(start)) or syntax.is_spaced_moves(start)
-            elif self._column:
-                played = bool(syntax.fault(start)) and syntax.is_scramble(start)
-            start = puzzle.play(start) if played else start
-        if goal == "" and isinstance(start, str) and "->" in start and syntax.fault(start):
-            start, goal = pair(start)
-        if goal == wrong == "":
-            return start
-        return Query(start, None if goal == "" else goal, int(wrong) if wrong else None)
+            self._report_unused(record, others, start)
+        require_unicode(start)
+        if scramble:  # some people call the scrambled state a scramble
+            moves = syntax.fault(start) or syntax.is_spaced_moves(start)
+        else:
+            moves = bool(self._column and syntax.fault(start) and syntax.is_scramble(start))
+        if not moves and not goal and "->" in start and (syntax.countable or syntax.fault(start)):
+            start, _, goal = map(str.strip, start.partition("->"))
+            if not start or not goal or "->" in goal:
+                raise InputError("write START -> GOAL on one line, with one arrow")
+        state = syntax.puzzle.play(start) if moves else start
+        return Query(state, goal or None, int(wrong) if wrong else None) if goal or wrong else state
 
     def _is_pattern(self, cells: dict[str, Any]) -> bool:
         """Whether a JSON object is a KPuzzle pattern, perhaps with its orbits misspelt."""
-        puzzle = self._syntax.puzzle
-        if self._kind != "key" or self._column or not isinstance(puzzle, PermutationPuzzle):
+        if not isinstance(puzzle := self.syntax.puzzle, PermutationPuzzle):
             return False
         nested = {type(value) for value in cells.values()} == {dict}
         named = "patternData" in cells or puzzle.pieces.orbits[0].name in cells
         return named or (nested and not titled(cells, *START_NAMES))
 
-    def _find_roles(self, cells: dict[str, Any]) -> Roles:
+    def _find_roles(self, cells: dict[str, Any], kind: str) -> _Roles:
         """Titles decide, and failing them the first record in which some cell is a state."""
-        slots = self._syntax.slots
-        left = [title for title in cells if title not in self._reserved]
-
-        def take(titles: list[str]) -> list[str]:
-            left[:] = [title for title in left if title not in titles]
-            return titles
-
-        start = take(titled(left, self._column)) if self._column else []
-        goal = take(titled(left, *_GOAL_NAMES) or _numbered(left, slots, _GOAL_NAMES))
-        wrong = take(titled(left, *_WRONG_NAMES))
+        syntax, slots = self.syntax, self.syntax.slots
+        start = titled(cells, self._column) if self._column else []
+        left = [title for title in cells if title not in (*self._taken, *start)]
+        goal = titled(left, *_GOAL_NAMES) or _numbered(left, slots, _GOAL_NAMES)
+        wrong = titled(left, *_WRONG_NAMES)
+        left = [title for title in left if title not in goal + wrong]
         if not self._column:
             start = titled(left, *_STATE_NAMES) or _numbered(left, slots, START_NAMES)
             start = start or titled(left, *START_NAMES) or _numbered(left, slots, None)
         texts = {t: self._text(cells[t]) for t in left if heading(t) not in _COUNTERS}
         if not start and not self._column and texts:
-            start = self._find_start(texts, str(self._joined(cells, goal)))
-            likest = max(texts, key=lambda title: len(self._syntax.words(texts[title])))
-            if not start and not self._syntax.labels.isdisjoint(self._syntax.words(texts[likest])):
-                return Roles([likest], goal, wrong, [])  # for this row's error; the next may tell
+            start = self._find_start(texts, self._joined(cells, goal))
+            likest = max(texts, key=lambda title: len(syntax.words(texts[title])))
+            if not start and not syntax.labels.isdisjoint(syntax.words(texts[likest])):
+                return [likest], goal, wrong, []  # for this row's error; the next may tell
         if not start:
             wanted = excerpt(self._column) if self._column else "'state' or 'scramble'"
-            raise InputError(f"this entry has no {wanted}, and no other {self._kind} with a state")
-        self._roles = {tuple(cells): Roles(take(start), goal, wrong, left)}
+            raise InputError(f"this entry has no {wanted}, and no other {kind} with a state")
+        self._roles = {tuple(cells): (start, goal, wrong, [t for t in left if t not in start])}
         return self._roles[tuple(cells)]
 
     def _find_start(self, texts: dict[str, str], goal: str) -> list[str]:
         """The one title over a state, or else a title for each slot, as in `a,b,c,d`."""
-        found = [title for title, text in texts.items() if self._holds_state(text, goal)]
+        found = [title for title, text in texts.items() if self.syntax.holds_state(text, goal)]
         if len(found) > 1:
             titles = " and ".join(map(excerpt, found))
             raise AmbiguousColumn(f"{titles} each hold a state: choose the start with --column")
         sized = heading(next(iter(texts))) in ("n", "size")
         each_slot = list(texts)[sized:]
         one_word = all(len(text.split()) == 1 and "," not in text for text in texts.values())
-        return found or (each_slot if one_word and len(each_slot) == self._syntax.slots else [])
+        return found or (each_slot if one_word and len(each_slot) == self.syntax.slots else [])
 
-    def _holds_state(self, text: str, like: str) -> bool:
-        """Whether `text` is a state, or a full set of the labels, or of those merged in `like`."""
-        syntax, words = self._syntax, self._syntax.words(text)
-        if not syntax.countable:
-            return bool(text) and not syntax.fault(text)
-        return len(words) == syntax.slots and set(words) <= {
-            "?",
-            *syntax.labels,
-            *syntax.words(like),
-        }
+    def _joined(self, cells: dict[str, Any], titles: list[str]) -> str:
+        """The text under one title, or the labels under a title for each slot."""
+        return " ".join(self._read(cells[t], heading(t) == "scramble") for t in titles).strip()
 
-    def _joined(self, cells: dict[str, Any], titles: list[str]) -> Any:
-        """The value under one title, or the labels under a title for each slot."""
-        values = [self._read(cells[title], heading(title) == "scramble") for title in titles]
-        return values[0] if len(values) == 1 else " ".join(map(str, values)).strip()
-
-    def _read(self, value: Any, moves: bool = False) -> Any:
+    def _read(self, value: Any, moves: bool = False) -> str:
         """A cell as clean text, without a spreadsheet's `.0`, `E+00` or apostrophe in `'-2 1`."""
-        syntax, puzzle = self._syntax, self._syntax.puzzle
+        syntax, puzzle = self.syntax, self.syntax.puzzle
         if isinstance(value, dict) and isinstance(puzzle, PermutationPuzzle):
-            translator = Translator.of(puzzle)
-            return translator.native(puzzle, translator.pattern(value))
+            return Translator.of(puzzle).native(puzzle, value)
         text = clean(flattened(value, "\n" if moves else " ")).strip()  # a comment ends at "\n"
-        if text in syntax.labels:
-            return text
         if re.match(r"'\s*[-+=@]", text) and syntax.fault(text):
             return text[1:]
-        return as_digits(text) if syntax.labels else text
+        return as_digits(text) if syntax.labels and text not in syntax.labels else text
 
     def _text(self, value: Any) -> str:
-        """A cell that may hold anything, as a state's text if it is a pattern."""
+        """The text of a cell that may hold anything."""
         with suppress(InputError):
-            state = self._read(value)
-            return state if isinstance(state, str) else self._syntax.puzzle.format(state)
+            return self._read(value)
         return ""
 
-    def _report_unused(self, line: int, cells: dict[str, Any], start: Any) -> None:
+    def _report_unused(self, record: Entry, titles: list[str], start: str) -> None:
         """Warn, once for each title, of cells that hold a state or are headed like an option."""
-        syntax, one_label = self._syntax, []
-        for title in [title for title in cells if title not in self._reported]:
-            text, name = self._text(cells[title]), heading(title)
-            if text in ("", start) or (name in _COUNTERS and text.isdigit()):
+        syntax, one_label, faults = self.syntax, [], []
+        for title in titles:
+            text = "" if title in self._reported else self._text(record.cells[title])
+            if text in ("", start) or (heading(title) in _COUNTERS and text.isdigit()):
                 continue
             if text in syntax.labels or text == "?":
                 one_label.append(title)
-            if self._holds_state(text, str(start)):
-                self._report(line, [title], "holds a state, but is not used")
-            elif _OPTION.search(name) or text in syntax.puzzle.named_goals:
-                self._report(line, [title], "is not used")
+            if syntax.holds_state(text, start):
+                faults.append(([title], "holds a state, but is not used"))
+            elif _OPTION.search(heading(title)) or text in syntax.puzzle.named_goals:
+                faults.append(([title], "is not used"))
         if syntax.countable and 1 < syntax.slots <= len(one_label):
-            self._report(line, one_label, "and others hold a state, but are not used")
-
-    def _report(self, line: int, titles: list[str], what: str) -> None:
-        if len(self._reported) < _MOST_NOTICES:
-            notice(f"line {line}: the {self._kind} {excerpt(titles[0])} {what}: {_ADVICE}")
-            self._reported.update(titles)
+            faults.append((one_label, "and others hold a state, but are not used"))
+        for unused, what in faults[: max(0, _MOST_NOTICES - len(self._reported))]:
+            notice(f"line {record.line}: the {record.kind} {excerpt(unused[0])} {what}: {_ADVICE}")
+            self._reported.update(unused)

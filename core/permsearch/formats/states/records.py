@@ -8,47 +8,52 @@ from typing import Any, NamedTuple
 from permsearch.formats.values import load_json
 from permsearch.model.bounds import MAX_FILE_BYTES, MAX_LINE, at_most
 from permsearch.model.errors import InputError, excerpt
+from permsearch.model.puzzle import Puzzle
 from permsearch.model.text import PADDING, Line, clean, uncommented
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))  # the module has no limit per reader
 
-#: Under a header of one cell, commas and semicolons belong to the state.
-NO_DELIMITER = "\x1f"
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-_JSON_TOKEN = re.compile(_STRING + r'|(?://|#).*|[{}]|[^\s\[\],{}"]+')
+_JSON_TOKEN = re.compile(_STRING + r'|(?://|#).*|[^{}"#/]+|.')
 
 
-class Record(NamedTuple):
-    """A row's cells or an object's values, by title, and what is wrong with its structure."""
+class Entry(NamedTuple):
+    """One question of a batch. `query` is text, a state, a `Query`, or why it cannot be read."""
 
     line: int
-    cells: dict[str, Any]
-    fault: InputError | None = None
+    query: Any  # None until `Questions` has found it in the cells
+    cells: dict[str, Any]  # as they were written, by title
+    kind: str = "column"  # what messages call a title: in JSON, a "key"
     maybe_comment: bool = False  # it begins as one, but so may a cell of notes
+    settings: dict[str, Any] | None = None  # a scramble file's, named as the options are
+    puzzle: Puzzle[Any] | None = None  # if the row chose one
 
 
-def split_row(text: str, delimiter: str) -> list[str]:
-    """The cells of one line, without the empty ones at its end."""
-    return _trimmed(next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), []))
+def cells_of(line: str, delimiter: str = "") -> list[str]:
+    """The cleaned cells of one line. Without a `delimiter`, it is taken for a header."""
+    rows = csv.reader([line], delimiter=delimiter or delimiter_of(line), skipinitialspace=True)
+    return _plain(next(rows, []))
 
 
 def delimiter_of(header: str) -> str:
     """The sign that gives the most cells. csv.Sniffer would split `id;start;a, b` at the comma."""
     present = [sign for sign in ",;\t\uff0c\uff1b" if sign in header]
-    return max(present, key=lambda sign: len(split_row(header, sign)), default=NO_DELIMITER)
+    # Under a header of one cell, commas and semicolons belong to the state.
+    return max(present, key=lambda sign: len(cells_of(header, sign)), default="\x1f")
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    while cells and not clean(cells[-1]).strip():
-        cells.pop()
-    return cells
+def _plain(cells: list[str]) -> list[str]:
+    """`cells` cleaned, without the empty ones at the end."""
+    plain = [clean(cell).strip() for cell in cells]
+    while plain and not plain[-1]:
+        plain.pop()
+    return plain
 
 
-def csv_records(lines: Iterator[Line], header: list[str], delimiter: str) -> Iterator[Record]:
+def csv_records(header: str, lines: Iterator[Line]) -> Iterator[Entry]:
     """The rows under `header`, but for empty ones and the header repeated."""
-    titles: list[str] = []
-    for title in header:
-        titles.append(f"{title} ({len(titles) + 1})" if title in titles else title)
+    written, delimiter = cells_of(header), delimiter_of(header)
+    titles = [f"{t} ({n + 1})" if t in written[:n] else t for n, t in enumerate(written)]
     taken: list[Line] = []  # the lines of the current row, since a quoted cell may hold several
 
     def texts() -> Iterator[str]:
@@ -60,53 +65,47 @@ def csv_records(lines: Iterator[Line], header: list[str], delimiter: str) -> Ite
     while True:
         taken.clear()
         try:
-            cells, fault = _trimmed(next(rows)), None
+            cells, fault = next(rows), None
         except StopIteration:
             return
         except csv.Error as error:
             cause = "a cell is too long" if "limit" in str(error) else "the quotes are wrong"
             extent = f", which runs to line {taken[-1][0]}" * (len(taken) > 1)
             cells, fault = [], InputError(f"{cause} in this row{extent} ({error})")
-        number, text = taken[0][0], clean(taken[0][1]).strip()
-        if len(cells) > len(titles):
+        number, text, plain = taken[0][0], clean(taken[0][1]).strip(), _plain(cells)
+        if len(plain) > len(titles):
             fault = InputError(
-                f"the row has {len(cells)} cells but the header has {len(titles)}: "
+                f"the row has {len(plain)} cells but the header has {len(titles)}: "
                 f'put straight quotes (") round a cell that holds {delimiter!r}'
             )
-        plain = [clean(cell).strip() for cell in cells]
-        if fault or ("".join(plain).strip(PADDING) and plain != header):
+        if fault or ("".join(plain).strip(PADDING) and plain != written):
             numbered = delimiter in text and not text.startswith(("# ", "//"))  # as in `#7,...`
             comment = bool(text) and len(taken) == 1 and not numbered and not uncommented(text)
-            cells += [""] * (len(titles) - len(cells))
-            yield Record(number, dict(zip(titles, cells, strict=False)), fault, comment)
+            padded = cells + [""] * len(titles)
+            yield Entry(number, fault, dict(zip(titles, padded, strict=False)), "column", comment)
 
 
-def json_records(lines: Iterator[Line], file: str) -> Iterator[Record]:
+def json_records(lines: Iterator[Line], file: str) -> Iterator[Entry]:
     """Objects: alone, one after another, or in a list. A bad one spoils no other."""
     parts: list[str] = []
     depth = start = size = 0
     for number, saved in lines:
         text = re.sub(f'({_STRING})|[^"]+', lambda found: found[1] or clean(found[0]), saved)
-        begin = 0
-        for found in _JSON_TOKEN.finditer(text):
-            if found[0] == "{":
+        for token in _JSON_TOKEN.findall(text + "\n"):
+            if depth or token == "{":
                 if not depth:
-                    start, begin, size = number, found.start(), 0
-                depth += 1
-            elif found[0] == "}" and depth:
-                depth -= 1
+                    start, parts, size = number, [], 0
+                parts.append(token)
+                depth, size = depth + (token == "{") - (token == "}"), size + len(token)
                 if not depth:
-                    whole, parts = "\n".join([*parts, text[begin : found.end()]]), []
                     try:
-                        yield Record(start, load_json(whole))
+                        yield Entry(start, None, load_json("".join(parts)), "key")
                     except InputError as error:
-                        yield Record(start, {}, error)
-            elif not depth and not found[0].startswith(("#", "//")):
-                yield Record(number, {}, InputError(f"{excerpt(text)} is outside any JSON object"))
+                        yield Entry(start, error, {})
+            elif token.strip("[], \t\n") and not token.startswith(("#", "//")):
+                yield Entry(number, InputError(f"{excerpt(text)} is outside any JSON object"), {})
                 break
         if depth:
-            parts.append(text[begin:])
-            size += len(parts[-1]) + 1
             at_most(size, MAX_FILE_BYTES // 16, f"characters in the entry at {file}, line {start}")
     if depth:
-        yield Record(start, {}, InputError("this JSON object is not closed before the file ends"))
+        yield Entry(start, InputError("this JSON object is not closed before the file ends"), {})

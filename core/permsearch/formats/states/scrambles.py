@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from permsearch.formats.blocks import WordReader, integer
-from permsearch.formats.states.boards import Entry, Settings
+from permsearch.formats.states.records import Entry
 from permsearch.formats.states.syntax import Syntax
 from permsearch.formats.translator import KEYWORDS, SETTINGS, Translator
 from permsearch.model.bounds import MAX_FILE_BYTES, at_most
@@ -15,6 +15,7 @@ from permsearch.permutation.notation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
 
 _METRICS = {"QTM": "quarter", "HTM": "powers"}
+_NUMBERS = {"Slack": "slack", "MaxDepth": "max_depth"}
 
 
 def starts_scrambles(text: str, syntax: Syntax) -> bool:
@@ -32,45 +33,39 @@ def read_scrambles(
     A setting that cannot be met stops the file, since it governs the rest.
     """
     if not isinstance(puzzle, PermutationPuzzle):
-        raise InputError(
-            f"{file} is a scramble file, but {puzzle.name} is written by hand and has no sets"
-        )
-    translator, current = Translator.of(puzzle), Settings()
+        raise InputError(f"{file} is a scramble file, but {puzzle.name} is written by hand")
+    translator, current = Translator.of(puzzle), dict[str, Any]()
     lines = translator.without_comments((number, clean(text)) for number, text in lines)
     for entry in _entries(lines, translator.names, file):
         (start, text), words = entry[0], WordReader(entry, translator.names)
         keyword = KEYWORDS.get(words.skip_commas().lower())
         if keyword in SETTINGS:
             with about(f"{file}, line {start}"):
-                current = _changed(current, words)
-                if not settings and current not in (Settings(), Settings(puzzle.metric)):
+                current = current | dict(_settings(words))
+                if not settings and current not in ({}, {"metric": puzzle.metric}):
                     raise InputError(f"only `solve --file` can honour {excerpt(text)}")
             continue
         rest = text.split()[1:] if keyword and keyword != "CPOS" else []
         name = " ".join(rest if len(entry) > 1 else rest[:1]).strip(",;")
-        identity = {"id": name} if name else {}
+        cells = {"id": name} if name else {}
         try:
-            state = translator.native(puzzle, translator.entry(words))
-            yield Entry(start, state, identity, identity, current)
+            yield Entry(start, translator.native(puzzle, words), cells, settings=current)
         except InputError as error:
-            yield Entry(words.line, error, identity, identity, current)
+            yield Entry(words.line, error, cells, settings=current)
 
 
-def _changed(settings: Settings, words: WordReader) -> Settings:
-    """`settings` after a line of ksolve+'s commands."""
+def _settings(words: WordReader) -> Iterator[tuple[str, str | int]]:
+    """What a line of ksolve+'s commands sets."""
     while word := words.take():
         keyword = KEYWORDS.get(word.lower())
         if keyword in _METRICS:
-            settings = settings._replace(metric=_METRICS[keyword])
-        elif keyword == "Slack":
-            settings = settings._replace(slack=integer(words.argument("Slack NUMBER")))
-        elif keyword == "MaxDepth":
-            settings = settings._replace(max_depth=integer(words.argument("MaxDepth NUMBER")))
+            yield "metric", _METRICS[keyword]
+        elif keyword in _NUMBERS:
+            yield _NUMBERS[keyword], integer(words.argument(f"{keyword} NUMBER"))
         elif keyword == "MoveLimits":
             raise InputError("the ksolve+ command MoveLimits is not supported: remove it")
         else:
             raise InputError(f"{excerpt(word)} follows a setting: start a new line")
-    return settings
 
 
 def _entries(lines: Iterator[Line], names: set[str], file: str) -> Iterator[list[Line]]:

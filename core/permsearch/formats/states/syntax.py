@@ -53,6 +53,20 @@ class Syntax:
             return error
         return None
 
+    def holds_state(self, text: str, like: str) -> bool:
+        """Whether `text` is a state, or a full set of the labels, or of those merged in `like`."""
+        if not self.countable:
+            return bool(text) and not self.fault(text)
+        words = self.words(text)
+        return len(words) == self.slots and set(words) - self.labels <= {"?", *self.words(like)}
+
+    def is_title(self, cell: str) -> bool:
+        """Whether `cell` has a letter or a `#`, and is no attempt at a state."""
+        words = self.words(cell)
+        mostly_a_state = len(words) > self.slots / 2 and self.labels.issuperset(words)
+        worded = re.search(r"[^\W\d]|#", cell) and cell not in self.labels
+        return bool(worded and not mostly_a_state and self.fault(cell))
+
     def is_spaced_moves(self, text: str) -> bool:
         """Whether `text` is moves, none of which run together as a state's labels might."""
         with suppress(InputError):
