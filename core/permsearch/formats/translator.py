@@ -39,6 +39,15 @@ def is_foreign(text: str) -> bool:
     return bool(_FOREIGN.match(text))
 
 
+def is_pattern(data: dict[str, Any], puzzle: object) -> bool:
+    """Whether a JSON object is a KPuzzle pattern of `puzzle`, perhaps with its orbits misspelt."""
+    if not isinstance(puzzle, PermutationPuzzle):
+        return False
+    orbits = [rows for rows in data.values() if type(rows) is dict and rows.keys() & _PATTERN_KEYS]
+    named = "patternData" in data or puzzle.pieces.orbits[0].name in data
+    return named or 0 < len(orbits) == len(data)
+
+
 def pattern_tokens(
     data: object, orbits: Sequence[Orbit], label: Callable[[int, int], str]
 ) -> list[Token]:

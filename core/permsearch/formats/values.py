@@ -62,6 +62,13 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return items
 
 
+def flattened(value: object, separator: str = " ") -> str:
+    """A state that was written as a list, or a list of rows, as text."""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return separator.join(map(flattened, value)) if isinstance(value, list | tuple) else str(value)
+
+
 def expect(value: object, kind: type[T], what: str) -> T:
     """`value`, which must be of exactly this kind: true is no number."""
     if type(value) is not kind:

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from permsearch.formats.states.questions import flattened
 from permsearch.formats.states.records import Entry
 from permsearch.formats.states.syntax import Syntax
+from permsearch.formats.values import flattened
 from permsearch.model.errors import InputError
 from permsearch.model.text import Line
 

@@ -10,7 +10,8 @@ from typing import Any
 from permsearch.formats.input import notice
 from permsearch.formats.states.records import Entry
 from permsearch.formats.states.syntax import Syntax
-from permsearch.formats.translator import Translator
+from permsearch.formats.translator import Translator, is_pattern
+from permsearch.formats.values import flattened
 from permsearch.model.errors import InputError, excerpt
 from permsearch.model.result import Query
 from permsearch.model.text import as_digits, clean, require_unicode
@@ -34,13 +35,6 @@ _Roles = tuple[list[str], list[str], list[str], list[str]]
 
 class AmbiguousColumn(InputError):
     """Several columns could be the start, so no row of the batch can be answered."""
-
-
-def flattened(value: object, separator: str = " ") -> str:
-    """A state that was written as a list, or a list of rows, as text."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return separator.join(map(flattened, value)) if isinstance(value, list | tuple) else str(value)
 
 
 @lru_cache(maxsize=4096)
@@ -102,7 +96,7 @@ class Questions:
     def _query(self, record: Entry) -> Any:
         syntax, kind = self.syntax, record.kind
         cells = {title: value for title, value in record.cells.items() if value is not None}
-        if kind == "key" and not self._column and self._is_pattern(cells):
+        if kind == "key" and not self._column and is_pattern(cells, syntax.puzzle):
             return self._read(cells)
         *roles, others = self._roles.get(tuple(cells)) or self._find_roles(cells, kind)
         start, goal, wrong = (self._joined(cells, titles) if titles else "" for titles in roles)
@@ -124,14 +118,6 @@ class Questions:
                 raise InputError("write START -> GOAL on one line, with one arrow")
         state = syntax.puzzle.play(start) if moves else start
         return Query(state, goal or None, int(wrong) if wrong else None) if goal or wrong else state
-
-    def _is_pattern(self, cells: dict[str, Any]) -> bool:
-        """Whether a JSON object is a KPuzzle pattern, perhaps with its orbits misspelt."""
-        if not isinstance(puzzle := self.syntax.puzzle, PermutationPuzzle):
-            return False
-        nested = {type(value) for value in cells.values()} == {dict}
-        named = "patternData" in cells or puzzle.pieces.orbits[0].name in cells
-        return named or (nested and not titled(cells, *START_NAMES))
 
     def _find_roles(self, cells: dict[str, Any], kind: str) -> _Roles:
         """Titles decide, and failing them the first record in which some cell is a state."""
