@@ -144,12 +144,21 @@ def test_limits(monkeypatch):
 
 
 def test_the_time_limit_stops_the_proof_of_the_group_s_order(monkeypatch):
-    stack, slices = load("pancake:6"), []
-    monkeypatch.setattr("permsearch.groups.action.Action.chain", lambda *_: slices.append(1))
-    monkeypatch.setattr(Context, "seconds", property(lambda _: len(slices)))
+    """The time is up as soon as the proof reports."""
+    tasks = []
+    monkeypatch.setattr("permsearch.model.context._REPORT_EVERY", 0)
+    monkeypatch.setattr("permsearch.groups.budgets.MOMENT", 1)
+    monkeypatch.setattr(
+        Context, "seconds", property(lambda _: 3 * ("finding the group's order" in tasks))
+    )
+
+    def note(progress):
+        assert progress.message != "looking for algorithms"
+        tasks.append(progress.message)
+
     with pytest.raises(LimitError, match="time limit"):
-        permsearch.algorithms(stack, limits=Limits(time=2))
-    assert len(slices) == 3
+        permsearch.algorithms(load("cube2"), limits=Limits(time=2), progress=note)
+    assert tasks[-1] == "finding the group's order"
 
 
 def test_what_has_no_pieces_is_refused():

@@ -19,18 +19,16 @@ from permsearch.permutation.cases import Case, then
 from permsearch.permutation.conditions import twist_tested
 from permsearch.permutation.notation.cycles import write_case
 from permsearch.permutation.pieces import ANY
+from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.solvability.shapes import carried
 from permsearch.solving.algorithms.brackets import Brackets
 
 if TYPE_CHECKING:
     from permsearch.jit.arrays import Array
-    from permsearch.permutation.puzzle import PermutationPuzzle
     from permsearch.solving.algorithms.search import AlgorithmSearch, Cycle
 
 _FIRST_WORK, _MOST_WORK = 100_000_000, 3_200_000_000  # of one round: about 2 s, and 60 s
-_SPELLINGS = (
-    400  # words whose brackets are compared, over all kinds: it is done after the time limit
-)
+_SPELLINGS = 400  # words whose brackets are compared in all: few, as it is after the time limit
 
 
 @frozen(kw_only=True)
@@ -71,9 +69,9 @@ def find(
     if data.wrong or any(ANY in goal for goal in data.goal_patterns):
         context.notice("the goal plays no part here: every piece that is disturbed counts")
     with jit.running(context):
-        from permsearch.solving.algorithms.search import search_from_home
+        from permsearch.solving.algorithms.search import AlgorithmSearch
 
-        search = search_from_home(data, max_pieces, context)
+        search = AlgorithmSearch(data, max_pieces, context)
         try:
             while True:
                 for _ in search.stages(work):

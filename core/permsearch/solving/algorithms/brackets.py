@@ -1,15 +1,11 @@
 """Writing a sequence as cubers do: `[A, B]` for A B A' B', `[A: B]` for A B A', and `(A)3`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from permsearch.permutation.cases import inverse, then
-
-if TYPE_CHECKING:
-    from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.permutation.puzzle import PermutationPuzzle
 
 Word = tuple[str, ...]
 _LONGEST_PLAIN = 3  # moves, which people read at a glance

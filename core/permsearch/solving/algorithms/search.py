@@ -11,8 +11,6 @@ of its word. Conjugates of what has been found are then tried in the same ways, 
 effects that no short word has. The *kind* of an effect is its cycle type.
 """
 
-from __future__ import annotations
-
 from collections.abc import Generator, Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -21,18 +19,11 @@ import numpy as np
 
 from permsearch.groups.permutations import cycles
 from permsearch.jit.arrays import Array
-from permsearch.jit.threads import in_threads, slices
 from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
 from permsearch.permutation.pieces import ANY
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.solving.algorithms.search_kernel import (
-    EXPONENTS,
-    Screening,
-    Slots,
-    cycle_types,
-    screen,
-)
+from permsearch.solving.algorithms import search_kernel as kernel
 from permsearch.solving.quick.words.alphabet import Alphabet
 from permsearch.solving.quick.words.numbered_group import NumberedGroup, random_keys
 from permsearch.solving.quick.words.products import Products, Shortlists, recipes
@@ -48,7 +39,6 @@ _LONGEST_SETUP = 4  # letters of S, in a conjugate S A S'
 _PARTNERS = 256  # the shortest words, which may be a commutator's second half
 _MOST_ORBITS = 8  # that serve as regions for quotients
 _COMBININGS = 4  # times in a round that the words found are conjugated and multiplied
-_SLICE = 1_000_000  # of `Products.work` between two checks of the limits: a few ms
 _BYTES_A_SAMPLE = 1_500  # of rows and hashes for one sampled word of every length
 
 
@@ -61,28 +51,25 @@ class Cycle(NamedTuple):
     modulus: int
 
 
-def search_from_home(
-    puzzle: PermutationPuzzle, max_pieces: int | None, context: Context
-) -> AlgorithmSearch:
-    """A search in the puzzle's group. Under guards, its words bring each blank back home."""
-    shape = next(goal_shapes(puzzle, puzzle.home), None)
-    if shape is None or (ways := routes(puzzle, shape)) is None:
-        raise LimitError(
-            f"the guards of {puzzle.name} tell too many arrangements apart to look for algorithms"
-        )
-    no_goal = (ANY,) * puzzle.pieces.slots  # so that the group has no slots but those of pieces
-    group = NumberedGroup(move_effects(puzzle), ways.closed, no_goal, context.check)
-    return AlgorithmSearch(group, max_pieces, context)
-
-
 class AlgorithmSearch(Products):
-    """Keeps the cheapest words for each kind of effect, among all that it makes."""
+    """Keeps the cheapest words for each kind of effect, among all that it makes.
 
-    def __init__(self, group: NumberedGroup, max_pieces: int | None, context: Context) -> None:
+    Under guards, its words bring each blank back home.
+    """
+
+    def __init__(self, puzzle: PermutationPuzzle, max_pieces: int | None, context: Context) -> None:
         """Without `max_pieces` it allows `_FEW`, or else as few as any word disturbs."""
+        shape = next(goal_shapes(puzzle, puzzle.home), None)
+        if shape is None or (ways := routes(puzzle, shape)) is None:
+            raise LimitError(
+                f"the guards of {puzzle.name} tell too many arrangements apart to look for "
+                "algorithms"
+            )
+        no_goal = (ANY,) * puzzle.pieces.slots  # so that the group has no slots but those of pieces
+        group = NumberedGroup(move_effects(puzzle), ways.closed, no_goal, context)
         self._asked, self._fewest = max_pieces, len(group.bases)
         self._numbers = {0: -1}  # a kind's hash -> its shortlist. 0 is too large, and has none
-        super().__init__(group, Alphabet(group, context.check), context)
+        super().__init__(Alphabet(group, context.check), "looking for algorithms", context)
         self._kinds = Shortlists(1, _ROOM, self._list_of)
         self.shortlists.append(self._kinds)
 
@@ -96,7 +83,11 @@ class AlgorithmSearch(Products):
         rows, costs = self._kinds.rows, self._kinds.costs
         small = (rows[:, 0] > 0) & (self.summaries[rows[:, 0], PIECES] <= self.max_pieces)
         cheapest = zip(rows[small], costs[small] == costs[small, :1], strict=True)
-        return [[self.word(row).copy() for row in each[best]] for each, best in cheapest]
+        return [[self._word(row) for row in each[best]] for each, best in cheapest]
+
+    def _word(self, row: int) -> Array:
+        first, end = self.elements.first_letter[row : row + 2]
+        return self.elements.letters[first:end].copy()
 
     def cycles(self, word: Array) -> list[Cycle]:
         """What a word does to the pieces."""
@@ -117,17 +108,17 @@ class AlgorithmSearch(Products):
         self._fewest = int(pieces.min(initial=self._fewest))
         wanted = pieces <= max(self.max_pieces, _LARGEST_PART)
         kinds = np.zeros(np.count_nonzero(wanted), np.int64)
-        cycle_types(self.elements, self._slots, made[wanted], self._scratch(), kinds)
+        kernel.cycle_types(self.elements, self._slots, made[wanted], self._scratch(), kinds)
         summaries[wanted, KIND] = kinds
         return summaries
 
     @cached_property
-    def _slots(self) -> Slots:
+    def _slots(self) -> kernel.Slots:
         columns = self.group.bases, self.group.moduli, self.group.orbit
-        return Slots(self._points, *(column.astype(np.int32) for column in columns))
+        return kernel.Slots(self._points, *(column.astype(np.int32) for column in columns))
 
     def _scratch(self) -> Array:
-        size = max((FACTORS + 1) * len(self.group.level), EXPONENTS)
+        size = max((FACTORS + 1) * len(self.group.level), kernel.EXPONENTS)
         return np.tile(np.arange(size).astype(np.uint16), (4, 1))
 
     def _list_of(self, summaries: Array) -> Array:
@@ -147,7 +138,7 @@ class AlgorithmSearch(Products):
         """Search for about so much `Products.work`. Yields whenever `found` may be asked."""
         if not len(self.generators):
             return
-        work = min(work, 10_000 * (self.order or work))
+        work = min(work, 10_000 * (self.group.order or work))
         each = self.work_of(recipes(self.generators, self.generators, self.generators))
         count = min(work // (_LEAST_LENGTHS * each), self.context.memory // _BYTES_A_SAMPLE // 4)
         short = yield from self._sample(max(count, len(self.generators)))
@@ -235,29 +226,24 @@ class AlgorithmSearch(Products):
         regions: Array = np.array(outside) * random_keys(size, 4)
         return regions
 
-    def _screen(self, made: Array, partners: Array) -> Screening:
+    def _screen(self, made: Array, partners: Array) -> kernel.Screening:
         """Run the kernel `screen` on every thread."""
-        regions = self._regions
+        slots, regions = self._slots, self._regions
         disturbs = np.zeros((len(self.group.bases), _PARTNERS), bool)
         for number, row in enumerate(partners):
             first, end = self.elements.first_pair[row : row + 2]
             disturbs[self.group.level[self.elements.pairs[first:end, 0]], number] = True
         movers = np.packbits(disturbs, axis=1, bitorder="little").view(np.int64).T.copy()
         shapes = (len(made),), (len(made), len(movers)), (len(made),), (len(made), len(regions))
-        screening = Screening(*(np.zeros(shape, np.int64) for shape in shapes))
+        screening = kernel.Screening(*(np.zeros(shape, np.int64) for shape in shapes))
         few = max(self.max_pieces, _LARGEST_PART)
 
-        def run(part: range) -> None:
-            cut, scratch = slice(part.start, part.stop), self._scratch()
-            own = Screening(*(each[cut] for each in screening))
-            screen(self.elements, self._slots, made[cut], few, movers, regions, scratch, own)
+        def run(part: slice) -> None:
+            own, scratch = kernel.Screening(*(each[part] for each in screening)), self._scratch()
+            kernel.screen(self.elements, slots, made[part], few, movers, regions, scratch, own)
 
-        parts = slices(len(made), _SLICE // self.work_of(made) + 1)
-        in_threads(run, parts, self.context.threads, self._report)
+        self._in_slices(run, made)
         return screening
-
-    def _report(self) -> None:
-        self.context.report("looking for algorithms", None, self.size)
 
 
 def _set_bits(masks: Array, most: int) -> tuple[Array, Array]:

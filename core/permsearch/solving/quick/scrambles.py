@@ -43,14 +43,11 @@ def scramble(solver: Solver, state: Any) -> tuple[str, ...]:
 
 def _path(solver: Solver, start: Any, end: Any) -> Sequence[str] | None:
     """Moves from the one state exactly to the other, or None if there are none."""
-    puzzle, context = solver.puzzle, solver.context()
-    if data := as_data(puzzle):
-        own = data.goal_patterns == (end,)
-        query = normalise(puzzle, start, None if own else end, wrong=0)
-    else:
-        query = normalise(puzzle, start, None if list(puzzle.goals) == [end] else end)
     if start == end:
         return ()
+    puzzle, context, data = solver.puzzle, solver.context(), as_data(solver.puzzle)
+    goals = data.goal_patterns if data else puzzle.goals
+    query = normalise(puzzle, start, None if list(goals) == [end] else end, 0 if data else None)
     if query.verdict().solvable is False:
         return None
     result = solver.strategy.search(query.puzzle, query.state, context)

@@ -63,25 +63,10 @@ class Quick(Strategy):
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         if self._improve or context.limits.time is None:
-            return self._answer(puzzle, start, context)
+            return _Query(puzzle, start, context).answer(self._exact, self._methods)
         # The methods see no time limit, but the query's still stops them.
         with context.stage(limits=evolve(context.limits, time=None)) as untimed:
-            return self._answer(puzzle, start, untimed)
-
-    def _answer(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        query = _Query(puzzle, start, context)
-        try:
-            query.run(self._exact, self._methods)
-        except Unsolvable as proof:
-            return context.unsolvable(str(proof))
-        except LimitError:
-            if not query.answered:
-                raise
-        except KeyboardInterrupt:
-            if query.answered:
-                raise Interrupted(query.result()) from None
-            raise
-        return query.result()
+            return _Query(puzzle, start, untimed).answer(self._exact, self._methods)
 
 
 class _Run:
@@ -103,7 +88,7 @@ class _Query:
         self._obstacle = ""  # a limit that ended one method
 
     @property
-    def answered(self) -> bool:
+    def _answered(self) -> bool:
         """Whether there is a solution within the depth limit."""
         return self.best.moves is not None and self.best.cost <= self.context.depth_limit
 
@@ -111,7 +96,22 @@ class _Query:
     def _proven(self) -> bool:
         return self.best.cost <= self.context.lower_bound
 
-    def run(self, exact: Method, methods: Sequence[Method]) -> None:
+    def answer(self, exact: Method, methods: Sequence[Method]) -> Result:
+        """Run the methods. At a limit or at Ctrl-C, the best solution so far stands."""
+        try:
+            self._take_turns(exact, methods)
+        except Unsolvable as proof:
+            return self.context.unsolvable(str(proof))
+        except LimitError:
+            if not self._answered:
+                raise
+        except KeyboardInterrupt:
+            if self._answered:
+                raise Interrupted(self._result()) from None
+            raise
+        return self._result()
+
+    def _take_turns(self, exact: Method, methods: Sequence[Method]) -> None:
         """The first round of each method, and then more while there is time or no answer."""
         self._play(prover := self._enter(exact))
         for method in methods:
@@ -120,7 +120,7 @@ class _Query:
         self._play(prover)
         if self.context.limits.time is None:
             for run in self._runs[::-1] * shares.MORE_ROUNDS:
-                if not self.answered:
+                if not self._answered:
                     self._play(run)
         while self._goes_on() and (runs := [run for run in self._runs if not run.ended]):
             self._play(min(runs, key=self._time_for_its_share))
@@ -188,9 +188,9 @@ class _Query:
         context.expanded = sum(run.context.expanded for run in self._runs)
         context.generated = sum(run.context.generated for run in self._runs)
 
-    def result(self) -> Result:
+    def _result(self) -> Result:
         """The best solution, or why there is none."""
-        if self.best.moves is not None and self.answered:
+        if self.best.moves is not None and self._answered:
             return self.context.solved(self.best.moves, self._proven)
         if self.best.moves is not None:
             outcome = f"the best solution found costs {self.best.cost}, over the depth limit"

@@ -44,7 +44,7 @@ _FIRST_PATHS = 64  # that the first round tries: enough for a fair solution with
 _MOST_FIRST_PATHS, _MOST_FIRST_NODES = 2_000, 100_000_000  # at which it gives up: a few seconds
 _FIRST_BATCH, _BATCH = 16, 512  # paths that share the passes of the second phase
 _SLICE_NODES = 60_000  # nodes in one slice: a few ms
-_ROUND_SECONDS = 0.1  # of a later round, after which another method may have a turn
+_ROUND_SECONDS = 0.1  # of a later round, after which the limits are checked
 _LONG = 50  # moves: only a first phase this long is worth comparing with the number of cosets
 _SPARE_DEPTH = 8  # so that a stack serves several passes
 
@@ -97,11 +97,11 @@ class _Phase:
 
     def __init__(self, puzzle: PermutationPuzzle, context: Context, listing: bool) -> None:
         """With `listing`, a slice collects a batch of solutions. Otherwise it stops at each."""
-        self.heuristic = database_sets(puzzle).heuristic(context)
+        heuristic = database_sets(puzzle).heuristic(context)
         self._new_descent = partial(
             Descent,
             move_pruning(puzzle, context),
-            self.heuristic.compiled_databases,
+            heuristic.compiled_databases,
             context=context,
             copies=2 * context.threads,
             wanted=_BATCH if listing else 1,
@@ -137,11 +137,11 @@ class PhaseSearch:
         states = {view.view.of(start): view for view in reversed(views)}
         self._positions = [_Position(v, s, split.merge(s)) for s, v in reversed(states.items())]
         self._lock = threading.Lock()
-        self._first_phases: list[_Phase] = []  # one for each worker that was ever started
+        self._started = 0  # workers, including those that have ended
         self._tried = 0  # paths
         self._passes = self._all_passes()
-        self._workers = [self._worker()]
-        self._heuristic = self._first_phases[0].heuristic
+        self._workers = [self._new_worker()]
+        self._heuristic = database_sets(split.first_phase).heuristic(context)
         self.lower_bound = max(self._heuristic(each.coset) for each in self._positions)
 
     @property
@@ -164,23 +164,17 @@ class PhaseSearch:
 
     def next_round(self) -> None:
         """Go on for a moment, on every thread."""
-        threads, deadline = self._context.threads, monotonic() + _ROUND_SECONDS
-        self._workers += [self._worker() for _ in range(threads - len(self._first_phases))]
-        caller, stopped = threading.current_thread(), threading.Event()
+        context = self._context
+        deadline = monotonic() + min(_ROUND_SECONDS, context.seconds_left)
+        self._workers += [self._new_worker() for _ in range(context.threads - self._started)]
 
         def work(worker: Iterator[None]) -> None:
-            try:
-                for _ in worker:
-                    if threading.current_thread() is caller:
-                        self._context.check()
-                    if stopped.is_set() or monotonic() > deadline:
-                        return
-            except BaseException:
-                stopped.set()
-                raise
+            for _ in worker:
+                if monotonic() > deadline:
+                    return
             self._workers.remove(worker)
 
-        in_threads(work, self._workers, threads, self._context.check)
+        in_threads(work, self._workers, context.threads, context.check)
 
     def _all_passes(self) -> Iterator[_Pass]:
         """The first phase's work by rising length, cut so that every worker has a share."""
@@ -194,30 +188,28 @@ class PhaseSearch:
                 if length * cheapest >= self._best.cost:
                     return
                 if length >= least and parity in (None, length % 2):
-                    workers = len(self._first_phases) if length else 1
+                    workers = self._started if length else 1
                     shares = math.ceil(workers / len(self._positions))
                     yield from (_Pass(position, length, n, shares) for n in range(shares))
 
-    def _worker(self) -> Iterator[None]:
+    def _new_worker(self) -> Iterator[None]:
+        self._started += 1
+        first_phase = _Phase(self._plan.split.first_phase, self._context, listing=True)
+        second_phase = _Phase(self._plan.split.second_phase, self._context, listing=False)
+        return self._work(first_phase, second_phase)
+
+    def _work(self, first_phase: _Phase, second_phase: _Phase) -> Iterator[None]:
         """One thread's work: it takes pass after pass, and yields after each slice."""
-        split, context = self._plan.split, self._context
-        first_phase = _Phase(split.first_phase, context, listing=True)
-        second_phase = _Phase(split.second_phase, context, listing=False)
-        self._first_phases.append(first_phase)
+        while task := self._next_pass():
+            for paths in self._batches(first_phase, task):
+                if len(paths):
+                    yield from self._finish(second_phase, task.position, paths)
+                    self._tried += len(paths)
+                yield
 
-        def slices() -> Iterator[None]:
-            while True:
-                with self._lock:
-                    task = next(self._passes, None)
-                if task is None:
-                    return
-                for paths in self._batches(first_phase, task):
-                    if len(paths):
-                        yield from self._finish(second_phase, task.position, paths)
-                        self._tried += len(paths)
-                    yield
-
-        return slices()
+    def _next_pass(self) -> _Pass | None:
+        with self._lock:
+            return next(self._passes, None)
 
     def _batches(self, phase: _Phase, task: _Pass) -> Iterator[Array]:
         """The paths of a pass, [path, case], with an empty batch after each slice.

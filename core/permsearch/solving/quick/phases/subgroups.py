@@ -123,27 +123,12 @@ def _retwisted_values(puzzle: PermutationPuzzle, offsets: dict[int, int]) -> lis
 
 
 class Measured(NamedTuple):
-    """A split with its exact sizes.
-
-    Merging labels can miss a parity. Then only one in `looseness` of the states that solve the
-    first phase lies in the subgroup.
-    """
+    """A split, with what its exact sizes tell."""
 
     split: Split
-    cosets: int
-    members: int
-    looseness: int
-
-    @property
-    def larger_half(self) -> int:
-        """The number of states in the larger phase."""
-        return max(self.cosets, self.members)
-
-    @property
-    def expected_length(self) -> float:
-        """A first solution's length, if each level of a half multiplied by its moves."""
-        moves = len(self.split.first_phase.moves), len(self.split.second_phase.moves)
-        return _depth(math.log(self.cosets), moves[0]) + _depth(math.log(self.members), moves[1])
+    larger_half: int  # in states
+    length: float  # that a first solution is expected to have
+    loose: bool  # merging labels has missed a parity, so a first phase may end outside the subgroup
 
 
 def measure(
@@ -156,41 +141,40 @@ def measure(
     whole, merged, members = (part.count() if part.count_is_quick else None for part in parts)
     if not (whole and merged and members) or min(merged, members) == 1:
         return None
-    measured = Measured(halves, -(-whole // members), members, -(-whole // (merged * members)))
-    largest = min(LARGEST_HALF, whole**_LARGEST_SHARE)
-    searchable = measured.larger_half <= largest and measured.looseness <= _MOST_LOOSENESS
-    return measured if searchable else None
+    cosets, looseness = -(-whole // members), -(-whole // (merged * members))
+    larger_half = max(cosets, members)
+    if larger_half > min(LARGEST_HALF, whole**_LARGEST_SHARE) or looseness > _MOST_LOOSENESS:
+        return None
+    length = _depth(math.log(cosets), len(halves.first_phase.moves))
+    length += _depth(math.log(members), len(halves.second_phase.moves))
+    return Measured(halves, larger_half, length, looseness > 1)
 
 
 def best_split(puzzle: PermutationPuzzle, context: Context) -> Measured | None:
     """Of the fairly even splits of a `plain_puzzle`, the one that promises the fewest moves."""
     whole = _log_size(puzzle, _tracks(puzzle, puzzle.cases))
-    estimates = dict(_subgroups(puzzle, whole, context))
-
-    def larger_half(generators: frozenset[Case]) -> float:
-        return max(estimates[generators], whole - estimates[generators])
-
-    def length(generators: frozenset[Case]) -> float:
-        return _estimated_length(puzzle, whole, generators, estimates[generators])
-
+    candidates = reversed(list(_candidates(puzzle, whole, context)))
     # Symmetric subgroups have the same figures, and one of them is enough.
-    distinct = {(round(size, 6), len(each)): each for each, size in reversed(estimates.items())}
+    distinct = {(round(each.size, 6), len(each.cases)): each for each in candidates}.values()
     limit = math.log(LARGEST_HALF * _IMBALANCE)
-    plausible = [each for each in distinct.values() if larger_half(each) < limit]
-    finalists = sorted(plausible, key=length)[:_FINALISTS]
-    found = [measured for each in finalists if (measured := measure(puzzle, each, context))]
+    plausible = [each for each in distinct if max(each.size, whole - each.size) < limit]
+    finalists = sorted(plausible, key=lambda each: each.length)[:_FINALISTS]
+    found = [measured for each in finalists if (measured := measure(puzzle, each.cases, context))]
     most = _IMBALANCE * min((each.larger_half for each in found), default=0)
     even = [each for each in found if each.larger_half <= most]
-    return min(even, key=lambda each: each.expected_length, default=None)
+    return min(even, key=lambda each: each.length, default=None)
 
 
-def _subgroups(
-    puzzle: PermutationPuzzle, whole: float, context: Context
-) -> Iterator[tuple[frozenset[Case], float]]:
-    """Candidate subgroups, each as all the powers that keep its tracks, with its `_log_size`.
+class _Candidate(NamedTuple):
+    cases: frozenset[Case]  # all the powers that keep the subgroup's tracks
+    size: float  # its `_log_size`
+    length: float  # of a first solution, estimated from that
 
-    A beam search adds one power at a time, until the subgroups are too large to search, or until
-    `_MOST_WORK` is spent.
+
+def _candidates(puzzle: PermutationPuzzle, whole: float, context: Context) -> Iterator[_Candidate]:
+    """Subgroups from a beam search that adds one power at a time.
+
+    It ends when they are too large to search, or when `_MOST_WORK` is spent.
     """
     powers = _powers(puzzle)
     cases = list(dict.fromkeys(each.case for each in powers))
@@ -198,7 +182,7 @@ def _subgroups(
     beam: list[frozenset[Case]] = [frozenset()]
     work = 0
     while beam:
-        sizes = {}
+        level = []
         for subgroup in beam:
             for case in (case for case in cases if case not in subgroup):
                 context.report("choosing a subgroup", None, len(seen))
@@ -209,22 +193,17 @@ def _subgroups(
                 larger = frozenset(each.case for each in _keeping(powers, tracks))
                 if larger not in seen and len(larger) < len(cases):
                     seen.add(larger)
-                    sizes[larger] = _log_size(puzzle, tracks)
-        yield from sizes.items()
-        small = [each for each, size in sizes.items() if size < math.log(LARGEST_HALF)]
-        small.sort(key=lambda each: _estimated_length(puzzle, whole, each, sizes[each]))
-        beam = small[:_BEAM]
+                    size = _log_size(puzzle, tracks)
+                    length = _depth(whole - size, len(puzzle.moves)) + _depth(size, len(larger))
+                    level.append(_Candidate(larger, size, length))
+        yield from level
+        level.sort(key=lambda each: each.length)
+        beam = [each.cases for each in level if each.size < math.log(LARGEST_HALF)][:_BEAM]
 
 
 def _depth(log_states: float, moves: int) -> float:
     """The depth at which a tree with `moves - 1` children a node holds so many states."""
     return log_states / math.log(max(moves - 1, 1.5))
-
-
-def _estimated_length(
-    puzzle: PermutationPuzzle, whole: float, generators: frozenset[Case], size: float
-) -> float:
-    return _depth(whole - size, len(puzzle.moves)) + _depth(size, len(generators))
 
 
 def _powers(puzzle: PermutationPuzzle) -> list[Power]:

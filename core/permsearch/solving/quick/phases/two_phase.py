@@ -6,7 +6,7 @@ halves, and `search.py` searches them.
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from permsearch import jit
@@ -20,8 +20,10 @@ from permsearch.permutation.goals import completions
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.solving.quick.method import Best, Method
 from permsearch.solving.quick.phases import subgroups
-from permsearch.solving.quick.phases.subgroups import Measured, PhasePlan, Split
+from permsearch.solving.quick.phases.subgroups import PhasePlan, Split
 from permsearch.tables.store import cache
+from permsearch.tables.store.cache import Contents
+from permsearch.tables.store.files import Payload
 from permsearch.tables.store.fingerprints import fingerprint
 
 _FEWEST_STATES = 1e9  # a smaller puzzle is better served by a table, or by an optimal search
@@ -81,14 +83,7 @@ def _plan(puzzle: Puzzle[Any], context: Context) -> PhasePlan | None:
     data = compilable(puzzle, context)
     if data is None or not (whole := _with_one_goal(data)):
         return None
-
-    def make() -> PhasePlan | None:
-        found = _stored_split(whole, data._subgroups, context)
-        return found and PhasePlan(
-            whole, [data._searched[m.name].cost for m in whole.moves], *found
-        )
-
-    return data._derived.get(PhasePlan, make)
+    return data._derived.get(PhasePlan, lambda: _stored_plan(data, whole, context))
 
 
 @derived
@@ -105,32 +100,27 @@ def _with_one_goal(puzzle: PermutationPuzzle) -> PermutationPuzzle | None:
     return whole if subgroups.may_split(whole, _FEWEST_STATES) else None
 
 
-def _stored_split(
-    whole: PermutationPuzzle, suggested: list[list[Case]], context: Context
-) -> tuple[Split, bool] | None:
-    """The split, and whether it `may_miss_subgroup`. Choosing is too slow to do for every query."""
-    key = fingerprint(whole, f"subgroup of {[[c[:2] for c in each] for each in suggested]}") or ""
-    if stored := cache.find(key):
-        cases = [Case(*map(tuple, each)) for each in stored.header["generators"]]
-        return (subgroups.split(whole, cases), stored.header["loose"]) if cases else None
-    chosen = _choose(whole, suggested, context)
-    generators = [each.case[:2] for each in chosen.split.powers] if chosen else []
-    loose = chosen is not None and chosen.looseness > 1
-    header = {"kind": "subgroup", "name": whole.name, "generators": generators, "loose": loose}
-    with suppress(OSError):
-        cache.save(key, header, 0, [])
-    return chosen and (chosen.split, loose)
-
-
-def _choose(
-    whole: PermutationPuzzle, suggested: list[list[Case]], context: Context
-) -> Measured | None:
-    """The first suggestion that splits the puzzle well enough, or else the best split found."""
-    for generators in suggested:
-        if measured := subgroups.measure(whole, generators, context):
-            return measured
-    if suggested:
-        context.notice("no suggested subgroup splits the puzzle into two searchable halves")
-    if not whole.count_is_quick or (whole.count() or 0) < _FEWEST_STATES:
+def _stored_plan(
+    puzzle: PermutationPuzzle, whole: PermutationPuzzle, context: Context
+) -> PhasePlan | None:
+    """The plan by the stored choice of a subgroup. Choosing is too slow to do for every query."""
+    suggested = puzzle._subgroups
+    key = fingerprint(whole, f"subgroup of {[[c[:2] for c in each] for each in suggested]}")
+    choice = cache.obtain(key, partial(_choose, whole, suggested, context), context).header
+    if not (cases := [Case(*map(tuple, each)) for each in choice["generators"]]):
         return None
-    return subgroups.best_split(whole, context)
+    costs = [puzzle._searched[move.name].cost for move in whole.moves]
+    return PhasePlan(whole, costs, subgroups.split(whole, cases), choice["loose"])
+
+
+def _choose(whole: PermutationPuzzle, suggested: list[list[Case]], context: Context) -> Contents:
+    """The first suggestion that splits the puzzle well enough, or else the best split found."""
+    chosen = next(filter(None, (subgroups.measure(whole, s, context) for s in suggested)), None)
+    if suggested and not chosen:
+        context.notice("no suggested subgroup splits the puzzle into two searchable halves")
+    if not chosen and whole.count_is_quick and (whole.count() or 0) >= _FEWEST_STATES:
+        chosen = subgroups.best_split(whole, context)
+    generators = [each.case[:2] for each in chosen.split.powers] if chosen else []
+    loose = chosen is not None and chosen.loose
+    header = {"kind": "subgroup", "name": whole.name, "generators": generators, "loose": loose}
+    return Contents(header, Payload(b""))

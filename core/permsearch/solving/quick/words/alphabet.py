@@ -35,12 +35,11 @@ class Alphabet:
     """The letters of one group. The first ones are its generators, in the same order."""
 
     def __init__(self, group: NumberedGroup, check: Between) -> None:
-        self._steps = group.steps
+        self.group = group
         self._letters = letters = list(_letters(group, check).values())
         #: [letter, point] -> where it takes that point.
         self.images = np.array([each.image for each in letters], np.uint16)
         self.images.shape = (len(letters), len(group.level))
-        self.generators = len(group.walks)
         costs = np.array([min(each.cost, _MOST_COST) for each in letters], np.int64)
         inverse, meeting = _meetings(self.images, costs, check)
         self.joins = JoinRules(costs, inverse, meeting, self._overlaps())
@@ -58,9 +57,9 @@ class Alphabet:
         home along the very path on which the next sets out.
         """
         overlap = np.zeros((len(self._letters),) * 2, np.int32)
-        if self._steps.guarded:
+        if (steps := self.group.steps).guarded:
             walks = [letter.walk for letter in self._letters]
-            costs, undo = np.array(self._steps.costs), np.array(self._steps.inverses)
+            costs, undo = np.array(steps.costs), np.array(steps.inverses)
             cancelling = np.ones(overlap.shape, bool)
             for depth in range(max(map(len, walks), default=0) // 2):
                 reach = np.array([depth < (len(walk) - 1) // 2 for walk in walks])

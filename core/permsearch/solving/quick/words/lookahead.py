@@ -9,7 +9,6 @@ only as far as it is likely to stay there.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -24,18 +23,11 @@ _SOFTNESS = 0.3  # the temperature of the soft minimum, in moves
 _SCORE_A_MOVE = 32  # scores are integers, so this is how finely a move is divided
 
 
-class Estimates(NamedTuple):
-    """`values[level, n, rank]` scores where the piece for slot `level + 1 + n` lies after `level`.
+def estimates(group: NumberedGroup, levels: Sequence[WordLevel]) -> tuple[Array, int]:
+    """The lookahead's scores for a complete table, and the `Lookahead.scale` of a cost.
 
-    A cost `c` scores `c * scale >> SCALE_BITS`.
+    `scores[level, n, rank]` is for where the piece for slot `level + 1 + n` lies after `level`.
     """
-
-    values: Array
-    scale: int
-
-
-def estimates(group: NumberedGroup, levels: Sequence[WordLevel]) -> Estimates:
-    """The lookahead's scores for every level of a complete table."""
     rank, ranks = group.rank, max(map(len, group.members))
     members = np.array([np.resize(each, ranks) for each in group.members])
     paid = [level.cost[level.cost > 0] for level in levels]
@@ -57,7 +49,7 @@ def estimates(group: NumberedGroup, levels: Sequence[WordLevel]) -> Estimates:
     usual = np.quantile(values[:, 0].max(axis=1), 0.9)
     scale = min(_SCORE_A_MOVE / move, MOST_A_ROW / max(usual, move))
     scores = np.minimum(np.round(values * scale), MOST_A_ROW).astype(np.int16)
-    return Estimates(scores, max(1, int(scale * (1 << SCALE_BITS))))
+    return scores, max(1, int(scale * (1 << SCALE_BITS)))
 
 
 def _cell_costs(level: WordLevel, move: int) -> Array:
@@ -75,7 +67,5 @@ def _usual_words(level: WordLevel) -> Array:
     """The cheapest few words of each cell. Each cell gives as many, repeating some if it must."""
     counts = np.diff(level.first_word)
     first, counts = level.first_word[:-1][counts > 0], counts[counts > 0]
-    usual: Array = (
-        first[:, None] + np.arange(min(_USUAL_WORDS, 1 + 256 // len(first))) % counts[:, None]
-    )
-    return usual.ravel()
+    each = min(_USUAL_WORDS, 1 + 256 // len(first))
+    return np.ravel(first[:, None] + np.arange(each) % counts[:, None])

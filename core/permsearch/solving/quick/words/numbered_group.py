@@ -13,10 +13,12 @@ from typing import NamedTuple
 import numpy as np
 
 from permsearch.groups.action import Action
+from permsearch.groups.budgets import heeding
 from permsearch.groups.permutations import sorting_parity
 from permsearch.groups.twisted import Twisted
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import Between
+from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
 from permsearch.permutation.pieces import ANY, Board
 from permsearch.solving.quick.words.slot_order import solving_order
@@ -24,7 +26,6 @@ from permsearch.solving.quick.words.stickers import PieceOrbit, find_pieces
 from permsearch.solving.quick.words.walks import MoveEffects, Walk
 
 _CHAIN_BUDGET = 40_000_000  # products: about ten seconds
-_CHAIN_SLICE = 200_000  # products between two checks of the limits
 _MOST_POINTS = 60_000  # with the signs, they must fit in 16 bits
 _MOST_GENERATORS = 256  # beyond so many, those that add nothing to the group are left out
 
@@ -52,13 +53,11 @@ class NumberedGroup:
     """
 
     def __init__(
-        self, steps: MoveEffects, walks: Sequence[Walk], goal: Board, check: Between
+        self, steps: MoveEffects, walks: Sequence[Walk], goal: Board, context: Context
     ) -> None:
-        """`check` is called now and then, and may raise to stop the work."""
         if sum(steps.moduli) > _MOST_POINTS:
             raise LimitError(f"word tables hold at most {_MOST_POINTS:,} slots times twists")
-        self.steps = steps
-        self._proven: list[int | None] = []
+        self.steps, check = steps, context.check
         starts = list(accumulate(steps.moduli, initial=0))
         self._slot = np.repeat(np.arange(len(steps.moduli)), steps.moduli)  # of a puzzle's point
         self._twist = np.arange(starts[-1]) - np.array(starts)[self._slot]
@@ -80,7 +79,10 @@ class NumberedGroup:
         order, self.needed = solving_order(moved, fits, self.orbit, self.level, signs, check)
         self._slots = [self._slots[slot] for slot in order]
         self._number(images)
-        self._trim(check)
+        with heeding(context):
+            #: The number of elements, or None if that takes too long to prove.
+            self.order = self._order_of(self.images)
+            self._trim()
 
     def _with_signs(self, images: Array, goal: Board) -> Array:
         """Add the signs as orbits, and return `images` with two more points for each."""
@@ -124,31 +126,20 @@ class NumberedGroup:
             np.flatnonzero(self.orbit[self.level] == n) for n in range(len(self._orbits))
         ]
 
-    def _trim(self, check: Between) -> None:
+    def _trim(self) -> None:
         """Keep only the cheapest generators, once those are seen to give the whole group."""
         count = _MOST_GENERATORS
-        while count < len(self.walks):
-            if self._order_of(self.images[:count], check) == self.order(check):
-                break
+        while count < len(self.walks) and self._order_of(self.images[:count]) != self.order:
             count *= 2
         self.walks, self.images = self.walks[:count], self.images[:count]
 
-    def order(self, check: Between) -> int | None:
-        """The number of elements, or None if that takes too long to prove. It is remembered."""
-        if not self._proven:
-            self._proven.append(self._order_of(self.images, check))
-        return self._proven[0]
-
-    def _order_of(self, images: Array, check: Between) -> int | None:
+    def _order_of(self, images: Array) -> int | None:
         targets = images[:, self.bases]
         slots = self.level[targets]
         rows = zip(slots.tolist(), (targets - self.bases[slots]).tolist(), strict=True)
         action = Action([Twisted(*map(tuple, row)) for row in rows], self.moduli.tolist())
-        for budget in range(_CHAIN_SLICE, _CHAIN_BUDGET, _CHAIN_SLICE):
-            check()
-            if chain := action.chain(budget):
-                return action.order(chain)
-        return None
+        chain = action.chain(_CHAIN_BUDGET)
+        return action.order(chain) if chain else None
 
     @cached_property
     def rank(self) -> Array:

@@ -32,7 +32,7 @@ def offer_short_words(products: Products, work: int) -> None:
     """Offer the shortest elements, their commutators with the generators, and their powers."""
     generators = products.generators
     each = products.work_of(recipes(generators, generators, generators, generators))
-    size = min(work // (6 * each) + len(generators), 2 * (products.order or work))
+    size = min(work // (6 * each) + len(generators), 2 * (products.group.order or work))
     rows = products.cheapest_first(_ball(products, size))
     products.offer(recipes(~rows))
     first, second = _touching(products, rows[: 3 * size // len(generators) + len(generators)])
@@ -99,7 +99,7 @@ class Pool:
         quotas[:, 0] = np.minimum(
             three_cycles, max(work // each * 2, _THREE_CYCLES) * 4 // (len(points) + 3)
         )
-        self._lists = np.minimum(quotas, min(products.order or work, work)) // _ROOM + 1
+        self._lists = np.minimum(quotas, min(products.group.order or work, work)) // _ROOM + 1
         self._first_list = (np.cumsum(self._lists) - self._lists.ravel()).reshape(quotas.shape)
         self.shortlists = Shortlists(int(self._lists.sum()), _ROOM, self._key)
         products.shortlists.append(self.shortlists)

@@ -11,22 +11,9 @@ import numpy as np
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import in_threads, slices
 from permsearch.model.context import Context
+from permsearch.solving.quick.words import products_kernel as kernel
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.numbered_group import NumberedGroup
-from permsearch.solving.quick.words.products_kernel import (
-    COST,
-    FACTORS,
-    LENGTH,
-    LEVEL,
-    PAIRS,
-    REPEATS,
-    SUMMARY,
-    Elements,
-    Points,
-    admit,
-    compact,
-    multiply,
-)
+from permsearch.solving.quick.words.products_kernel import COST, FACTORS, LENGTH, LEVEL, PAIRS
 
 LONGEST_WORD = 1 << 16  # letters in a kernel's buffer; a longer product is dropped
 _EMPTY = np.iinfo(np.int64).max  # the cost of an empty place, which any element beats
@@ -56,15 +43,16 @@ def recipes(*factors: Array | int, repeats: Array | int = 1) -> Array:
     made = np.zeros((columns[0].size, FACTORS + 1), np.int32)
     for place, column in enumerate(columns[:-1]):
         made[:, place] = np.where(column < 0, 2 * ~column + 1, 2 * column).ravel()
-    made[:, REPEATS] = columns[-1].ravel()
+    made[:, kernel.REPEATS] = columns[-1].ravel()
     return made
 
 
-def _points(group: NumberedGroup, alphabet: Alphabet) -> Points:
+def _points(alphabet: Alphabet) -> kernel.Points:
+    group = alphabet.group
     every = np.arange(len(group.level))
     bits = np.int64(1) << np.arange(len(group.images)) % 64
     images = np.vstack([every, alphabet.images])
-    return Points(
+    return kernel.Points(
         group.level.astype(np.int32),
         group.rank,
         (group.first_cell[:-1] - group.rank[group.bases])[group.level].astype(np.int32),
@@ -77,56 +65,51 @@ def _points(group: NumberedGroup, alphabet: Alphabet) -> Points:
 class Products:
     """The elements made so far. Row 0 is the identity, and row 1 + n is letter n."""
 
-    def __init__(self, group: NumberedGroup, alphabet: Alphabet, context: Context) -> None:
-        self.group, self.alphabet, self.context = group, alphabet, context
+    def __init__(self, alphabet: Alphabet, task: str, context: Context) -> None:
+        """Progress is reported under the name of the `task`."""
+        self.group, self.alphabet, self.context = alphabet.group, alphabet, context
+        self._task = task
         self.random = np.random.Generator(np.random.PCG64(0))
         #: Every batch is offered to all of these.
         self.shortlists: list[Shortlists] = []
         #: The points and letters handled so far, which is about one for each nanosecond or two.
         self.work = 0
-        self.generators = np.arange(1, alphabet.generators + 1)
-        letters, points = np.nonzero(alphabet.images != np.arange(len(group.level)))
+        self.generators = np.arange(1, len(self.group.walks) + 1)
+        letters, points = np.nonzero(alphabet.images != np.arange(len(self.group.level)))
         count = len(alphabet.images)
-        self.elements = Elements(
+        self.elements = kernel.Elements(
             np.searchsorted(letters, np.arange(-1, count + 1)),
             np.stack([points, alphabet.images[letters, points]], 1).astype(np.uint16),
             np.append(0, np.arange(count + 1)),
             np.arange(count, dtype=np.uint16),
         )
-        self._points = _points(group, alphabet)
+        self._points = _points(alphabet)
         self.size = self._fixed = self._size_when_tidy = count + 1
         #: [row, summary column]
-        self.summaries = np.zeros((self.size, SUMMARY), np.int64)
+        self.summaries = np.zeros((self.size, kernel.SUMMARY), np.int64)
         self.summaries[1:] = self.summarise(recipes(np.arange(1, self.size)))
         #: [row]: for whoever needs to remember which elements it has dealt with.
         self.marks = np.zeros(self.size, np.uint8)
 
-    @property
-    def order(self) -> int | None:
-        """How many elements there are to make, if that is known."""
-        return self.group.order(self.context.check)
-
-    def word(self, row: int) -> Array:
-        """The letters of one element."""
-        first, end = self.elements.first_letter[row : row + 2]
-        return self.elements.letters[first:end]
-
     def summarise(self, made: Array, first_row: int = 0) -> Array:
         """A summary of each recipe. With `first_row`, they are written from that row on."""
-        summaries = np.zeros((len(made), SUMMARY), np.int64)
-        joins, points = self.alphabet.joins, self._points
+        summaries = np.zeros((len(made), kernel.SUMMARY), np.int64)
+        tables = self.elements, self.alphabet.joins, self._points
 
-        def run(part: range) -> None:
-            cut, row = slice(part.start, part.stop), first_row and first_row + part.start
-            scratch = np.empty((3, (FACTORS + 1) * len(points.level)), np.uint16)
-            word = np.empty(LONGEST_WORD, np.uint16)
-            multiply(self.elements, joins, points, made[cut], summaries[cut], row, scratch, word)
+        def run(part: slice) -> None:
+            row, word = first_row and first_row + part.start, np.empty(LONGEST_WORD, np.uint16)
+            scratch = np.empty((3, (FACTORS + 1) * len(self.group.level)), np.uint16)
+            kernel.multiply(*tables, made[part], summaries[part], row, scratch, word)
 
-        each = self.work_of(made)
-        self.work += each * len(made)
-        parts = slices(len(made), max(1, _SLICE // each))
-        in_threads(run, parts, self.context.threads, self._report)
+        self.work += self._in_slices(run, made)
         return summaries
+
+    def _in_slices(self, run: Callable[[slice], None], made: Array) -> int:
+        """Call `run` for short slices of these recipes, on every thread. Returns their work."""
+        each, context = self.work_of(made), self.context
+        parts = [slice(part.start, part.stop) for part in slices(len(made), _SLICE // each + 1)]
+        in_threads(run, parts, context.threads, lambda: context.report(self._task, None, self.size))
+        return each * len(made)
 
     def work_of(self, made: Array) -> int:
         """About how many points and letters each of these recipes handles."""
@@ -136,11 +119,8 @@ class Products:
         for first in range(FACTORS - 2):  # conjugating by a letter costs nothing
             letter = sample[:, first]
             pairs[(letter < 2 * self._fixed) & (letter ^ 1 == sample[:, first + 2]), first::2] = 0
-        sizes = (pairs + 2 * factors[..., LENGTH]).sum(axis=1) * sample[:, REPEATS]
+        sizes = (pairs + 2 * factors[..., LENGTH]).sum(axis=1) * sample[:, kernel.REPEATS]
         return 40 + int(sizes.sum()) // max(len(sample), 1)
-
-    def _report(self) -> None:
-        self.context.report("building word tables", None, self.size)
 
     def offer(self, made: Array) -> None:
         """Enter the elements of these recipes in the shortlists that want them."""
@@ -149,8 +129,8 @@ class Products:
             summaries, first = self.summarise(batch), self.size
             for each in self.shortlists:
                 keys = np.where(summaries[:, LEVEL] < 0, -1, each.key_of(summaries))
-                most_letters = _USUAL_LENGTH * each.rows.shape[1]
-                admit(each.costs, each.hashes, each.rows, keys, summaries, first, most_letters)
+                letters = _USUAL_LENGTH * each.rows.shape[1]
+                kernel.admit(each.costs, each.hashes, each.rows, keys, summaries, first, letters)
             new = [np.flatnonzero(each.rows >= first) for each in self.shortlists]
             wanted = np.zeros(len(batch), bool)
             for each, places in zip(self.shortlists, new, strict=True):
@@ -169,7 +149,7 @@ class Products:
         first_letter[first + 1 : end + 1] = first_letter[first] + np.cumsum(summaries[:, LENGTH])
         pairs = self._grown(old.pairs, first_pair[end])
         letters = self._grown(old.letters, first_letter[end])
-        self.elements = Elements(first_pair, pairs, first_letter, letters)
+        self.elements = kernel.Elements(first_pair, pairs, first_letter, letters)
         self.summaries, self.marks = self._grown(self.summaries, end), self._grown(self.marks, end)
         self.summaries[first:end], self.marks[first:end], self.size = summaries, 0, end
         self.summarise(made, first)
@@ -198,7 +178,8 @@ class Products:
         number, kept = np.cumsum(live) - 1, np.flatnonzero(live)
         for rows in holders:
             rows[...] = number[rows]
-        compact(self.elements, kept)
+        kernel.compact(self.elements.first_pair, self.elements.pairs, kept)
+        kernel.compact(self.elements.first_letter, self.elements.letters.reshape(-1, 1), kept)
         self.size = self._size_when_tidy = len(kept)
         self.summaries[: self.size] = self.summaries[kept]
         self.marks[: self.size] = self.marks[kept]

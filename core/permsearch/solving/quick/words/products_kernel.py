@@ -200,21 +200,17 @@ def admit(
 
 
 @Typed
-def compact(elements: Elements, kept: Longs1) -> None:
-    """Keep only the rows `kept`, which ascend, by moving them down."""
-    pairs, letters = 0, 0
+def compact(first: Longs1, items: Shorts2, kept: Longs1) -> None:
+    """Move down the rows `kept`, which ascend. Row `r` owns `items[first[r]:first[r + 1]]`."""
+    size = 0
     for row in range(len(kept)):
-        first_pair, end_pair = elements.first_pair[kept[row]], elements.first_pair[kept[row] + 1]
-        first, end = elements.first_letter[kept[row]], elements.first_letter[kept[row] + 1]
-        elements.first_pair[row], elements.first_letter[row] = pairs, letters
-        for pair in range(first_pair, end_pair):
-            elements.pairs[pairs, 0] = elements.pairs[pair, 0]
-            elements.pairs[pairs, 1] = elements.pairs[pair, 1]
-            pairs += 1
-        for place in range(first, end):
-            elements.letters[letters] = elements.letters[place]
-            letters += 1
-    elements.first_pair[len(kept)], elements.first_letter[len(kept)] = pairs, letters
+        start, end = first[kept[row]], first[kept[row] + 1]
+        first[row] = size
+        for item in range(start, end):
+            for column in range(items.shape[1]):
+                items[size, column] = items[item, column]
+            size += 1
+    first[len(kept)] = size
 
 
 @Typed

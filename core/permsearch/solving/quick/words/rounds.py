@@ -54,13 +54,17 @@ _LONGEST_SOLUTION = 10_000_000  # in cost: the inverse of a one-way move can be 
 class _GroupTables:
     """The word tables of one group."""
 
-    def __init__(self, group: NumberedGroup, name: str, context: Context) -> None:
-        self.group, self._name = group, name
-        self.alphabet = Alphabet(group, context.check)
+    def __init__(self, puzzle: PermutationPuzzle, ways: Routes, context: Context) -> None:
+        """The group is that of `ways`, with its slots ordered for the fullest goal of its shape."""
+        context.require(_least_bytes(puzzle), "the smallest word table")
+        goals = [goal for goal in puzzle.goal_patterns if ways.root in goal_shapes(puzzle, goal)]
+        goal = min(goals or puzzle.goal_patterns, key=lambda goal: goal.count(ANY))
+        group = NumberedGroup(move_effects(puzzle), ways.closed, goal, context)
+        self._alphabet, self._name = Alphabet(group, context.check), puzzle.name
         self._kept: dict[int, Kept[WordTable]] = {}
 
-    def size(self, most: int, context: Context) -> int:
-        """The points of the largest table that fits, and is stored or has at `most` so many."""
+    def table(self, most: int, context: Context) -> tuple[WordTable, int]:
+        """The largest table that fits, and its points. A new one gets at `most` so many."""
         points = FULL
         while points > ROUGH // 16 and points * _BYTES_A_POINT > context.memory:
             points //= 4
@@ -68,35 +72,21 @@ class _GroupTables:
             most = ROUGH  # it is at hand, or else an earlier query ran out of time building it
         while points > most and not self._at_hand(points):
             points //= 4
-        return points
-
-    def table(self, points: int, context: Context) -> WordTable:
-        """The table of so many `points`: kept, stored, or else built now."""
         if points == ROUGH and not self._kept and context.seconds_left < _TIME_FOR_FULL:
             context.notice("using rough word tables: `table --quick` builds better ones")
         kept = self._kept.setdefault(points, Kept())
         if (table := kept.use(context)) is None:
-            table = word_table.obtain(self.group, self.alphabet, points, self._name, context)
-            kept.keep(table, table.size, context)
-        return table
+            table = word_table.obtain(self._alphabet, points, self._name, context)
+            kept.keep(table, len(table.contents.payload.data), context)
+        return table, points
 
     def _at_hand(self, points: int) -> bool:
         kept = points in self._kept and self._kept[points].value
-        return bool(kept or cache.find(word_table.table_key(self.group, self.alphabet, points)))
+        return bool(kept or cache.find(word_table.table_key(self._alphabet, points)))
 
 
 def _tables(puzzle: PermutationPuzzle, ways: Routes, context: Context) -> _GroupTables:
-    """The tables for the group of `ways`, with slots ordered for the fullest goal of its shape."""
-
-    def make() -> _GroupTables:
-        steps, patterns = move_effects(puzzle), puzzle.goal_patterns
-        context.require(_least_bytes(puzzle), "the smallest word table")
-        goals = [goal for goal in patterns if ways.root in goal_shapes(puzzle, goal)]
-        goal = min(goals or patterns, key=lambda goal: goal.count(ANY))
-        group = NumberedGroup(steps, ways.closed, goal, context.check)
-        return _GroupTables(group, puzzle.name, context)
-
-    return puzzle._derived.get((_GroupTables, ways.root), make)
+    return puzzle._derived.get(ways, lambda: _GroupTables(puzzle, ways, context))
 
 
 def _least_bytes(puzzle: PermutationPuzzle) -> int:
@@ -111,8 +101,7 @@ def prepare(puzzle: PermutationPuzzle, context: Context) -> None:
     """Build and store the table for the first goal."""
     for shape in islice(goal_shapes(puzzle, puzzle.goal_patterns[0]), 1):
         if ways := routes(puzzle, shape):
-            found = _tables(puzzle, ways, context)
-            found.table(found.size(FULL, context), context)
+            _tables(puzzle, ways, context).table(FULL, context)
 
 
 class _Target(NamedTuple):
@@ -120,7 +109,6 @@ class _Target(NamedTuple):
 
     approach: Walk
     search: WordSearch
-    alphabet: Alphabet
 
 
 class WordQuery:
@@ -195,20 +183,21 @@ class WordQuery:
                 if (ways := routes(puzzle, shape)) is None:
                     return
                 if (approach := ways.approach(self._start)) is not None:
-                    found, state = _tables(puzzle, ways, context), self._start
+                    table, self._points = _tables(puzzle, ways, context).table(self._most, context)
+                    state = self._start
                     for step in approach:
                         state = carried(state, self._steps.effects[step], puzzle.pieces)
-                    self._points = found.size(self._most, context)
-                    search = WordSearch(found.table(self._points, context), state, goal, wrong)
-                    yield _Target(approach, search, found.alphabet)
+                    yield _Target(approach, WordSearch(table, state, goal, wrong))
 
     def _run(self, target: _Target, width: int, seconds: float = math.inf) -> float:
         """Offer the solution that one beam finds, and return its cost."""
-        word = target.search.run(width, self._context, seconds)
-        cost = math.inf if word is None else target.alphabet.joins.cost[word].sum()
-        if word is None or cost > _LONGEST_SOLUTION * max(self._steps.costs, default=1):
+        if (word := target.search.run(width, self._context, seconds)) is None:
             return math.inf
-        steps = [*target.approach, *target.alphabet.spell(word)]
+        alphabet = target.search.table.alphabet
+        cost = alphabet.joins.cost[word].sum()
+        if cost > _LONGEST_SOLUTION * max(self._steps.costs, default=1):
+            return math.inf
+        steps = [*target.approach, *alphabet.spell(word)]
         self._best.offer(self._steps.names(self._start, steps))
         return float(cost)
 

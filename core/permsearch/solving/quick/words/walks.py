@@ -70,10 +70,7 @@ class MoveEffects:
         return list(path.values())[1:]
 
 
-@derived
-def move_effects(puzzle: PermutationPuzzle) -> MoveEffects:
-    """The distinct effects of the puzzle's moves, computed once."""
-    return MoveEffects(puzzle)
+move_effects = derived(MoveEffects)  # computed once for each puzzle
 
 
 class Routes:

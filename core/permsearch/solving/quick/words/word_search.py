@@ -13,19 +13,12 @@ from permsearch.jit.arrays import Array
 from permsearch.jit.threads import in_threads, run_in_threads, slices
 from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board
+from permsearch.solving.quick.words import word_search_kernel as kernel
 from permsearch.solving.quick.words.alphabet_kernel import reduce_word
 from permsearch.solving.quick.words.lookahead import AHEAD
 from permsearch.solving.quick.words.numbered_group import random_keys
 from permsearch.solving.quick.words.products import LONGEST_WORD
-from permsearch.solving.quick.words.word_search_kernel import (
-    FIRST_FREE,
-    Lookahead,
-    WordNodes,
-    count_right,
-    extend,
-    mark_cheapest,
-    score_extensions,
-)
+from permsearch.solving.quick.words.word_search_kernel import FIRST_FREE, Lookahead, WordNodes
 from permsearch.solving.quick.words.word_table import WordTable
 
 _TAIL = 11  # the last letters of a node, which its next word may cancel
@@ -34,6 +27,7 @@ _NO_CUTOFF = 1 << 62  # above every score
 _SAMPLE = 400  # choices, from whose scores the cutoff is estimated
 _SCORES_A_TASK, _NODES_A_TASK = 2_000_000, 10_000  # a few ms between two checks of the limits
 _FAINT = 3  # a slot ahead whose scores differ by less is not worth looking at
+_FADING = 0.7  # the weight of earlier levels, in the measure of how long a node takes
 _FOUND = 1 << 14  # rows of the kernel's output, which must hold all the words of a cell
 _MOST_WIDTH = 2_000_000  # beyond it, the steps between two checks of the limits take too long
 
@@ -42,7 +36,7 @@ class WordSearch:
     """Beams from one state to one goal, or to within `wrong` slots of it."""
 
     def __init__(self, table: WordTable, state: Board, goal: Board, wrong: int) -> None:
-        self._table, self._wrong, group = table, wrong, table.group
+        self.table, self._wrong, group = table, wrong, table.group
         wanted, right, fits = group.matches(state, goal)
         #: For each slot and those after it, how many of the puzzle's slots the goal names there.
         self._wanted = np.append(np.cumsum(wanted[::-1], dtype=int)[::-1], 0)
@@ -83,9 +77,10 @@ class WordSearch:
         history: list[Array] = []  # for each level and node: its parent and its word
         best, least, self.narrowed = None, _NO_CUTOFF, False
         most = self.widest(context)
-        deadline, timer = monotonic() + seconds, _LevelTimer()
+        deadline, recent_seconds, recent_nodes = monotonic() + seconds, 0.0, 0.0
         context.require(width * self._node_size, "the beam")
         for number in range(self.levels + 1):
+            began = monotonic()
             if number >= self._needed - 2 * self._wrong:
                 solved = alive[self._solved(number, nodes)[alive]]
                 if len(solved) and nodes.cost[solved].min() < least:
@@ -100,10 +95,11 @@ class WordSearch:
             nodes, alive = self._children(number, nodes, chosen, context)
             history.append(chosen[:, 1:].astype(np.int32))
             if seconds < math.inf and len(chosen) >= width // 2:
-                levels_left = max(self._needed - number, 2)
-                width = min(timer.affordable(len(chosen), deadline, levels_left), 2 * width, most)
-            else:
-                timer.skip()
+                recent_seconds = _FADING * recent_seconds + monotonic() - began
+                recent_nodes = _FADING * recent_nodes + len(chosen)
+                seconds_a_level = (deadline - monotonic()) / max(self._needed - number, 2)
+                affordable = int(seconds_a_level * recent_nodes / max(recent_seconds, 1e-6))
+                width = min(max(affordable, 16), 2 * width, most)
             context.check()
         return best
 
@@ -111,17 +107,17 @@ class WordSearch:
         """Which nodes are solutions, before the level `number`."""
         first = 0 if self._wrong else number  # the slots before it are known to be right
         right = self._right[self._dropped[number] :].copy()
-        right[:, self._table.group.level < first] = 0
+        right[:, self.table.group.level < first] = 0
         counts = np.empty(len(nodes.cost), np.int32)
-        count_right(nodes, right, counts)
+        kernel.count_right(nodes, right, counts)
         solved: Array = counts >= self._wanted[first] - self._wrong
         return solved
 
     def _choices(self, number: int, nodes: WordNodes, alive: Array) -> Array:
         """(node, cell) for each way to fill the slot, sorted by cell."""
-        level, rank = self._table.levels[number], self._table.group.rank
+        level, rank = self.table.levels[number], self.table.group.rank
         cell_of = np.maximum(rank - rank[level.base], -1).astype(np.int16)
-        members = self._table.group.members[self._table.group.orbit[number]]
+        members = self.table.group.members[self.table.group.orbit[number]]
         cell_of[members[rank[level.base] :][np.diff(level.first_word) == 0]] = -1
         cells = cell_of[nodes.places[alive[:, None], self._fits[number] - self._dropped[number]]]
         if self._wrong:  # a slot that cannot be filled may be one of those left wrong
@@ -131,7 +127,7 @@ class WordSearch:
         return np.column_stack([alive[order // max(cells.shape[1], 1)], cells.ravel()[order]])
 
     def _lookahead(self, number: int) -> Lookahead:
-        values, scale = self._table.estimates
+        values, scale = self.table.estimates
         end = min(number + 1 + AHEAD, max(self._needed, number + 2), self.levels)
         slots = [
             slot
@@ -144,7 +140,7 @@ class WordSearch:
             np.cumsum([len(each) for each in fits], dtype=np.int32),
             np.concatenate(fits).astype(np.int32),
             values[number, np.array(slots, int) - number - 1],
-            self._table.group.rank,
+            self.table.group.rank,
             scale,
         )
 
@@ -152,7 +148,7 @@ class WordSearch:
         self, number: int, nodes: WordNodes, alive: Array, width: int, context: Context
     ) -> Array:
         """(score, node, word) for the best `width`. A sample tells which scores to list."""
-        level, joins = self._table.levels[number], self._table.alphabet.joins
+        level, joins = self.table.levels[number], self.table.alphabet.joins
         choices, lookahead = self._choices(number, nodes, alive), self._lookahead(number)
         words = min(int(np.diff(level.first_word).max()), 4 * width + 32)  # of each cell
         keys = len(joins.cost) + lookahead.values.size
@@ -163,7 +159,7 @@ class WordSearch:
             parts = [np.zeros((0, 3), np.int64)]
             while done[0] < len(some):
                 found = np.empty((_FOUND, 3), np.int64)
-                count = score_extensions(
+                count = kernel.score_extensions(
                     level, joins, lookahead, nodes, some, words, cutoff, rows, row_of, found, done
                 )
                 parts.append(found[:count])
@@ -175,11 +171,11 @@ class WordSearch:
             if (place := 3 * width // (2 * stride) + 8) < len(sample):
                 cutoff = int(np.partition(sample, place)[place])
         share = max(len(choices) // context.threads + 1, _SCORES_A_TASK // 10 // words)
-        parts = slices(len(choices), min(share, _SCORES_A_TASK // words))
+        size = min(share, _SCORES_A_TASK // words)
         listed = run_in_threads(
             context.threads,
-            lambda part: scored(choices[parts[part].start : parts[part].stop], cutoff + 1),
-            range(len(parts)),
+            lambda first: scored(choices[first : first + size], cutoff + 1),
+            range(0, len(choices), size),
             context.check,
         )
         found = np.concatenate([np.zeros((0, 3), np.int64), *listed])
@@ -193,7 +189,7 @@ class WordSearch:
         self, number: int, nodes: WordNodes, chosen: Array, context: Context
     ) -> tuple[WordNodes, Array]:
         """The extended nodes, and which of them are no dearer duplicates of others."""
-        level, joins = self._table.levels[number], self._table.alphabet.joins
+        level, joins = self.table.levels[number], self.table.alphabet.joins
         keys = self._origin_keys[self._dropped[number + 1] :]
         point_keys, count = self._point_keys, len(chosen)
         children = WordNodes(
@@ -206,36 +202,21 @@ class WordSearch:
         def make(part: range) -> None:
             cut, word = slice(part.start, part.stop), np.empty(LONGEST_WORD + _TAIL, np.uint16)
             made = WordNodes(children.places[cut], children.cost[cut], children.tails[cut])
-            extend(level, joins, nodes, chosen[cut], keys, point_keys, made, hashes[cut], word)
+            kernel.extend(
+                level, joins, nodes, chosen[cut], keys, point_keys, made, hashes[cut], word
+            )
 
         size = min(_NODES_A_TASK, max(count // context.threads + 1, 1_000))
         in_threads(make, slices(count, size), context.threads, context.check)
         bits, keep = count.bit_length() + 1, np.empty(count, np.int32)
-        mark_cheapest(hashes, children.cost, np.zeros(1 << bits, np.int32), bits, keep)
+        kernel.mark_cheapest(hashes, children.cost, np.zeros(1 << bits, np.int32), bits, keep)
         return children, np.flatnonzero(keep).astype(np.int32)
 
     def _word(self, history: list[Array], node: int) -> list[int]:
         parts = [np.zeros(0, np.uint16)]
-        for level, chosen in reversed(list(zip(self._table.levels, history, strict=False))):
+        for level, chosen in reversed(list(zip(self.table.levels, history, strict=False))):
             node, word = chosen[node]
             parts.append(level.letters[level.first_letter[word] : level.first_letter[word + 1]])
         letters = np.concatenate(parts[::-1])
-        reduced: list[int] = letters[: reduce_word(self._table.alphabet.joins, letters)].tolist()
+        reduced: list[int] = letters[: reduce_word(self.table.alphabet.joins, letters)].tolist()
         return reduced
-
-
-class _LevelTimer:
-    """How long a node has lately taken at one level."""
-
-    def __init__(self) -> None:
-        self._last, self._seconds, self._nodes = monotonic(), 0.0, 0.0
-
-    def skip(self) -> None:
-        self._last = monotonic()
-
-    def affordable(self, nodes: int, deadline: float, levels: int) -> int:
-        """Note that a level made so many `nodes`, and give the width for the `levels` to come."""
-        now = monotonic()
-        self._seconds = 0.7 * self._seconds + now - self._last
-        self._nodes, self._last = 0.7 * self._nodes + nodes, now
-        return max(int((deadline - now) / levels * self._nodes / max(self._seconds, 1e-6)), 16)

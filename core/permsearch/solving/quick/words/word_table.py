@@ -11,8 +11,7 @@ from xxhash import xxh3_128
 from permsearch.jit.arrays import Array
 from permsearch.model.context import Context
 from permsearch.solving.quick.words.alphabet import Alphabet
-from permsearch.solving.quick.words.lookahead import Estimates, estimates
-from permsearch.solving.quick.words.numbered_group import NumberedGroup
+from permsearch.solving.quick.words.lookahead import estimates
 from permsearch.solving.quick.words.products import LONGEST_WORD
 from permsearch.solving.quick.words.products_kernel import COST, LENGTH, write_out
 from permsearch.solving.quick.words.table_building import WordTableBuilder
@@ -24,10 +23,11 @@ from permsearch.tables.store.files import DamagedFileError, Payload
 _LONG, _SHORT = np.dtype("<i8"), np.dtype("<u2")
 
 
-def table_key(group: NumberedGroup, alphabet: Alphabet, points: int) -> str:
+def table_key(alphabet: Alphabet, points: int) -> str:
     """The name of a stored table: a hash of the letters, which depend on the slots' order."""
-    digest = xxh3_128(f"words {points} {alphabet.images.shape} {len(group.bases)}".encode())
-    for array in group.bases, alphabet.images, alphabet.joins.cost, alphabet.joins.overlap:
+    bases = alphabet.group.bases
+    digest = xxh3_128(f"words {points} {alphabet.images.shape} {len(bases)}".encode())
+    for array in bases, alphabet.images, alphabet.joins.cost, alphabet.joins.overlap:
         digest.update(array.astype(_LONG).tobytes())
     return digest.hexdigest()
 
@@ -35,17 +35,15 @@ def table_key(group: NumberedGroup, alphabet: Alphabet, points: int) -> str:
 class WordTable:
     """For each level and each point, short words that bring it to the base and keep the rest."""
 
-    def __init__(
-        self, group: NumberedGroup, alphabet: Alphabet, contents: Contents, context: Context
-    ) -> None:
+    def __init__(self, alphabet: Alphabet, contents: Contents, context: Context) -> None:
         """Raises `DamagedFileError` for anything that a kernel could not safely be given."""
-        self.group, self.alphabet, self.contents = group, alphabet, contents
+        self.group, self.alphabet, self.contents = alphabet.group, alphabet, contents
         try:
             self.levels = list(self._read(contents, context))
         except (ValueError, KeyError, TypeError, IndexError):
             raise DamagedFileError("its parts do not fit together") from None
         filled = (np.count_nonzero(np.diff(level.first_word)) for level in self.levels)
-        if group.order(context.check) not in (None, prod(map(int, filled))):
+        if self.group.order not in (None, prod(map(int, filled))):
             raise DamagedFileError("it does not hold the whole group")
 
     def _read(self, contents: Contents, context: Context) -> Iterator[WordLevel]:
@@ -74,44 +72,35 @@ class WordTable:
             spelt = cost[start:stop], first_letter[start : stop + 1], letters
             yield WordLevel(base, local, *spelt, own.reshape(stop - start, width))
 
-    @property
-    def size(self) -> int:
-        """The bytes that the table takes."""
-        return len(self.contents.payload.data)
-
     @cached_property
-    def estimates(self) -> Estimates:
+    def estimates(self) -> tuple[Array, int]:
         """What the slots ahead of each level are likely to cost."""
         return estimates(self.group, self.levels)
 
 
-def obtain(
-    group: NumberedGroup, alphabet: Alphabet, points: int, name: str, context: Context
-) -> WordTable:
+def obtain(alphabet: Alphabet, points: int, name: str, context: Context) -> WordTable:
     """The stored table of about `points` points, or one built and stored now."""
     opened = []
 
     def check(contents: Contents) -> None:
         context.require(len(contents.payload.data), "the word table")
-        opened.append(WordTable(group, alphabet, contents, context))
+        opened.append(WordTable(alphabet, contents, context))
 
-    build = partial(_build, group, alphabet, points, name, context)
-    contents = cache.obtain(table_key(group, alphabet, points), build, context, check=check)
-    return opened[-1] if opened else WordTable(group, alphabet, contents, context)
+    build = partial(_build, alphabet, points, name, context)
+    contents = cache.obtain(table_key(alphabet, points), build, context, check=check)
+    return opened[-1] if opened else WordTable(alphabet, contents, context)
 
 
-def _build(
-    group: NumberedGroup, alphabet: Alphabet, points: int, name: str, context: Context
-) -> Contents:
+def _build(alphabet: Alphabet, points: int, name: str, context: Context) -> Contents:
     with context.building() as building:
-        builder = WordTableBuilder(group, alphabet, points, building)
+        builder = WordTableBuilder(alphabet, points, building)
         builder.build()
-    products, first_cell = builder.products, group.first_cell
+    group, first_cell = alphabet.group, alphabet.group.first_cell
     held = builder.cells.rows > 0
     held[first_cell[:-1], 0] = True  # row 0, the empty word, for a piece that is in place
     rows = builder.cells.rows[held].astype(np.int64)
     first_word = np.append(0, np.cumsum(held.sum(axis=1)))
-    first_letter = np.append(0, np.cumsum(products.summaries[rows, LENGTH]))
+    first_letter = np.append(0, np.cumsum(builder.summaries[rows, LENGTH]))
     letters = np.zeros(first_letter[-1], np.uint16)
     images: list[Array] = []
     bounds = pairwise(first_word[first_cell])
@@ -119,8 +108,8 @@ def _build(
         context.check()
         images.append(np.empty((end - first, len(group.level) - base), np.uint16))
         unwritten = letters[first_letter[first] :]
-        write_out(products.elements, rows[first:end], base, images[-1], unwritten)
-    longs = np.concatenate([first_word, products.summaries[rows, COST], first_letter]).astype(_LONG)
+        write_out(builder.elements, rows[first:end], base, images[-1], unwritten)
+    longs = np.concatenate([first_word, builder.summaries[rows, COST], first_letter]).astype(_LONG)
     data = b"".join(
         [longs.data, *(each.astype(_SHORT, copy=False).data for each in [letters, *images])]
     )
