@@ -6,8 +6,6 @@ become *sites*, which behave as slots that twist and never move, and every slot 
 is a site as it stands. So the chain for all orders of 500 pieces has two points.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -41,11 +39,9 @@ class Action:
     def __init__(self, generators: Sequence[Twisted], moduli: Sequence[int]) -> None:
         self.tracks = find_tracks(generators, moduli)
         self.moduli = moduli
-        modulus_of = {slot: track.modulus for track in self.tracks for slot in track.slots}
-        self._step_moduli = [modulus_of[slot] for slot in range(len(moduli))]
         #: With twists counted in the tracks' steps.
         self.generators = in_steps(generators, self.tracks)
-        self.free = free_tracks(self.generators, self.tracks, self._step_moduli)
+        self.free = free_tracks(self.generators, self.tracks)
         self.sites = [site for track in self.tracks for site in self._sites(track)]
         #: Site `c` at twist `t` is the point `starts[c] + t`.
         *self.starts, self.degree = accumulate((site.modulus for site in self.sites), initial=0)
@@ -116,12 +112,9 @@ class Action:
             for track in self.free
         )
 
-    def site_at(self, point: int) -> Site:
-        """The site that `point` belongs to."""
-        return self._site_of_point[point]
-
     @cached_property
-    def _site_of_point(self) -> list[Site]:
+    def site_at(self) -> list[Site]:
+        """The site that each point belongs to."""
         return [site for site in self.sites for _ in range(site.modulus)]
 
     def random_element(self, chain: Chain, random: Random) -> Twisted:
@@ -141,7 +134,7 @@ class Action:
         """
         first_point = dict(zip(self.sites, self.starts, strict=True))
         for (role, track, slot, _), start in first_point.items():
-            image = self.site_at(element[start])
+            image = self.site_at[element[start]]
             turn = element[start] - first_point[image]
             if role == "slot":
                 source[slot], steps[slot] = image.slot, turn

@@ -27,18 +27,8 @@ class Structure(NamedTuple):
     colours: Array  # [element]: likewise
 
 
-class Automorphisms(NamedTuple):
-    """Generators, each as [element] -> element. Each prefix generates the next subgroup in a chain.
-
-    If the search was not `complete`, all of them may generate only a subgroup too.
-    """
-
-    generators: list[Array]
-    complete: bool
-
-
 class _OutOfEffortError(Exception):
-    pass
+    """Refining has visited as many cells as it may."""
 
 
 def _mixed(values: Array) -> Array:
@@ -125,10 +115,12 @@ class _Search:
         return np.array_equal(images[cells], points[images]) and np.array_equal(marks[cells], marks)
 
 
-def automorphisms(structure: Structure, functions: int, effort: int) -> Automorphisms:
+def automorphisms(structure: Structure, functions: int, effort: int) -> tuple[list[Array], bool]:
     """Generators of the automorphism group, as far as it acts on `range(functions)`.
 
-    It stops once refining has visited `effort` cells, at about ten nanoseconds each.
+    Each is an array [element] -> element, and each prefix generates the next subgroup in a chain.
+    The search stops once refining has visited `effort` cells, at about ten nanoseconds each. Then
+    the second result is False, and the generators may give only a subgroup.
     """
     search = _Search(structure, effort)
     generators: list[Array] = []
@@ -147,5 +139,5 @@ def automorphisms(structure: Structure, functions: int, effort: int) -> Automorp
                         generators.append(found)
                     orbit = set(reachable(orbit, lambda old: (int(g[old]) for g in generators)))
     except _OutOfEffortError:
-        return Automorphisms(generators, complete=False)
-    return Automorphisms(generators, complete=True)
+        return generators, False
+    return generators, True

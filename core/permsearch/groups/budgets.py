@@ -5,8 +5,6 @@ A budget counts products of permutations, so that what is proven does not depend
 `with heeding(context)`, and the stabiliser chains that are built meanwhile stop at its limits.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar

@@ -9,8 +9,6 @@ If the generators commute, one that fixes a base point is its own Schreier gener
 Then each is stored only at the first level that it moves, and the work is Gaussian elimination.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import islice
@@ -18,7 +16,7 @@ from math import prod
 from random import Random
 from sys import getsizeof
 
-from attrs import define, field
+from attrs import define
 
 from permsearch.groups import budgets
 from permsearch.groups.permutations import Arrays, Packed, random_elements
@@ -38,9 +36,9 @@ class Stabiliser:
 
     depth: int
     point: int
-    generators: list[Packed] = field(factory=list)
-    representatives: dict[int, Packed] = field(factory=dict)  # by their image of `point`
-    inverses: dict[int, Packed] = field(factory=dict)
+    generators: list[Packed]
+    representatives: dict[int, Packed]  # by their image of `point`
+    inverses: dict[int, Packed]
 
 
 class Chain:

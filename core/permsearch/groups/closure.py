@@ -4,6 +4,7 @@ Each function is lazy, so a caller that wants at most so many results can stop w
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 Node = TypeVar("Node")
@@ -17,17 +18,12 @@ def reachable(
 ) -> Iterator[Node]:
     """`roots` and all that they lead to, breadth first. Of nodes with one `key`, only the first."""
     seen: set[Hashable] = set()
-    batches = [roots]
-    for batch in batches:
-        for node in batch:
-            if (name := key(node)) not in seen:
-                seen.add(name)
-                yield node
-                batches.append(_when_needed(neighbours, node))
-
-
-def _when_needed(neighbours: Callable[[Node], Iterable[Node]], node: Node) -> Iterator[Node]:
-    yield from neighbours(node)
+    found: list[Node] = []  # the queue: it grows while `map` works through it
+    for node in chain(roots, chain.from_iterable(map(neighbours, found))):
+        if (name := key(node)) not in seen:
+            seen.add(name)
+            found.append(node)
+            yield node
 
 
 def shortest_paths(

@@ -17,8 +17,6 @@ Random elements are only searched for these witnesses. Without them a track is n
 which costs time but never correctness.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import islice
 from math import factorial, gcd, isqrt, lcm
@@ -65,25 +63,24 @@ class _Proof:
         return self._giant and not self._linked and self._common == 1
 
 
-def free_tracks(
-    generators: Sequence[Twisted], tracks: Sequence[Track], moduli: Sequence[int]
-) -> set[Track]:
-    """Tracks proven free. The generators' twists count in steps, modulo `moduli`."""
+def free_tracks(generators: Sequence[Twisted], tracks: Sequence[Track]) -> set[Track]:
+    """The tracks that can be proven free. The generators' twists count in the tracks' steps."""
+    modulus_of = {slot: track.modulus for track in tracks for slot in track.slots}
+    moduli = [modulus_of[slot] for slot in sorted(modulus_of)]
     large = [track for track in tracks if len(track.slots) >= _SMALLEST]
     unproven = {
         track: _Proof(track, large)
         for track in large
         if len(track.slots) >= _JORDAN or _small_giant(generators, track.slots)
     }
-    free: set[Track] = set()
+    candidates = set(unproven)
     elements = random_elements(generators, lambda one, other: one.then(other, moduli))
     for element in islice(elements, _TRIES if unproven else 0):
         found = {track: list(cycles(element.source, track.slots)) for track in large}
         orders = {track: lcm(*map(len, own)) for track, own in found.items()}
-        for track, proof in list(unproven.items()):
-            if proof.closed_by(element, found[track], orders):
-                free.add(track)
+        for track in list(unproven):
+            if unproven[track].closed_by(element, found[track], orders):
                 del unproven[track]
         if not unproven:
             break
-    return free
+    return candidates - set(unproven)

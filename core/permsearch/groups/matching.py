@@ -4,8 +4,6 @@ With all colours distinct this is a sift, which never branches. With repeated co
 do not matter it is a backtracking search, and hard in general, so it may give up.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

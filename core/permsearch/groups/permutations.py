@@ -1,8 +1,10 @@
 """Plain permutations. One acts on a row by `new[i] = old[permutation[i]]`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
+from math import factorial, prod
 from operator import itemgetter, ne
 from typing import Any, NamedTuple, TypeVar
 
@@ -70,6 +72,25 @@ def cycles(permutation: Sequence[int], points: Iterable[int]) -> Iterator[list[i
 def gather(indices: Sequence[int], row: Sequence[T]) -> tuple[T, ...]:
     """`row[i]` for each of `indices`."""
     return itemgetter(*indices)(row) if len(indices) > 1 else tuple(row[i] for i in indices)
+
+
+def multinomial(counts: Collection[int]) -> int:
+    """How many distinct orders there are of items that occur so many times each."""
+    return factorial(sum(counts)) // prod(map(factorial, counts))
+
+
+def distinct_orders(items: Iterable[int]) -> Iterator[tuple[int, ...]]:
+    """The distinct orders of `items`, in lexicographic order."""
+    row = sorted(items)
+    while True:
+        yield tuple(row)
+        # The next order raises the last entry that has a larger one after it, and sorts the rest.
+        pivot = next((n for n in reversed(range(len(row) - 1)) if row[n] < row[n + 1]), None)
+        if pivot is None:
+            return
+        row[pivot + 1 :] = row[:pivot:-1]
+        larger = bisect(row, row[pivot], pivot + 1)
+        row[pivot], row[larger] = row[larger], row[pivot]
 
 
 class Arrays(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from permsearch.model.errors import InputError
 
@@ -13,8 +13,7 @@ if TYPE_CHECKING:
 
     from permsearch.model.interfaces import Ranker
 
-    Array = NDArray[Any]
-
+Array: TypeAlias = "NDArray[Any]"  # named without importing NumPy, which only batches need
 WORD = 1 << 64  # how many ranks a machine word can hold, and so a batch
 
 

@@ -1,6 +1,6 @@
 """The algebra of moves: a permutation with twists, under a guard."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import reduce
 from itertools import product
@@ -158,13 +158,10 @@ def overlap(cases: Sequence[Case], pieces: Pieces) -> tuple[int, int] | None:
 
 def _compatible(cases: Sequence[Case]) -> list[int]:
     """For each case, a bit for every case whose guard does not contradict its own at some slot."""
-    cases_with: dict[
-        int, dict[frozenset[int], int]
-    ] = {}  # by slot and condition, a bit for each case
+    cases_with: dict[int, Counter[frozenset[int]]] = defaultdict(Counter)  # by slot and condition
     for number, case in enumerate(cases):
         for slot, labels in case.guard:
-            at_slot = cases_with.setdefault(slot, {})
-            at_slot[labels] = at_slot.get(labels, 0) | 1 << number
+            cases_with[slot][labels] |= 1 << number
     excluded = {
         (slot, labels): sum(bits for other, bits in at_slot.items() if not labels & other)
         for slot, at_slot in cases_with.items()

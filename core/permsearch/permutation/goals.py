@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, combinations, islice, product
-from math import comb, factorial, prod
+from math import comb, prod
 from operator import ne
 from typing import Any
 
+from permsearch.groups.permutations import distinct_orders, gather, multinomial
 from permsearch.model.bounds import MAX_GOAL_STATES
 from permsearch.model.errors import LimitError
 from permsearch.model.ranks import shown
@@ -28,18 +29,9 @@ def completion_count(pattern: Board, pieces: Pieces) -> int:
     total = 1
     for orbit, moduli in enumerate(pieces.moduli):
         spare = spare_labels(pattern, pieces, orbit)
-        total *= factorial(spare.total()) // prod(map(factorial, spare.values()))
+        total *= multinomial(spare.values())
         total *= prod(moduli[label] ** copies for label, copies in spare.items())
     return total
-
-
-def _fillings(pattern: Board, pieces: Pieces, orbit: int) -> Iterator[Board]:
-    from permsearch.ranking.multisets import MultisetRanker  # a look-up does without the rankers
-
-    modulus, moduli = pieces.orbits[orbit].modulus, pieces.moduli[orbit]
-    orders = MultisetRanker(spare_labels(pattern, pieces, orbit).elements())
-    for labels in map(orders.unrank, range(orders.size)):
-        yield from product(*(range(n * modulus, n * modulus + moduli[n]) for n in labels))
 
 
 def completions(pattern: Board, pieces: Pieces) -> Iterator[Board]:
@@ -48,10 +40,14 @@ def completions(pattern: Board, pieces: Pieces) -> Iterator[Board]:
         yield pattern
         return
     orbit = pieces.orbit_of[pattern.index(ANY)]
-    for filling in _fillings(pattern, pieces, orbit):
-        spare = iter(filling)
-        filled = tuple(next(spare, ANY) if value == ANY else value for value in pattern)
-        yield from completions(filled, pieces)
+    stride, span = pieces.orbits[orbit].modulus, pieces.spans[orbit]
+    values = [range(n * stride, n * stride + own) for n, own in enumerate(pieces.moduli[orbit])]
+    # The first open orbit is filled from values that are written after the pattern's end.
+    after = iter(range(len(pattern), 2 * len(pattern)))
+    sources = [next(after) if v == ANY and slot in span else slot for slot, v in enumerate(pattern)]
+    for labels in distinct_orders(spare_labels(pattern, pieces, orbit).elements()):
+        for filling in product(*gather(labels, values)):
+            yield from completions(gather(sources, pattern + filling), pieces)
 
 
 def misses(pattern: Board, board: Board) -> int:
@@ -190,9 +186,8 @@ class Goals(Sequence[Board]):
     def _matching(self, board: Board) -> int:
         """The open goals that `board` matches, as bits."""
         found = -1
-        for value, indifferent, wanting in zip(
-            board, self._indifferent, self._wanting, strict=True
-        ):
+        columns = zip(board, self._indifferent, self._wanting, strict=True)
+        for value, indifferent, wanting in columns:
             if not (found := found & (indifferent | wanting.get(value, 0))):
                 break
         return found

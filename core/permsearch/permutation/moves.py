@@ -62,6 +62,7 @@ class PermutationMove(Move[Board]):
         return f"<move {self.name}>"
 
     def _runner(self, case: Case) -> _Runner:
+        """The values that each guarded slot accepts, and the function that moves the pieces."""
         guard = [(slot, allowed_values(labels, slot, self._pieces)) for slot, labels in case.guard]
         return guard, action(case, self._pieces)
 

@@ -169,13 +169,11 @@ class PermutationPuzzle(Puzzle[Board]):
             check_move(f"symmetry {number}", (symmetry,), self.pieces)
         if fault := guard_fault(self.forbidden, self.pieces):
             raise InputError(f"forbidden: {fault}")
-        for subject, board in [
-            *(("goal", goal) for goal in self.goal_patterns),
-            ("home", self.home),
-        ]:
+        for subject, boards in ("goal", self.goal_patterns), ("home", [self.home]):
             with about(subject):
-                self.pieces.check(board, pattern=subject == "goal")
-                self._allow(board)
+                for board in boards:
+                    self.pieces.check(board, pattern=subject == "goal")
+                    self._allow(board)
         if self.drawing:
             for slot in chain((cell.slot for cell in self.drawing.cells), *self.drawing.lines):
                 if not 0 <= slot < self.pieces.slots:
@@ -244,9 +242,9 @@ class PermutationPuzzle(Puzzle[Board]):
     @cached_property
     def ranker(self) -> Ranker[Board]:  # type: ignore[override]
         """Every arrangement of the pieces, in lexicographic order."""
-        from permsearch.permutation.rankers import OrbitsRanker
+        from permsearch.permutation.rankers import all_arrangements
 
-        return OrbitsRanker(self.pieces)
+        return all_arrangements(self.pieces)
 
     @cached_property
     def group_ranker(self) -> RowRanker:
@@ -282,7 +280,9 @@ class PermutationPuzzle(Puzzle[Board]):
         return min(self.estimate(state, goal) for goal in self.goal_patterns)
 
     def is_goal(self, state: Board) -> bool:
-        return self._as_state(state) in self.goals
+        if type(state) is not tuple or len(state) != len(self.home):  # saves searches a call
+            state = self._as_state(state)
+        return state in self.goals
 
     def solvability(self, state: Board) -> Verdict:
         return self._analysis.verdict(self._as_state(state))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from permsearch.groups.permutations import gather
 from permsearch.model.errors import InputError
+from permsearch.model.interfaces import Ranker
+from permsearch.model.ranks import Array, checked_rank
 from permsearch.permutation.pieces import ANY, Pieces
 from permsearch.permutation.solvability.shapes import tracked_moduli, twisted
 from permsearch.ranking.base import Row, RowRanker, as_matrix
@@ -18,7 +20,6 @@ from permsearch.ranking.products import ProductRanker
 
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
-    from permsearch.ranking.base import Array
 
 
 def _orbit_ranker(pieces: Pieces, number: int) -> RowRanker:
@@ -29,11 +30,19 @@ def _orbit_ranker(pieces: Pieces, number: int) -> RowRanker:
     return ArrangementRanker(values, counts, pieces.moduli[number], orbit.modulus, domain)
 
 
-class OrbitsRanker(ProductRanker):
-    """Every arrangement of the pieces, solvable or not: a product with a factor for each orbit."""
+def all_arrangements(pieces: Pieces) -> Ranker[Row]:
+    """The ranker of every arrangement of the pieces, solvable or not."""
+    factors = [_orbit_ranker(pieces, number) for number in range(len(pieces.orbits))]
+    return factors[0] if len(factors) == 1 else OrbitsRanker(factors, pieces)
 
-    def __init__(self, pieces: Pieces) -> None:
-        super().__init__(*(_orbit_ranker(pieces, number) for number in range(len(pieces.orbits))))
+
+class OrbitsRanker(ProductRanker):
+    """A product with a factor for each orbit, whose parts lie end to end in one tuple."""
+
+    factors: tuple[RowRanker, ...]
+
+    def __init__(self, factors: Sequence[RowRanker], pieces: Pieces) -> None:
+        super().__init__(*factors)
         self.width, self._spans = pieces.slots, pieces.spans
 
     def rank(self, state: Iterable[Any]) -> int:
@@ -46,7 +55,12 @@ class OrbitsRanker(ProductRanker):
         return index
 
     def unrank(self, index: int) -> Row:
-        return tuple(chain.from_iterable(super().unrank(index)))
+        index = checked_rank(index, self.size)
+        state: Row = ()
+        for factor in reversed(self.factors):
+            index, digit = divmod(index, factor.size)
+            state = (*factor._unrank(digit), *state)
+        return state
 
     def rank_many(self, states: Any) -> Array:
         import numpy as np

@@ -95,33 +95,26 @@ class Relabelling:
 
     def guard(self, guard: Guard) -> Guard:
         """`guard` in the new labels. Labels that it tells apart must not have been merged."""
-        conditions = []
-        for slot, labels in guard:
-            orbit, modulus = self.source.orbit_of[slot], self.source.slot_moduli[slot]
-            images = [value // modulus for value in self.values[orbit][::modulus]]
-            inside = frozenset(images[label] for label in labels)
-            for label, image in enumerate(images):
-                if image in inside and label not in labels:
-                    names = self.source.labels[orbit]
-                    partner = next(other for other in labels if images[other] == image)
-                    raise InputError(
-                        f"{names[label]} and {names[partner]} cannot share a label, since the "
-                        "rules of the moves tell them apart"
-                    )
-            conditions.append((slot, self._twists(slot, labels) if twists_of(labels) else inside))
-        return tuple(conditions)
+        return tuple((slot, self._condition(slot, labels)) for slot, labels in guard)
 
-    def _twists(self, slot: int, condition: frozenset[int]) -> frozenset[int]:
-        """A condition that tests twists, in the new values."""
-        images = self.values[self.source.orbit_of[slot]]
-        allowed = allowed_values(condition, slot, self.source)
-        inside = {images[value] for value in allowed}
-        if any(images[value] in inside for value in all_values(slot, self.source) - allowed):
+    def _condition(self, slot: int, labels: frozenset[int]) -> frozenset[int]:
+        pieces = self.source
+        orbit, stride = pieces.orbit_of[slot], pieces.slot_moduli[slot]
+        images, names = self.values[orbit], pieces.labels[orbit]
+        allowed = {images[value]: value for value in allowed_values(labels, slot, pieces)}
+        for value in sorted(all_values(slot, pieces) - allowed_values(labels, slot, pieces)):
+            if images[value] not in allowed:
+                continue
+            if twists_of(labels):
+                raise InputError(
+                    f"the rules of the moves test the twist in {pieces.slot_name(slot)}, so "
+                    "twists and labels that they tell apart there cannot be ignored"
+                )
             raise InputError(
-                f"the rules of the moves test the twist in {self.source.slot_name(slot)}, so "
-                "twists and labels that they tell apart there cannot be ignored"
+                f"{names[value // stride]} and {names[allowed[images[value]] // stride]} cannot "
+                "share a label, since the rules of the moves tell them apart"
             )
-        return condition_of(inside, slot, self.target)
+        return condition_of(allowed, slot, self.target)
 
     def puzzle(
         self, puzzle: PermutationPuzzle, patterns: Sequence[Board] = ()

@@ -10,12 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Ranker
-from permsearch.model.ranks import WORD, checked_rank, checked_ranks, require_64_bits, shown, signed
+from permsearch.model.ranks import (
+    WORD,
+    Array,
+    checked_rank,
+    checked_ranks,
+    require_64_bits,
+    shown,
+    signed,
+)
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
-
-    Array = NDArray[Any]
+    from numpy.typing import ArrayLike
 
 Row = tuple[Any, ...]
 
@@ -118,7 +124,7 @@ class RowRanker(Ranker[Row]):
         if not known.all():
             foreign = int(np.argmin(known.all(axis=1)))
         elif self.size == WORD:  # the ranks fit 64 bits, but the kernels need the size to fit too
-            return np.array([self.rank(row) for row in given.tolist()], np.uint64)
+            return super().rank_many(given)
         else:
             ranks = np.zeros(len(rows), np.uint64)
             foreign = self._rank_rows(rows, ranks) if len(rows) else -1

@@ -1,21 +1,17 @@
 """A perfect ranker for a permutation group, however much smaller it is than n!."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from permsearch.groups.action import Action
 from permsearch.groups.budgets import LONGEST
 from permsearch.groups.chain import Chain, least_work
 from permsearch.groups.twisted import Twisted
 from permsearch.model.errors import InputError, LimitError
+from permsearch.model.ranks import Array
 from permsearch.ranking.base import RowRanker, whole
-
-if TYPE_CHECKING:
-    from permsearch.ranking.base import Array
 
 
 def _permutation(given: Any, degree: int, what: str) -> tuple[int, ...]:
@@ -80,7 +76,7 @@ class GroupRanker(RowRanker):
     def _tables(self) -> Any:
         import numpy as np
 
-        from permsearch.ranking.groups_kernel import Transversals
+        from permsearch.ranking.ranks_kernel import Transversals
 
         levels = self._chain.levels
         rows = [list(row[: self.width]) for lv in levels for row in lv.representatives.values()]
@@ -92,11 +88,11 @@ class GroupRanker(RowRanker):
         )
 
     def _rank_rows(self, rows: Array, ranks: Array) -> int:
-        from permsearch.ranking.groups_kernel import rank_elements
+        from permsearch.ranking.ranks_kernel import rank_elements
 
         return rank_elements(rows, self._tables, ranks)
 
     def _unrank_rows(self, ranks: Array, rows: Array) -> None:
-        from permsearch.ranking.groups_kernel import unrank_elements
+        from permsearch.ranking.ranks_kernel import unrank_elements
 
         unrank_elements(ranks, self._tables, rows)

@@ -1,17 +1,14 @@
 """Orders of items that may repeat, and may twist."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import factorial, prod
-from typing import TYPE_CHECKING, Any
+from math import prod
+from typing import Any
 
+from permsearch.groups.permutations import multinomial
+from permsearch.model.ranks import Array
 from permsearch.ranking.base import RowRanker, alphabet, described
-
-if TYPE_CHECKING:
-    from permsearch.ranking.base import Array
 
 
 class ArrangementRanker(RowRanker):
@@ -31,8 +28,8 @@ class ArrangementRanker(RowRanker):
     ) -> None:
         self._counts, self._moduli, self._stride = counts, moduli, stride
         self._pool = [label for label, copies in enumerate(counts) for _ in range(copies)]
-        orders = factorial(len(self._pool)) // prod(map(factorial, counts))
-        super().__init__(items, len(self._pool), orders * prod(map(pow, moduli, counts)), domain)
+        size = multinomial(counts) * prod(map(pow, moduli, counts))
+        super().__init__(items, len(self._pool), size, domain)
 
     def _rank(self, numbers: list[int]) -> int | None:
         index, rows, pool = 0, self.size, self._pool.copy()

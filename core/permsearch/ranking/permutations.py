@@ -1,18 +1,14 @@
 """Orders of distinct items."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from math import factorial, perm
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from permsearch.groups.permutations import parity
 from permsearch.model.errors import InputError
+from permsearch.model.ranks import Array
 from permsearch.ranking.base import RowRanker, alphabet, described, whole
-
-if TYPE_CHECKING:
-    from permsearch.ranking.base import Array
 
 
 class KOfNRanker(RowRanker):

@@ -20,7 +20,7 @@ class Base:
         }
         slots = [slot for track in action.free for slot in track.slots[:-2]]
         for level in chain.levels:
-            site = action.site_at(level.point)
+            site = action.site_at[level.point]
             slots.append(site.slot if site.role == "slot" else site.track.slots[-2])
         self.slots = sorted(slots)
 
@@ -39,7 +39,7 @@ class Base:
                 lies[slot] = unused.pop() if lies[slot] == ANY else lies[slot]
         images = {}
         for level in self._chain.levels:
-            role, track, slot, _ = self._action.site_at(level.point)
+            role, track, slot, _ = self._action.site_at[level.point]
             if role == "parity":
                 images[level.point] = level.point + sorting_parity(gather(track.slots, lies))
             else:

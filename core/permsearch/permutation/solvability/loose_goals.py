@@ -61,9 +61,8 @@ class _MergedAnalysis(_LooseAnalysis):
     def count(self) -> int | None:
         """Every merged state stands for equally many of the puzzle's own."""
         anything = (ANY,) * self._merge.source.slots
-        own, merged = (
-            completion_count(anything, p) for p in (self._merge.source, self._merge.target)
-        )
+        own = completion_count(anything, self._merge.source)
+        merged = completion_count(anything, self._merge.target)
         count = self._plain.count()
         return count and count * (own // merged)
 

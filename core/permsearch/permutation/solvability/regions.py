@@ -1,9 +1,6 @@
 """The solvable states that share one group: how many there are, and a random one."""
 
-from __future__ import annotations
-
 from bisect import bisect
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, product
 from math import prod
@@ -131,13 +128,12 @@ class Region:
         pieces, root, gaps = self._pieces, self.walks.root, []
         for orbit, (span, role_of) in enumerate(zip(pieces.spans, self._shapes.roles, strict=True)):
             spare, stride = spare_labels(pattern, pieces, orbit), pieces.orbits[orbit].modulus
-            for role in Counter(role_of[label] for label in spare):
+            for role in dict.fromkeys(role_of[label] for label in spare):
                 counts = [spare[label] * (own == role) for label, own in enumerate(role_of)]
                 values = range(len(counts) * stride)
                 fillings = ArrangementRanker(values, counts, pieces.moduli[orbit], stride, "a gap")
-                gaps.append(
-                    Gap([s for s in span if pattern[s] == ANY and root[s] == role], fillings)
-                )
+                slots = [slot for slot in span if pattern[slot] == ANY and root[slot] == role]
+                gaps.append(Gap(slots, fillings))
         return gaps
 
     def _choices(self, gap: Gap) -> tuple[int, Iterable[Sequence[int]]]:
@@ -149,9 +145,8 @@ class Region:
             return gap.fillings.size, map(gap.fillings.unrank, range(gap.fillings.size))
         first, *rest = gap.fillings.unrank(0)
         slot, choices = gap.slots[0], []
-        for value in {
-            self._pieces.turned(slot, first, n) for n in range(self._shapes.moduli[slot])
-        }:
+        twists = range(self._shapes.moduli[slot])
+        for value in {self._pieces.turned(slot, first, twist) for twist in twists}:
             choices += [[value, *rest], [*rest[:1], value, *rest[1:]]]
         return len(choices), choices
 

@@ -14,18 +14,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import chain
-from math import lcm
+from functools import cache, cached_property
+from itertools import chain, product, repeat
+from math import lcm, prod
 from typing import TYPE_CHECKING
 
 from permsearch.groups.closure import reachable
-from permsearch.groups.permutations import gather
+from permsearch.groups.permutations import distinct_orders, gather, multinomial
 from permsearch.groups.twisted import Twisted
 from permsearch.permutation.cases import Case, Guard, roles_under
 from permsearch.permutation.goals import spare_labels
 from permsearch.permutation.pieces import ANY, Board, Pieces
-from permsearch.ranking import MultisetRanker, ProductRanker
 
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
@@ -94,7 +93,6 @@ class Shapes:
             for role_of, orbit in zip(roles, self.pieces.orbits, strict=True)
         ]
         self._role_of_value = gather(self.pieces.orbit_of, tables)
-        self._known_roles: dict[tuple[int, frozenset[int]], frozenset[int]] = {}
         self._cases = puzzle.cases
         if not any(case.guard for case in self._cases):  # powers and inverses add nothing
             self._cases = [case for cases in puzzle.generators.values() for case in cases]
@@ -114,11 +112,10 @@ class Shapes:
             [role_of[n] for n in spare_labels(pattern, self.pieces, orbit).elements()]
             for orbit, role_of in enumerate(self.roles)
         ]
-        ways = ProductRanker(*map(MultisetRanker, spare))
-        if ways.size > _MAX_GOAL_SHAPES:
+        if prod(multinomial(Counter(roles).values()) for roles in spare) > _MAX_GOAL_SHAPES:
             raise TooManyShapesError
-        for index in range(ways.size):
-            roles = (role for part in ways.unrank(index) for role in part)
+        for orders in product(*map(distinct_orders, spare)):
+            roles = chain(*orders)
             pairs = zip(pattern, known, strict=True)
             yield tuple([next(roles) if value == ANY else role for value, role in pairs])
 
@@ -126,27 +123,20 @@ class Shapes:
         """The orbit and number of each label whose role is not the commonest in its orbit."""
         found = []
         for orbit, (role_of, counts) in enumerate(zip(self.roles, self.pieces.counts, strict=True)):
-            copies: Counter[int] = Counter()
-            for role, count in zip(role_of, counts, strict=True):
-                copies[role] += count
+            copies = Counter(chain.from_iterable(map(repeat, role_of, counts)))
             usual = copies.most_common(1)[0][0]
             found += [(orbit, label) for label, role in enumerate(role_of) if role != usual]
         return found
-
-    def _roles_of(self, slot: int, labels: frozenset[int]) -> frozenset[int]:
-        key = self.pieces.orbit_of[slot], labels
-        if key not in self._known_roles:
-            self._known_roles[key] = frozenset(self.roles[key[0]][label] for label in labels)
-        return self._known_roles[key]
 
     @cached_property
     def _arrivals(self) -> dict[int, dict[int, list[tuple[Twisted, Shape, Guard]]]]:
         """Each case, its inverse and its guard afterwards, under one slot and role it needs."""
         index: dict[int, dict[int, list[tuple[Twisted, Shape, Guard]]]]
         index = defaultdict(lambda: defaultdict(list))
+        roles_of = cache(lambda orbit, labels: frozenset(self.roles[orbit][n] for n in labels))
         for case in self._cases:
-            target = case.target
-            guard = tuple((target[s], self._roles_of(s, labels)) for s, labels in case.guard)
+            target, orbit_of = case.target, self.pieces.orbit_of
+            guard = tuple((target[s], roles_of(orbit_of[s], labels)) for s, labels in case.guard)
             entry = twisted(case, self.moduli), target, guard
             slot, roles = 0, frozenset(self.roles[0])
             if guard:
@@ -181,7 +171,7 @@ class Walks:
         self.root, self._moduli = root, shapes.moduli
         #: A walk from each shape to the root.
         self.inward = {root: Twisted.identity(len(root))}
-        self._outward: dict[Shape, Twisted] = {}
+        outward = cache(self.outward)
         loops: dict[Twisted, None] = {}
         children: dict[Shape, list[Shape]] = defaultdict(list)
         for shape, parents in shapes.leading_to(root).items():
@@ -191,15 +181,12 @@ class Walks:
                 if parent not in self.inward:
                     self.inward[parent] = walk
                 elif walk != self.inward[parent]:
-                    loops[self.outward(parent).then(walk, self._moduli)] = None
+                    loops[outward(parent).then(walk, self._moduli)] = None
         self.loops = list(loops)
-        self._outward.clear()
         reached = list(reachable([root], children.__getitem__))
         #: Whether every walk can be undone. If not, `loops` includes some that cannot be walked.
         self.reversible = len(reached) == len(self.inward)
 
     def outward(self, shape: Shape) -> Twisted:
         """The walk `inward[shape]` in reverse."""
-        if shape not in self._outward:
-            self._outward[shape] = self.inward[shape].inverse(self._moduli)
-        return self._outward[shape]
+        return self.inward[shape].inverse(self._moduli)

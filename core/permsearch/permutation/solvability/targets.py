@@ -4,17 +4,15 @@ Goal and state each colour the points of the group's quotient (groups/action.py)
 becomes whether some element carries the one colouring to the other.
 """
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
-from math import factorial, gcd, prod
+from math import gcd, prod
 
 from permsearch.groups import budgets
 from permsearch.groups.action import Action
 from permsearch.groups.matching import Matcher
-from permsearch.groups.permutations import gather, parity
+from permsearch.groups.permutations import gather, multinomial, parity
 from permsearch.groups.tracks import Track
 from permsearch.model.result import Verdict
 from permsearch.permutation.pieces import ANY, Board, Pieces
@@ -56,12 +54,9 @@ class TrackView:
         self._action, self._stride = action, pieces.orbits[self.orbit].modulus
         self._moduli = pieces.moduli[self.orbit]
         self._untwisted = (0,) * len(track.slots)
-        self._kinds: list[list[int]] = []
-        self._steps: list[list[int]] = []
-        for offset in track.offsets if track.step * track.modulus > 1 else ():
-            kinds, steps = _decoder(self._moduli, self._stride, track.step, offset)
-            self._kinds.append(kinds)
-            self._steps.append(steps)
+        offsets = track.offsets if track.step * track.modulus > 1 else ()
+        decoders = [_decoder(self._moduli, self._stride, track.step, each) for each in offsets]
+        self._kinds, self._steps = [each[0] for each in decoders], [each[1] for each in decoders]
 
     def read(self, board: Board) -> tuple[Sequence[int], Sequence[int]]:
         """The kind and the steps in each slot."""
@@ -162,9 +157,8 @@ class Demand:
 
     def free_images(self) -> int:
         """Into how many patterns even permutations and twists that sum to 0 turn this one."""
-        orders = factorial(len(self.kinds)) // prod(map(factorial, self.copies.values()))
         twists = prod(map(self.view.period, self.kinds)) // self.sum_period
-        return orders // (2 if self.distinct else 1) * twists
+        return multinomial(self.copies.values()) // (2 if self.distinct else 1) * twists
 
 
 class Target:
@@ -219,7 +213,7 @@ class Target:
             return Verdict(False, reason)
         if not matcher or not outcome or outcome.found is None:
             return UNKNOWN
-        sites = [self._action.site_at(point) for point in matcher.points[: outcome.matched + 1]]
+        sites = [self._action.site_at[point] for point in matcher.points[: outcome.matched + 1]]
         return Verdict(False, self._reasons.conflict(sites, self.pattern))
 
     def _matcher(self, budget: int, either: tuple[int, ...] = ()) -> Matcher | None:

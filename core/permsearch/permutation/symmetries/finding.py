@@ -135,9 +135,8 @@ def find(puzzle: PermutationPuzzle) -> tuple[list[Proposal], bool]:
             if orbit.modulus > 2
             and (moved[points.starts[span.start] + 1] - firsts[span.start]) % orbit.modulus != 1
         )
-        pairs = [
-            (goal, goals[mapping[len(cases) + n] - len(cases)]) for n, goal in enumerate(goals)
-        ]
+        images = mapping[len(cases) : functions] - len(cases)
+        pairs = [(goal, goals[image]) for goal, image in zip(goals, images, strict=True)]
         motion = Case(tuple(source), tuple(twist[list(source)].tolist()))
         proposals.append(Proposal(motion, mirrored, pairs))
     return proposals, complete

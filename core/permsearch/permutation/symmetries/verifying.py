@@ -84,9 +84,7 @@ def _verified(puzzle: PermutationPuzzle, proposal: Proposal) -> Symmetry | None:
     costs = case_costs(puzzle)
     if dict(zip(new_cases, costs.values(), strict=True)) != costs or set(new_goals) != set(goals):
         return None
-    return Symmetry(
-        view, tuple(map(cases.__getitem__, new_cases)), tuple(map(goals.__getitem__, new_goals))
-    )
+    return Symmetry(view, tuple(cases[c] for c in new_cases), tuple(goals[g] for g in new_goals))
 
 
 def _guard_image(guard: Guard, view: View, pieces: Pieces) -> Guard:
