@@ -9,7 +9,7 @@ from attrs import evolve
 
 from permsearch.groups.budgets import heeding
 from permsearch.model.context import Context
-from permsearch.model.errors import InputError, LimitError
+from permsearch.model.errors import InputError, LimitError, MemoryLimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Status
 from permsearch.permutation.as_data import as_data
@@ -23,6 +23,7 @@ from permsearch.tables.tree import footprint
 
 _SMALL_TABLE = 20_000_000  # entries: a few seconds to build, which exact uniformity is worth
 _SMALL_TABLE_BY_HAND = _SMALL_TABLE // 100  # Python builds that one, about so much more slowly
+_TRIAL_BYTES = 64 << 20  # for a table of unknown size: keys fill this in about a second
 _REJECTIONS = 200  # the most draws that one state should take; listing the states is then quicker
 _ORIGINS = 1_000  # goals to walk from: enough for variety, and listed in milliseconds
 _WALKS = 2_000  # for one state, before concluding that none may lie so far away
@@ -48,17 +49,29 @@ def sample(
 
 
 def _whole_table(puzzle: Puzzle[Any], context: Context) -> Table:
-    """The table with an entry for every state. One that is sure to be too large is not begun."""
+    """The table with an entry for every state.
+
+    Where the group is out of reach, the states are nearly always too many to list. So unless the
+    user has set a memory limit, their table gets only a short trial.
+    """
     refusal = f"there is no way to draw states of {puzzle.name} uniformly"
     if not _has_table(puzzle):
         raise InputError(f"{refusal}: give a distance")
-    if (data := as_data(puzzle)) and not data.count_is_quick and dense(data) is None:
-        raise LimitError(f"{refusal}, since its group is too large to work in: give a distance")
+    data = as_data(puzzle)
+    unknown = data is not None and not data.count_is_quick and dense(data) is None
+    trial = unknown and context.limits.memory is None
+    memory = (lambda: min(context.memory, _TRIAL_BYTES)) if trial else None
     try:
         with context.building() as builder:
             # An entry of a reduced table stands for several states, and so would bias the draw.
-            return obtain(puzzle, builder.child(limits=evolve(builder.limits, symmetry=False)))
+            limits = evolve(builder.limits, symmetry=False)
+            return obtain(puzzle, builder.child(limits=limits, memory=memory))
     except LimitError as error:
+        if trial and isinstance(error, MemoryLimitError):
+            raise LimitError(
+                f"{refusal}, since its group is too large to work in: give a distance, or a "
+                "memory limit within which to try listing the states"
+            ) from None
         raise LimitError(f"uniform states of {puzzle.name} need its table, but {error}") from None
 
 
