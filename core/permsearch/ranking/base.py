@@ -15,6 +15,7 @@ from permsearch.model.ranks import (
     Array,
     checked_rank,
     checked_ranks,
+    rank_each,
     require_64_bits,
     shown,
     signed,
@@ -124,7 +125,7 @@ class RowRanker(Ranker[Row]):
         if not known.all():
             foreign = int(np.argmin(known.all(axis=1)))
         elif self.size == WORD:  # the ranks fit 64 bits, but the kernels need the size to fit too
-            return super().rank_many(given)
+            return rank_each(self, given)
         else:
             ranks = np.zeros(len(rows), np.uint64)
             foreign = self._rank_rows(rows, ranks) if len(rows) else -1

@@ -14,7 +14,7 @@ from permsearch.ranking.base import Row, RowRanker, whole
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from permsearch.ranking.base import Array
+    from permsearch.model.ranks import Array
 
 
 def _join(digits: Iterable[Any], radices: Sequence[int], index: Any = 0) -> Any:
