@@ -58,6 +58,10 @@ def _whole_table(puzzle: Puzzle[Any], context: Context) -> Table:
     if not _has_table(puzzle):
         raise InputError(f"{refusal}: give a distance")
     data = as_data(puzzle)
+    # Wrong slots only add to the solvable states, and a table takes at least a bit for each.
+    strict = data.variant(wrong=0) if data and data.wrong else None
+    if strict and strict.count_is_quick and (strict.count() or 0) > 8 * context.memory:
+        raise LimitError(f"{refusal}, since they are too many to list: give a distance")
     unknown = data is not None and not data.count_is_quick and dense(data) is None
     trial = unknown and context.limits.memory is None
     memory = (lambda: min(context.memory, _TRIAL_BYTES)) if trial else None

@@ -2,7 +2,7 @@
 
 import pytest
 
-from permsearch import LimitError, Limits, Orbit, PermutationPuzzle, random_states
+from permsearch import LimitError, Limits, Orbit, PermutationPuzzle, load, random_states
 from permsearch.solving import sampling
 
 SLOTS, TWISTS = 80, 255
@@ -36,3 +36,8 @@ def test_a_large_group_is_refused_after_a_trial(monkeypatch):
         random_states(puzzle, 1)
     with pytest.raises(LimitError, match="over the memory limit of 2"):
         random_states(puzzle, 1, limits=Limits(memory=2 << 20))
+
+
+def test_wrong_slots_on_a_huge_puzzle_are_refused_at_once():
+    with pytest.raises(LimitError, match="too many to list: give a distance"):
+        random_states(load("cube3").variant(wrong=4), 1)
