@@ -247,6 +247,7 @@ def test_a_query_may_have_its_own_goal_and_a_bad_one_is_a_row():
         ({"random": 0}, "at least 1"),
         ({"distance": 21}, "20"),
         ({"limits": 5}, "must be a Limits"),
+        ({"progress": 3}, "progress must be a function"),
         ({"distance": "3"}, "whole number"),
         ({"states": 5}, "5"),
         ({"engine": "gpu"}, "unknown engine"),

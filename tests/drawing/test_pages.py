@@ -203,9 +203,8 @@ def test_plots(tmp_path):
     assert {NAME, "37", "6.23G", "6,227,020,838 states, at distances up to 2"} <= texts
     plot_counts([2] * 500, tmp_path / "counts.PNG", "魔板")
     assert (tmp_path / "counts.PNG").read_bytes().startswith(b"\x89PNG")
-    for path in (tmp_path / "counts.gif", tmp_path / "absent" / "counts.png"):
-        with pytest.raises(InputError, match=path.name):
-            plot_counts([1], path, "")
+    with pytest.raises(OSError, match="absent"):
+        plot_counts([1], tmp_path / "absent" / "counts.png", "")
 
 
 def test_under_costs_the_player_does_not_call_a_cheapest_solution_shortest():

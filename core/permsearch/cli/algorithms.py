@@ -1,9 +1,7 @@
 """The command `algorithms`."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -12,10 +10,8 @@ from permsearch.cli.output import emit_json, write
 from permsearch.drawing.terminal import columns
 from permsearch.model.context import Context
 from permsearch.model.errors import LimitError
+from permsearch.model.puzzle import Puzzle
 from permsearch.solving.algorithms.algorithms import Algorithm, find
-
-if TYPE_CHECKING:
-    from permsearch.model.puzzle import Puzzle
 
 
 @click.command()

@@ -98,9 +98,11 @@ def compare(
     if examples and not puzzle.examples:
         raise InputError(f"{puzzle.name} has no examples: give states, --file or --random")
     given = [*(state_of(puzzle, state) for state in states), *(puzzle.examples if examples else ())]
+    if file is not None:
+        given += _read(puzzle, file)
     found = comparison.compare(
         puzzle,
-        [*given, *_read(puzzle, file)] if given or file is not None else None,
+        given if given or file is not None else None,
         strategies=strategies or None,
         heuristics=heuristics or None,
         distance=distance or None,
@@ -122,20 +124,15 @@ def compare(
         raise click.exceptions.Exit(Exit.BAD_INPUT)
 
 
-def _read(puzzle: Puzzle[Any], file: str | None) -> Iterator[Any]:
+def _read(puzzle: Puzzle[Any], file: str) -> Iterator[Any]:
     """The file's queries, and for a bad one an error that says where it is."""
-    if file is None:
-        return
     from permsearch.comparing.instances import instance
     from permsearch.formats.input import source_name
     from permsearch.formats.states.batch import read_queries
 
-    name = source_name(file)
     for line, query in read_queries(file, puzzle):
-        if fault := instance(puzzle, query).fault:
-            yield InputError(f"{name}, line {line}: {fault}")
-        else:
-            yield query
+        fault = instance(puzzle, query).fault
+        yield InputError(f"{source_name(file)}, line {line}: {fault}") if fault else query
 
 
 def _print_rows(found: Comparison, as_json: bool) -> None:

@@ -1,29 +1,33 @@
 """The commands about plugins: `list` what they offer, `check` a puzzle, and start a `new` one."""
 
-from __future__ import annotations
-
 import inspect
 import os
 import re
+import shlex
 import sys
+import unicodedata
 import warnings
+from collections import Counter
 from functools import partial
+from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from random import randrange
+from string import Template
+from tempfile import TemporaryDirectory
+from typing import Any
 
 import click
 
 from permsearch.cli.options import json_option, puzzle_argument
 from permsearch.cli.output import Exit, emit, emit_json, flush
 from permsearch.model.errors import InputError, PermsearchError, raised
+from permsearch.model.interfaces import Ranker
+from permsearch.model.puzzle import Puzzle
 from permsearch.registry.hooks import KINDS
 from permsearch.registry.loader import PluginWarning, Registry, current, heuristic_parameters
 from permsearch.registry.parameters import usage
 from permsearch.registry.plugins import resolve
-
-if TYPE_CHECKING:
-    from permsearch.model.interfaces import Ranker
-    from permsearch.model.puzzle import Puzzle
 
 _MARKS = {"passed": "pass", "failed": "FAIL", "skipped": "skip"}
 _LONGEST_NAME = 60  # of a new puzzle, which goes into the names of its files and folders
@@ -108,9 +112,6 @@ def check(
     puzzle: Puzzle[Any] | None, ranker: str | None, seed: int | None, as_json: bool, **budget: Any
 ) -> None:
     """Try the laws that every puzzle and ranker must obey. The exit status is 1 if one fails."""
-    from collections import Counter
-    from random import randrange
-    from tempfile import TemporaryDirectory
     from unittest.mock import patch
 
     if (puzzle is None) == (ranker is None):
@@ -143,8 +144,6 @@ def check(
 
 def _ranker(reference: str) -> Ranker[Any]:
     """A ranker, or a class or function that makes one, from a module or a file."""
-    from permsearch.model.interfaces import Ranker
-
     module, _, name = reference.rpartition(":")
     if not module or not name:
         raise InputError(f"--ranker {reference!r}: write it as MODULE:NAME or FILE.py:NAME")
@@ -164,10 +163,6 @@ def _ranker(reference: str) -> Ranker[Any]:
 @click.argument("folder", metavar="NAME")
 def new(folder: str) -> None:
     """Write a working plugin package into the folder NAME, which must be new or empty."""
-    import shlex
-    from importlib.resources import files
-    from string import Template
-
     if not folder.strip():
         raise InputError("give the new puzzle a name, such as my-puzzle")
     root = Path(os.path.abspath(folder))
@@ -177,7 +172,11 @@ def new(folder: str) -> None:
         raise InputError(
             f"{folder} already exists, and nothing is overwritten: choose another name"
         )
-    _require_free(name, words["module"])
+    # Installing the new package under a name that is taken would break the old one.
+    if name in current().names("puzzles"):
+        raise InputError(f"there is already a puzzle called {name}: try my-{name}")
+    if (spec := find_spec(words["module"])) and spec.origin:
+        raise InputError(f"the module {words['module']} is already installed: try my-{name}")
     for template, target in _FILES.items():
         text = files("permsearch.cli").joinpath("templates", template).read_text("utf-8")
         path = root / Template(target).substitute(words)
@@ -193,8 +192,6 @@ def new(folder: str) -> None:
 
 def _puzzle_name(folder: str) -> str:
     """A name that suits a puzzle, a distribution and a module alike."""
-    import unicodedata
-
     letters = unicodedata.normalize("NFKD", folder).casefold()
     words = re.findall(r"[^\W_]+", "".join(c for c in letters if not unicodedata.combining(c)))
     name = "-".join(words[1:] if words[:1] == ["permsearch"] else words)
@@ -204,13 +201,3 @@ def _puzzle_name(folder: str) -> str:
             "hyphens, such as my-puzzle"
         )
     return name
-
-
-def _require_free(name: str, module: str) -> None:
-    """Refuse a name that is taken: installing the new package would break the old one."""
-    from importlib.util import find_spec
-
-    if name in current().names("puzzles"):
-        raise InputError(f"there is already a puzzle called {name}: try my-{name}")
-    if (spec := find_spec(module)) and spec.origin:
-        raise InputError(f"the module {module} is already installed: try my-{name}")

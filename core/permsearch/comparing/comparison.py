@@ -81,7 +81,7 @@ def compare(
         Limits(time=max(build_time, BUILD_TIME), memory=max(limits.memory or 0, MEMORY)),
     )
     if random is not None or distance is not None:
-        given += _random_states(draw, context)
+        given += isolation.draw(draw, context)
     elif states is None:
         given = _default_states(draw, context)
     cases = [instance(puzzle, each) for each in given]
@@ -107,15 +107,11 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if many else [given]
 
 
-def _random_states(job: DrawJob, context: Context) -> list[str]:
-    return isolation.draw(job, partial(context.report, "drawing random states", None, 0))
-
-
 def _default_states(job: DrawJob, context: Context) -> list[str]:
     """The puzzle's examples, then random states where they can be drawn."""
     examples = [each for each in job.puzzle.examples if not instance(job.puzzle, each).fault]
     try:
-        return [*examples, *_random_states(job, context)]
+        return [*examples, *isolation.draw(job, context)]
     except PermsearchError as error:
         if not examples:
             raise type(error)(
@@ -153,12 +149,7 @@ def _tabulate(
     columns = [_rows(entrant, runs[label], cases) for label, entrant in entrants.items()]
     by_state = [audit(case.normalised, rows) for case, *rows in zip(cases, *columns, strict=True)]
     audited = dict(zip(entrants, zip(*by_state, strict=True), strict=True))
-    summaries = {
-        label: Summary.of(
-            rows, runs[label].build.get("engine"), runs[label].build.get("peak_memory")
-        )
-        for label, rows in audited.items()
-    }
+    summaries = {label: Summary.of(rows, runs[label].build) for label, rows in audited.items()}
     return [row for rows in audited.values() for row in rows], summaries
 
 

@@ -12,6 +12,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
+from functools import partial
+from itertools import count
 from pathlib import Path
 from time import monotonic, sleep
 from typing import Any
@@ -20,6 +22,7 @@ import psutil
 from attrs import evolve, field, frozen
 
 from permsearch.comparing.job import EVENTS, JOB, LOG, DrawJob, Event, pack
+from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.limits import Limits, available_memory, format_size
 from permsearch.solving.workers import task_limits
@@ -76,12 +79,14 @@ def run(packed: PackedJob, tick: Callable[[int], None] = lambda done: None) -> O
             builds.append(build)
             if "status" in build:
                 reason = f"while building: {build['reason']}"
-                answers += _untried(packed, answers, build["status"], reason)
+                untried = {"status": build["status"], "reason": reason}
+                answers += [untried] * (packed.queries - len(answers))
             while len(answers) < packed.queries and not process.lost:
                 answers.append(process.wait("answer", packed.limits))
                 if _should_give_up(packed, answers):
-                    answers += _untried(packed, answers, answers[-1]["status"], _GAVE_UP)
-    return Outcomes(builds[0] if builds else {}, answers)
+                    untried = {"status": answers[-1]["status"], "reason": _GAVE_UP}
+                    answers += [untried] * (packed.queries - len(answers))
+    return Outcomes(builds[0], answers)
 
 
 def run_on_worker(packed: PackedJob) -> Outcomes:
@@ -90,8 +95,9 @@ def run_on_worker(packed: PackedJob) -> Outcomes:
     return run(evolve(packed, limits=limits, build_limits=build_limits))
 
 
-def draw(job: DrawJob, tick: Callable[[], None]) -> list[str]:
+def draw(job: DrawJob, context: Context) -> list[str]:
     """The text of the states that `job` asks for."""
+    tick = partial(context.report, "drawing random states", None, 0)
     with closing(_Process(pack(job), 0, tick)) as process:
         event = process.wait("ready", job.limits)
     if "states" in event:
@@ -99,10 +105,6 @@ def draw(job: DrawJob, tick: Callable[[], None]) -> list[str]:
     if event["status"] == "limit":
         raise LimitError(f"while drawing random states: {event['reason']}")
     raise (InputError if event.get("refused") else PermsearchError)(event["reason"])
-
-
-def _untried(packed: PackedJob, answers: list[Event], status: str, reason: str) -> list[Event]:
-    return [{"status": status, "reason": reason}] * (packed.queries - len(answers))
 
 
 def _should_give_up(packed: PackedJob, answers: list[Event]) -> bool:
@@ -126,7 +128,7 @@ class _Process:
         self._peak = 0
         self._partial = b""  # a line that the worker has not finished writing
         self._children: list[psutil.Process] = []
-        self._polls = 0
+        self._polls = count()
         with ExitStack() as stack:
             temporary = tempfile.TemporaryDirectory(
                 prefix="permsearch-", ignore_cleanup_errors=True
@@ -202,8 +204,7 @@ class _Process:
 
     def _resident(self) -> int:
         """The memory of the worker and any processes it started, which are slow to look for."""
-        self._polls += 1
-        if self._polls % 16 == 1:
+        if next(self._polls) % 16 == 0:
             self._find_children()
         total = 0
         for process in (self._process, *self._children):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from permsearch.comparing import tabular
 from permsearch.drawing.player import render
-from permsearch.drawing.plots import INK, LineEnd, chart, inline_svg, name_lines
+from permsearch.drawing.plots import INK, LineEnd, chart, inline_svg, name_lines, whole_ticks
 from permsearch.drawing.wording import abbreviated, duration, printable
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ _MARKERS = (
 
 def comparison_page(comparison: Comparison, template: str) -> str:
     """The comparison through `template`: a whole page, or the part that a notebook embeds."""
-    pens = _pens(comparison)
+    pens, summaries = _pens(comparison), comparison.summaries.values()
     by_state: dict[int, list[Row]] = defaultdict(list)
     for row in comparison.rows:
         by_state[row.instance].append(row)
@@ -61,7 +61,7 @@ def comparison_page(comparison: Comparison, template: str) -> str:
         pens=pens,
         table=tabular.table(comparison),
         wide=len(pens) > _FEW,
-        projection=_time_caption(comparison),
+        cut_short=any(each.projectable and not each.complete for each in summaries),
         work=_work_chart(comparison, pens),
         time=_time_chart(comparison, pens),
         states=list(by_state.values())[:_LISTED],
@@ -79,18 +79,6 @@ def _pens(comparison: Comparison) -> dict[str, _Pen]:
     }
 
 
-def _time_caption(comparison: Comparison) -> str:
-    """The caption of the time chart."""
-    cut_short = any(
-        each.projectable and not each.complete for each in comparison.summaries.values()
-    )
-    return (
-        "Building included."
-        + " Rings mark break-even." * bool(comparison.break_even)
-        + " Dashed lines hit a limit: too low." * cut_short
-    )
-
-
 def _work_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, list[str]]:
     """Nodes against the shortest length that any strategy found, and the strategies drawn."""
     solved = [row for row in comparison.rows if row.verified and not row.flag]
@@ -102,8 +90,6 @@ def _work_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, 
         return "", []
     wide, ends = len(pens) > _FEW, []
     with chart(*_WIDE_SIZE if wide else _SIZE) as axes:
-        from matplotlib.ticker import MaxNLocator
-
         # Strategies often do exactly the same work, so each is set a little to one side.
         span = max(depths.values()) - min(depths.values()) + 1
         nudge = min(span / (150 if wide else 45), 0.8 / len(work))
@@ -120,9 +106,7 @@ def _work_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, 
         _powers_of_ten(axes, max(most, 1))
         axes.set(xlabel="moves in the solution", ylabel="nodes expanded")
         axes.set_xlim(min(depths.values()) - 0.6, max(depths.values()) + 0.6)
-        axes.xaxis.set_major_locator(
-            MaxNLocator(11, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
-        )
+        whole_ticks(axes.xaxis, 11)
         axes.grid()
         if wide:
             name_lines(axes, ends)
@@ -152,8 +136,6 @@ def _time_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, 
     queries = [10 ** (decades * step / 60) for step in range(61)]
     wide = len(pens) > _FEW
     with chart(*_WIDE_SIZE if wide else _SIZE) as axes:
-        from matplotlib.ticker import NullLocator
-
         for number, (name, summary) in enumerate(timed.items()):
             axes.loglog(
                 queries,
@@ -173,8 +155,7 @@ def _time_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, 
             axes.set_ylim(10 ** math.floor(low), 10 ** math.ceil(high))
         axes.xaxis.set_major_formatter(lambda value, _: abbreviated(value))
         axes.yaxis.set_major_formatter(lambda value, _: duration(value).replace(".0 ", " "))
-        for axis in (axes.xaxis, axes.yaxis):
-            axis.set_minor_locator(NullLocator())
+        axes.minorticks_off()
         axes.grid()
         if wide:
             last = queries[-1]

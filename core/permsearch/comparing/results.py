@@ -80,13 +80,13 @@ class Summary:
     estimate: float | None
 
     @classmethod
-    def of(cls, rows: Sequence[Row], build_engine: str | None, build_peak: int | None) -> Self:
-        """The summary of one strategy's rows."""
+    def of(cls, rows: Sequence[Row], build: Mapping[str, Any]) -> Self:
+        """The summary of one strategy's rows, and of what its process said of the `build`."""
         rows, first = [row for row in rows if row.status != "invalid"], rows[0]
         solved = [row for row in rows if row.verified]
         engines = {row.engine for row in rows if row.engine}
-        if build_engine == "compiled":  # a build that did nothing says python
-            engines.add(build_engine)
+        if build.get("engine") == "compiled":  # a build that did nothing says python
+            engines.add("compiled")
         peaks = [row.peak_memory or 0 for row in rows]
         return cls(
             strategy=first.strategy,
@@ -100,7 +100,7 @@ class Summary:
             seconds=_mean(row.seconds for row in rows),
             build_seconds=first.build_seconds,
             compile_seconds=first.compile_seconds,
-            peak_memory=max([build_peak or 0, *peaks]) or None,
+            peak_memory=max([build.get("peak_memory") or 0, *peaks]) or None,
             sound=not any(row.flag or row.status == "error" for row in rows),
             cost=_mean(row.cost for row in solved),
             excess=_mean(row.excess for row in solved),

@@ -37,9 +37,13 @@ _PREPARED_QUERIES = 32  # tables for the goals of later queries are built in mid
 class _MeteredSolver(Solver):
     """A solver under a metered context, which leaves the replay to the parent process."""
 
-    metered: MeteredContext
     #: The solution in the names of the moves, before the puzzle rewrites it in its notation.
     move_names: tuple[str, ...] = ()
+
+    def __init__(self, job: SolveJob, metered: MeteredContext) -> None:
+        name, strategy, _, chosen = job.entrant
+        super().__init__(job.puzzle, strategy, name, job.engine, metered.limits, heuristic=chosen)
+        self.metered = metered
 
     def context(self, outer: Context | None = None, watcher: Any = None) -> Context:
         return super().context(self.metered, watcher)
@@ -48,15 +52,6 @@ class _MeteredSolver(Solver):
         """The parent replays every solution, and reports a wrong one beside the others."""
         self.move_names = result.moves
         return result
-
-
-def _solver(job: SolveJob, context: MeteredContext) -> _MeteredSolver:
-    name, strategy, _, heuristic = job.entrant
-    solver = _MeteredSolver(
-        job.puzzle, strategy, name, job.engine, context.limits, heuristic=heuristic
-    )
-    solver.metered = context
-    return solver
 
 
 def _failure(error: BaseException) -> Event:
@@ -89,7 +84,7 @@ def _build(job: SolveJob, context: MeteredContext) -> Event:
         for query in job.queries[:_PREPARED_QUERIES]
     )
     puzzles = {id(each): each for each in normalised}.values()
-    solver = _solver(job, context)
+    solver = _MeteredSolver(job, context)
     inner = solver.context()
     with context._timing_a_build():
         for puzzle in puzzles:
@@ -109,7 +104,7 @@ def _draw(job: DrawJob, _: MeteredContext) -> Event:
 
 
 def _answer(job: SolveJob, query: Query, context: MeteredContext) -> Event:
-    solver = _solver(job, context)
+    solver = _MeteredSolver(job, context)
     result = solver.solve(query.start, query.goal, query.wrong)
     # A plugin may count with NumPy's integers, which are not JSON.
     return result.as_dict() | {
@@ -124,7 +119,7 @@ def _answer(job: SolveJob, query: Query, context: MeteredContext) -> Event:
 def _estimate(job: SolveJob, query: Query, context: MeteredContext) -> Event:
     """The heuristic's value at the start. The query has already built it."""
     normalised = normalise(job.puzzle, query.start, query.goal, query.wrong)
-    heuristic = _solver(job, context).context().heuristic(normalised.puzzle)
+    heuristic = _MeteredSolver(job, context).context().heuristic(normalised.puzzle)
     return {"estimate": int(heuristic(normalised.state))}
 
 
@@ -168,20 +163,14 @@ def main(folder: Path, first: int, parent: int) -> None:
         if isinstance(job, DrawJob):
             return send("ready", _measure(partial(_draw, job), MeteredContext(loading)))
         limits, build_limits = pickle.load(packed)
+        metered = partial(MeteredContext, loading, engine=job.engine)
         _warm_up(job)
         send("ready", {})
-        send(
-            "built",
-            _measure(partial(_build, job), MeteredContext(loading, build_limits, job.engine)),
-        )
+        send("built", _measure(partial(_build, job), metered(build_limits)))
         for query in job.queries[first:]:
-            context = MeteredContext(loading, limits, job.engine)
-            answer = _measure(partial(_answer, job, query), context)
+            answer = _measure(partial(_answer, job, query), metered(limits))
             if job.entrant.heuristic and answer["status"] in ("solved", "limit"):
-                estimate = partial(_estimate, job, query)
-                found = _measure(
-                    estimate, MeteredContext(loading, evolve(limits, time=1), job.engine)
-                )
+                found = _measure(partial(_estimate, job, query), metered(evolve(limits, time=1)))
                 answer["estimate"] = found.get("estimate")
             send("answer", answer)
     return None

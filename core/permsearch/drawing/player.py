@@ -44,7 +44,10 @@ def render(template: str, **values: Any) -> str:
 
 def solution_page(puzzle: Puzzle[Any], result: Result) -> str:
     """One self-contained HTML page. Without a solution, it shows the start and says why."""
-    states = _trail(puzzle, _start(puzzle, result), result.moves)
+    if result.start is None:
+        raise InputError("this result has no start state to draw: use one that `solve` returned")
+    start = result.start if isinstance(result.start, str) else puzzle.state(result.start)
+    states = _trail(puzzle, start, result.moves)
     painter = Painter(puzzle, *states)
     scenes = [painter.scene(state) for state in states]
     canvas = Canvas(scenes)
@@ -79,12 +82,6 @@ def _trail(puzzle: Puzzle[Any], start: Any, moves: Sequence[str]) -> list[Any]:
         return puzzle._trail(start, moves)
     # In a notation of the puzzle's own, what a move means may depend on those before it.
     return [puzzle.play(moves[:count], start) for count in range(len(moves) + 1)]
-
-
-def _start(puzzle: Puzzle[Any], result: Result) -> Any:
-    if result.start is None:
-        raise InputError("this result has no start state to draw: use one that `solve` returned")
-    return result.start if isinstance(result.start, str) else puzzle.state(result.start)
 
 
 def verdict(puzzle: Puzzle[Any], result: Result) -> str:

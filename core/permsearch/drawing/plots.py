@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from permsearch.drawing.wording import abbreviated, counted, printable
-from permsearch.model.errors import InputError, needs
+from permsearch.model.errors import needs, writing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
 
 INK = "#1b1f27"
 _BAR = "#3b7de0"
@@ -48,6 +49,13 @@ def chart(width: float, height: float) -> Iterator[Axes]:
     with _drawing, style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield Figure(figsize=(width, height), layout="constrained").add_subplot()
+
+
+def whole_ticks(axis: Axis, most: int) -> None:
+    """Tick a linear axis at round whole numbers, with at most so many intervals."""
+    from matplotlib.ticker import MaxNLocator
+
+    axis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
 
 
 class LineEnd(NamedTuple):
@@ -90,17 +98,12 @@ def inline_svg(axes: Axes) -> str:
     return text.replace(INK, "currentColor")
 
 
-def plot_counts(counts: Sequence[int], path: Path | str, title: str) -> None:
+def plot_counts(counts: Sequence[int], path: Path, title: str) -> None:
     """Write the number of states at each distance as a PNG or SVG file, by its suffix."""
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in ("png", "svg"):
-        raise InputError(f"{path}: the name of a plot must end in .png or .svg")
-    with _counts_chart(counts, title) as axes:
-        try:
-            metadata = {"Date": None} if kind == "svg" else None
-            axes.figure.savefig(path, format=kind, dpi=150, metadata=metadata)  # type: ignore[union-attr]
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror or error}") from error
+    kind = path.suffix.lower().removeprefix(".")
+    metadata = {"Date": None} if kind == "svg" else None
+    with _counts_chart(counts, title) as axes, writing(path):
+        axes.figure.savefig(path, format=kind, dpi=150, metadata=metadata)  # type: ignore[union-attr]
 
 
 def counts_svg(counts: Sequence[int], title: str) -> str:
@@ -123,8 +126,6 @@ def _counts_chart(counts: Sequence[int], title: str) -> Iterator[Axes]:
 
 def _bars(axes: Axes, counts: Sequence[float]) -> None:
     """Bars on a linear scale, which shows the shape, and labelled, which shows the small ones."""
-    from matplotlib.ticker import MaxNLocator
-
     if len(counts) > 100:
         axes.fill_between(range(len(counts)), counts, step="mid", color=_BAR, linewidth=0)
     else:
@@ -134,10 +135,7 @@ def _bars(axes: Axes, counts: Sequence[float]) -> None:
             axes.bar_label(bars, labels, padding=3, fontsize=8, rotation=90 * (len(counts) > 16))
     axes.margins(x=0.02, y=0.14)
     axes.set(xlabel="moves from the goal", ylabel="states", ylim=(0, None))
-    ticks = MaxNLocator(
-        22 if len(counts) < 100 else 10, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1
-    )
-    axes.xaxis.set_major_locator(ticks)
-    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+    whole_ticks(axes.xaxis, 22 if len(counts) < 100 else 10)
+    whole_ticks(axes.yaxis, 6)
     axes.yaxis.set_major_formatter(lambda value, _: abbreviated(value))
     axes.grid(axis="y")

@@ -9,7 +9,7 @@ from functools import cache
 from numbers import Integral, Real
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import converters, field, frozen
 
 from permsearch.model.errors import InputError, MemoryLimitError
 
@@ -35,10 +35,6 @@ def format_size(size: int) -> str:
     return f"{size / 1024**power:.1f} {_UNITS[power]}iB" if power else f"{size} B"
 
 
-def _optional_size(size: float | str | None) -> int | None:
-    return None if size is None else parse_size(size)
-
-
 @frozen(kw_only=True)
 class Limits:
     """Bounds on one search: `depth` in moves, `time` in seconds, `memory` in bytes or as `"2G"`.
@@ -49,7 +45,7 @@ class Limits:
 
     depth: int | None = None
     time: float | None = None
-    memory: int | None = field(default=None, converter=_optional_size)
+    memory: int | None = field(default=None, converter=converters.optional(parse_size))
     threads: int | None = None
     symmetry: bool = True
 

@@ -43,11 +43,10 @@ def connected(cluster: Any, workers: int | None = None) -> Iterator[Any]:
                 cluster = stack.enter_context(local_cluster(workers or available_cores()))
         if not isinstance(cluster, Client):
             try:
-                client = stack.enter_context(
-                    Client(cluster, timeout=_PATIENCE, set_as_default=False)
-                )
+                client = Client(cluster, timeout=_PATIENCE, set_as_default=False)
             except (OSError, ValueError, TypeError) as error:
                 raise InputError(f"cannot reach a Dask scheduler at {cluster}: {error}") from None
+            stack.enter_context(client)
         with _explained(client):
             yield client
 

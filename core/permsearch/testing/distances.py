@@ -11,48 +11,39 @@ from permsearch.model.puzzle import Puzzle
 
 _EDGES_PER_STATE = 6  # caps the moves tried too, or a puzzle with many would take too long
 _USUAL_WIDTH = 50  # entries in a state; wider ones are kept in proportionally smaller numbers
+#: The name of each move from a state, forward or backward, and the state at its other end.
+Steps = Iterable[tuple[str, Any]]
 
 
 class Ball(NamedTuple):
-    """States and their depths, nearest first. `complete` if no others can be reached."""
+    """States, nearest first. `complete` if no others can be reached."""
 
-    depths: dict[Any, int]
+    states: list[Any]
     complete: bool
 
 
 def explore(
-    sources: Iterable[Any], neighbours: Callable[[Any], Iterable[Any]], most: int, deadline: float
+    sources: Iterable[Any], steps: Callable[[Any], Steps], most: int, deadline: float
 ) -> Ball:
     """Up to about `most` states nearest to `sources`."""
-    depths = dict.fromkeys(islice(sources, most + 1), 0)
-    queue = list(depths)
+    queue = list(dict.fromkeys(islice(sources, most + 1)))
     if len(queue) > most:
-        return Ball(depths, False)
+        return Ball(queue, False)
     if queue and isinstance(queue[0], Sized):
         most = most * _USUAL_WIDTH // max(len(queue[0]), _USUAL_WIDTH)
-    edges = most * _EDGES_PER_STATE
+    seen, edges = set(queue), most * _EDGES_PER_STATE
     for state in queue:
-        for neighbour in neighbours(state):
+        for _, neighbour in steps(state):
             edges -= 1
-            if neighbour not in depths:
-                depths[neighbour] = depths[state] + 1
+            if neighbour not in seen:
+                seen.add(neighbour)
                 queue.append(neighbour)
             if edges < 0 or len(queue) > most or clock() > deadline:
-                return Ball(depths, False)
-    return Ball(depths, True)
+                return Ball(queue, False)
+    return Ball(queue, True)
 
 
-def children(puzzle: Puzzle[Any], state: Any) -> Iterable[Any]:
-    """The states one move on."""
-    return (child for _, child in puzzle.successors(state))
-
-
-def parents(puzzle: Puzzle[Any], state: Any) -> Iterable[Any]:
-    """The states one move back."""
-    return (parent for _, parent in steps_back(puzzle, state))
-
-
-def steps_back(puzzle: Puzzle[Any], state: Any) -> Iterable[tuple[str, Any]]:
+def steps_back(puzzle: Puzzle[Any], state: Any) -> Steps:
     """`puzzle.predecessors`, but lazily where that is possible, since a move may list very many."""
     if puzzle._overrides("predecessors"):
         return puzzle.predecessors(state)
@@ -83,17 +74,17 @@ class Distances:
         backward = puzzle.why_not_backward is None
         before: dict[Any, list[tuple[Any, int]]] = defaultdict(list)
 
-        def neighbours(state: Any) -> Iterable[Any]:
+        def steps(state: Any) -> Steps:
             for name, other in steps_back(puzzle, state) if backward else puzzle.successors(state):
                 parent, child = (other, state) if backward else (state, other)
                 before[child].append((parent, puzzle.move_cost(parent, name)))
-                yield other
+                yield name, other
 
-        seen, exhausted = explore(puzzle.goals if backward else starts, neighbours, most, deadline)
+        seen, exhausted = explore(puzzle.goals if backward else starts, steps, most, deadline)
         self.bounds = _cheapest(filter(puzzle.is_goal, seen), before)
         #: Whether `bounds` holds every solvable state.
         self.complete = exhausted and backward
-        self._closed = seen if exhausted else {}  # states whose every solution would be in `bounds`
+        self._closed = set(seen if exhausted else ())  # their solutions would all be in `bounds`
 
     def unsolvable(self, state: Any) -> bool:
         """Whether `state` is proven to have no solution."""

@@ -84,15 +84,13 @@ def _findings(trial: Trial) -> Iterator[Finding]:
     failed: list[str] = []
     for stage in _STAGES:
         cause = failed[0] if failed else None
-        for law in stage:
-            if not _applies(law, trial.subject, trial.options):
-                continue
+        for law in (each for each in stage if _applies(each, trial.subject, trial.options)):
             if cause:
                 yield Finding(_name(law), "skipped", f"it relies on {cause}, which failed")
-                continue
-            finding = _try(law, trial)
-            failed += [finding.law] if finding.status == "failed" else []
-            yield finding
+            else:
+                finding = _try(law, trial)
+                failed += [finding.law] if finding.status == "failed" else []
+                yield finding
 
 
 def _try(law: _Law, trial: Trial) -> Finding:

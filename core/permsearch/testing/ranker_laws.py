@@ -1,5 +1,6 @@
 """The laws of rankers, whether bare or a puzzle's."""
 
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -7,7 +8,7 @@ from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
-from permsearch.testing.distances import explore, parents
+from permsearch.testing.distances import explore, steps_back
 from permsearch.testing.numpy_laws import batches_agree, numpy_integers_agree
 from permsearch.testing.ranks import error_note, on_ranks
 from permsearch.testing.trial import Broken, Skip, Trial, shown
@@ -62,10 +63,8 @@ def ranks_cover_states(trial: Trial) -> None:
         trial.each(trial.nearby, test)
         if puzzle.why_not_backward is None:  # a table ranks all that lies behind the goals
             most = len(trial.nearby) + trial.examples
-            behind = explore(
-                puzzle.goals, lambda state: parents(puzzle, state), most, trial.deadline
-            )
-            trial.each(behind.depths, test)
+            behind = explore(puzzle.goals, partial(steps_back, puzzle), most, trial.deadline)
+            trial.each(behind.states, test)
         trial.some(draws.walks(puzzle, max_moves=100) | trial.drawn, test)
         return
     reference = trial.options.get("reference")

@@ -110,9 +110,8 @@ def on_edge_cases(trial: Trial, size: int, test: Test) -> None:
     They do not count among the law's cases.
     """
     deadline, spread = trial.halfway(), _scattered(size, Random(trial.seed))
-    mixed = chain.from_iterable(
-        zip(islice(edge_cases(size), 2 * _ENDS, None), spread, strict=False)
-    )
+    boundaries = islice(edge_cases(size), 2 * _ENDS, None)
+    mixed = chain.from_iterable(zip(boundaries, spread, strict=False))
     for index in islice(chain([0, size - 1], mixed, spread), 2 + 2 * trial.examples):
         if clock() > deadline:
             break

@@ -11,7 +11,7 @@ from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
-from permsearch.testing.distances import children, steps_back
+from permsearch.testing.distances import steps_back
 from permsearch.testing.rule_laws import on_states
 from permsearch.testing.trial import Broken, Skip, Trial, shown
 
@@ -96,7 +96,7 @@ def solvability_is_true(trial: Trial) -> None:
             )
         if solvable and trial.distances.unsolvable(state):
             raise Broken(f"{trial.show(state)} is called solvable, but it reaches no goal")
-        for child in children(puzzle, state) if solvable is False else ():
+        for _, child in puzzle.successors(state) if solvable is False else ():
             if puzzle.solvability(child).solvable:
                 raise Broken(
                     f"{trial.show(state)} is called unsolvable, but one move makes it "

@@ -154,17 +154,14 @@ def _draw_pieces(
     count = draw(st.integers(2, 3)) if "orbits" in has else 1
     moduli = [draw(st.sampled_from([2, 3, 1, 4])) if "twists" in has else 1 for _ in range(count)]
     home: _Arrangement = [[] for _ in moduli]
+    repeat_others = "identical pieces" in has
+    repeat_first = "several blanks" in has if "sliding" in has else repeat_others  # 0 is the blank
     for slot in range(max_slots if "long cycles" in has else _draw_size(draw, max_slots)):
         pieces, modulus = home[slot % count], moduli[slot % count]
         divisors = [n for n in range(modulus, 0, -1) if modulus % n == 0]
         own = draw(st.sampled_from(divisors)) if "ignored twists" in has else modulus
         piece = _Piece(len({piece for piece, _ in pieces}), own)
-        alike = [
-            old
-            for old, _ in pieces
-            if ("several blanks" if "sliding" in has and not old.label else "identical pieces")
-            in has
-        ]
+        alike = [old for old, _ in pieces if (repeat_others if old.label else repeat_first)]
         if alike and draw(st.integers(0, 1)) == 1:
             piece = draw(st.sampled_from(alike))
         pieces.append((piece, 0))

@@ -77,12 +77,10 @@ class _Testees:
     def _answer(self, testee: _Testee, start: Any) -> Result:
         trial, strategy = self._trial, self._strategies[testee.name]
         limits = Limits(time=self._seconds[testee.engine], memory=_SEARCH_MEMORY, threads=1)
+        run = partial(solve, strategy=strategy, engine=testee.engine, limits=limits)
         try:
             return _retried_after_loading(
-                lambda: solve(
-                    trial.puzzle, start, strategy=strategy, engine=testee.engine, limits=limits
-                ),
-                lambda result: result.status is Status.LIMIT,
+                lambda: run(trial.puzzle, start), lambda result: result.status is Status.LIMIT
             )
         except Exception as error:
             raise Broken(f"{testee} from {trial.show(start)}: {raised(error)}") from error
@@ -104,9 +102,8 @@ def strategies_agree(trial: Trial) -> None:
         raise Skip("no strategy suits the puzzle")
     on_python, on_compiled = (partial(testees.check, each) for each in ("python", "compiled"))
     # The nearest states of a large puzzle, and any states of a small one.
-    near = list(
-        islice(distances.bounds, None if distances.complete else trial.max_states // 50 + 1)
-    )
+    most = None if distances.complete else trial.max_states // 50 + 1
+    near = list(islice(distances.bounds, most))
     layers = list({distances.bounds[state]: state for state in near}.values())
     shallow, deepest = layers[:_SHALLOW], layers[_SHALLOW:][-1:]
     unsolvable = list(islice(filter(distances.unsolvable, trial.known), 3))
@@ -163,9 +160,8 @@ def _levels_agree(trial: Trial) -> None:
                 f"the compiled engine counts {counted:,} states at distance {depth}, and a plain "
                 f"search finds {real:,}"
             )
-    trial.extra_remarks += (
-        [f"the compiled census agrees to depth {len(counts) - 1}"] if counts else []
-    )
+    if counts:
+        trial.extra_remarks.append(f"the compiled census agrees to depth {len(counts) - 1}")
 
 
 def _strategies(trial: Trial) -> Iterator[tuple[str, Strategy]]:

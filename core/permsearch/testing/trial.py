@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import cached_property
 from itertools import chain, count, islice
-from typing import Any, NamedTuple, TypedDict, TypeVar
+from numbers import Real
+from typing import Any, TypedDict, TypeVar
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
@@ -18,7 +19,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
 from permsearch.registry.loader import current
 from permsearch.testing import draws
-from permsearch.testing.distances import Distances, children, explore
+from permsearch.testing.distances import Distances, explore
 
 T = TypeVar("T")
 _SHOWN = 300  # characters of a state in a message: a few lines of a terminal
@@ -69,15 +70,6 @@ def _by_name(strategies: Any) -> dict[str, Strategy]:
     return named
 
 
-class _Pending(NamedTuple):
-    """Numbered items that are still to be tried, of `total` if that is known."""
-
-    left: Iterator[tuple[int, Any]]
-    total: int | None
-    test: Callable[[Any], None]
-    show: Callable[[Any], str]
-
-
 class Trial:
     """A puzzle or a bare ranker under test. Each law runs between `begin` and `coverage`."""
 
@@ -92,9 +84,7 @@ class Trial:
         self.seconds = options.get("seconds", 5.0)
         for name in ("examples", "max_states", "seconds"):
             value = getattr(self, name)
-            kind, wanted = (
-                (int | float, "a number") if name == "seconds" else (int, "a whole number")
-            )
+            kind, wanted = (Real, "a number") if name == "seconds" else (int, "a whole number")
             if not isinstance(value, kind) or not getattr(self, name) > 0:
                 raise InputError(f"{name} must be more than 0, and {wanted}, not {value!r}")
         if not isinstance(self.seed, int):
@@ -119,7 +109,7 @@ class Trial:
         """Start a law's count and its time, which leaves out the loading of kernels."""
         self.deadline = clock() + self.seconds
         self._tried, self._late = 0, False
-        self._waiting: list[_Pending] = []
+        self._waiting: list[Callable[[float], str | None]] = []  # see `each`
         #: For the finding's detail: what was and was not tried, and what follows the time limit.
         self.remarks: list[str] = []
         self.extra_remarks: list[str] = []
@@ -127,11 +117,10 @@ class Trial:
     def finish(self) -> None:
         """Spend the rest of the law's time on the listed cases that had to wait."""
         while self._waiting:
-            listed = self._waiting.pop(0)
-            if unfinished := self._advance(listed, self.deadline):
-                done, self._late = next(unfinished.left)[0], True
-                of = "" if listed.total is None else f" of {listed.total:,}"
-                self.remarks.append(f"of one list, only {done:,}{of} cases")
+            resume = self._waiting.pop(0)
+            if shortfall := resume(self.deadline):
+                self._late = True
+                self.remarks.append(shortfall)
 
     def coverage(self) -> str:
         """What the law was tried on. A law that was tried on nothing has not passed."""
@@ -179,8 +168,7 @@ class Trial:
     def nearby(self) -> list[Any]:
         """The known states and those a few moves on: few enough to try every move on each."""
         most = max(self.max_states // max(len(self.puzzle.moves), 10), len(self.known))
-        ball = explore(self.known, lambda state: children(self.puzzle, state), most, self.halfway())
-        return list(ball.depths)
+        return explore(self.known, self.puzzle.successors, most, self.halfway()).states
 
     @cached_property
     def distances(self) -> Distances:
@@ -195,18 +183,21 @@ class Trial:
         self, items: Iterable[T], test: Callable[[T], None], show: Callable[[T], str] | None = None
     ) -> None:
         """Try `items`, which come simplest first. Once half the time is gone, the rest wait."""
-        total = len(items) if isinstance(items, Sized) else None
-        listed = _Pending(enumerate(items), total, test, show or self.show)
-        if unfinished := self._advance(listed, self.halfway()):
-            self._waiting.append(unfinished)
+        of_total = f" of {len(items):,}" if isinstance(items, Sized) else ""
+        left: Iterator[tuple[int, T]] = enumerate(items)
 
-    def _advance(self, listed: _Pending, deadline: float) -> _Pending | None:
-        """Try items until `deadline`, and return what is left."""
-        for number, item in listed.left:
-            if clock() > deadline:
-                return listed._replace(left=chain([(number, item)], listed.left))
-            self.attempt(listed.test, item, listed.show)
-        return None
+        def resume(deadline: float) -> str | None:
+            """Try items until `deadline`. If some are left, say how far it got."""
+            nonlocal left
+            for done, item in left:
+                if clock() > deadline:
+                    left = chain([(done, item)], left)
+                    return f"of one list, only {done:,}{of_total} cases"
+                self.attempt(test, item, show or self.show)
+            return None
+
+        if resume(self.halfway()):
+            self._waiting.append(resume)
 
     def some(
         self,
