@@ -54,13 +54,9 @@ class Abstraction(NamedTuple):
             merge.append(tuple((names.setdefault(key, str(len(names))), key[1]) for key in keys))
         return cls(tuple(merge), width)
 
-    def describe(self) -> dict[str, Any]:
-        """Its fields as JSON. Their names are part of the format of stored sets."""
-        return self._asdict()
-
     @classmethod
     def described(cls, data: dict[str, Any]) -> Self:
-        """What `describe` wrote."""
+        """From `_asdict()` as JSON. The names of the fields are part of the stored format."""
         merge = tuple(tuple((name, modulus) for name, modulus in row) for row in data["merge"])
         return cls(merge, data["width"], data["blank"], data.get("reduced", False))
 
@@ -159,10 +155,6 @@ class Projection:
         """A state of the smaller puzzle as its table knows it: with no blank, if it is additive."""
         blank, rest = self._last or (-1, -1)
         return tuple(rest if value == blank else value for value in state)
-
-    def values(self) -> list[list[int]]:
-        """For each orbit and value of the puzzle, the value in the layout that is looked up."""
-        return [list(self.looked_up(row)) for row in self.relabelling.values]
 
 
 def _without_blank(layout: Layout) -> Layout:

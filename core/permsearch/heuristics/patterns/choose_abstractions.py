@@ -14,6 +14,7 @@ A change here cannot make an answer wrong, nor orphan a stored set, which lists 
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 from permsearch.heuristics.patterns import additive
 from permsearch.heuristics.patterns.abstractions import Abstraction, Classes, Projection
@@ -41,10 +42,7 @@ _FAST_DEPTH, _SEVERAL_VIEWS, _FAR_LARGER = 10, 3, 10**4
 
 def choose(puzzle: PermutationPuzzle, budget: int, context: Context) -> list[Abstraction]:
     """Abstractions whose tables take at most `budget` bytes in all, the strongest first."""
-    suggested = _suggested(puzzle)
-
-    def fit(abstraction: Abstraction, room: int) -> int | None:
-        return _bytes(puzzle, abstraction, room, context)
+    suggested, fit = _suggested(puzzle), partial(_bytes, puzzle, context)
 
     def forms(classes: Classes, width: int, room: int) -> list[Abstraction]:
         plain = Abstraction.of(puzzle, classes, width)
@@ -129,7 +127,7 @@ def _width(room: int, growth: float) -> int:
 
 
 def _bytes(
-    puzzle: PermutationPuzzle, abstraction: Abstraction, room: int, context: Context
+    puzzle: PermutationPuzzle, context: Context, abstraction: Abstraction, room: int
 ) -> int | None:
     """The size of its table, or None if that is over `room`, useless, or too dear to build."""
     most = room * 8 // abstraction.width

@@ -66,7 +66,7 @@ class DatabaseSets:
                 with suppress(MemoryLimitError):  # then a smaller set may do
                     if stored["files"] and all(files):
                         chosen = list(map(Abstraction.described, stored["abstractions"]))
-                        return self._install(chosen, stored["budget"], context, stored["size"])[0]
+                        return self._install(chosen, stored["budget"], context, stored["size"])
             self.build(min(FIRST_BUDGET, context.memory // 4), context)
             assert self._current.value
             return self._current.value
@@ -105,19 +105,19 @@ class DatabaseSets:
             from permsearch.heuristics.patterns import choose_abstractions
 
             chosen = choose_abstractions.choose(self._puzzle, budget, builder)
-            _, databases = self._install(chosen, budget, builder)
+            installed = self._install(chosen, budget, builder)
             entry = {
                 "budget": budget,
-                "size": sum(database.size for database in databases),
-                "files": [database.key for database in databases],
-                "abstractions": [each.describe() for each in chosen],
+                "size": installed.size,
+                "files": [database.key for database in installed.databases],
+                "abstractions": [each._asdict() for each in chosen],
             }
             others = [e for e in self._stored(self._reduced) if e["files"] != entry["files"]]
             kind, name = _KINDS[self._reduced], self._puzzle.name
             header = {"kind": kind, "name": name, "sets": [*others, entry]}
             with suppress(OSError):
                 cache.save(fingerprint(self._puzzle, kind) or "", header, 0, [])
-            return databases
+            return installed.databases
 
     def _stored(self, reduced: bool) -> list[dict[str, Any]]:
         found = cache.find(fingerprint(self._puzzle, _KINDS[reduced]))
@@ -137,7 +137,7 @@ class DatabaseSets:
 
     def _install(
         self, chosen: list[Abstraction], budget: int, context: Context, size: int = 0
-    ) -> tuple[DatabaseHeuristic, list[PatternDatabase]]:
+    ) -> DatabaseHeuristic:
         """Load or build the `chosen` databases, and make them the set in use.
 
         Their `size`, where it is known, is claimed before any is read. A slow disk gives the rival
@@ -156,7 +156,7 @@ class DatabaseSets:
             builder.require(0, LOADING)  # from here on, they count among the tables in use
         self._budget, self.searched = budget, 0
         self._reduced = any(each.reduced for each in chosen)
-        return self._current.keep(heuristic, heuristic.size, context), databases
+        return self._current.keep(heuristic, heuristic.size, context)
 
 
 @derived

@@ -63,11 +63,12 @@ class DatabaseHeuristic(Heuristic):
     _move_cost = 1
 
     def __init__(
-        self, puzzle: PermutationPuzzle, databases: Sequence[PatternDatabase], context: Context
+        self, puzzle: PermutationPuzzle, databases: list[PatternDatabase], context: Context
     ) -> None:
-        self._puzzle, self._whole = puzzle, plan(puzzle, blocks=False)
+        self._puzzle, self.databases = puzzle, databases
+        self._whole = plan(puzzle, blocks=False)
         self._values = {database: self._value_table(database) for database in databases}
-        self._stages = list(islice(self._choose_stages(databases, context), _MOST_STAGES))
+        self._stages = list(islice(self._choose_stages(context), _MOST_STAGES))
         self._reads = [read for stage in self._stages for read in stage.reads]
         self.size = sum(database.size for database in databases)
         self.exact = any(database.layout.size == self._whole.size for database in databases)
@@ -96,17 +97,15 @@ class DatabaseHeuristic(Heuristic):
 
     def _value_table(self, database: PatternDatabase) -> Array:
         """[slot, value]: the value as the database's layout knows it."""
-        pieces, rows = self._puzzle.pieces, database.projection.values()
-        table = np.zeros((len(rows), pieces.value_count), int)
-        for orbit, row in enumerate(rows):
-            table[orbit, : len(row)] = row
+        pieces, projection = self._puzzle.pieces, database.projection
+        table = np.zeros((len(pieces.orbits), pieces.value_count), int)
+        for orbit, row in enumerate(projection.relabelling.values):
+            table[orbit, : len(row)] = projection.looked_up(row)
         return table[list(pieces.orbit_of)]
 
-    def _choose_stages(
-        self, databases: Sequence[PatternDatabase], context: Context
-    ) -> Iterator[_Stage]:
+    def _choose_stages(self, context: Context) -> Iterator[_Stage]:
         """The views that tell something new on a sample, inverse ones first."""
-        puzzle, sample = self._puzzle, samples.scrambled(self._puzzle)
+        puzzle, databases, sample = self._puzzle, self.databases, samples.scrambled(self._puzzle)
         values = puzzle.pieces.value_count
         report = partial(context.report, "preparing the look-ups", None, 0)
         own = {database: fields.fields(database.digits, values, report) for database in databases}
@@ -141,9 +140,8 @@ class DatabaseHeuristic(Heuristic):
 
     def _read(self, database: PatternDatabase, view: View, own: list[IndexField]) -> _LookUp:
         seen = view.slots, self._values[database][view.slots, view.values]
-        return _LookUp(
-            database, view, [IndexField(field.weights[seen], field.table) for field in own]
-        )
+        viewed = [IndexField(field.weights[seen], field.table) for field in own]
+        return _LookUp(database, view, viewed)
 
     def _seen(self, database: PatternDatabase, view: View, state: Board) -> Board:
         """The abstract state that `database` is asked for, through `view`."""

@@ -1,4 +1,4 @@
-"""AbstractionRanking abstractions without building them.
+"""Ranking abstractions without building them.
 
 An abstraction cuts off well when few of its states lie near its goal. The plain policy is:
 
@@ -66,10 +66,8 @@ class RatedAbstraction(NamedTuple):
     def joined(self, other: "RatedAbstraction") -> "RatedAbstraction":
         """Both together, if they are of different units."""
         classes, followed = self.classes | other.classes, self.followed | other.followed
-        hashes = self.hashes + other.hashes
-        return RatedAbstraction(
-            classes, followed, self.size * other.size, hashes, _distinct(hashes)
-        )
+        size, hashes = self.size * other.size, self.hashes + other.hashes
+        return RatedAbstraction(classes, followed, size, hashes, _distinct(hashes))
 
 
 def _distinct(hashes: Array) -> int:
@@ -153,13 +151,11 @@ class AbstractionRanking:
         Merged pieces that keep their twists keep only the symmetries that twist them alike.
         """
         classes = subgroups(self._puzzle)
-        return [
-            max(
-                conjugates,
-                key=lambda group: sum(each.agreement(group) for each in self._actions),
-            )
-            for conjugates in classes[:: 1 + len(classes) // (_MOST_SUBGROUPS + 1)]
-        ]
+        sampled = classes[:: 1 + len(classes) // (_MOST_SUBGROUPS + 1)]
+        return [max(conjugates, key=self._agreement) for conjugates in sampled]
+
+    def _agreement(self, group: Subgroup) -> int:
+        return sum(each.agreement(group) for each in self._actions)
 
     @cached_property
     def _directions(self) -> int:

@@ -35,12 +35,10 @@ def misplaced(puzzle: PermutationPuzzle, context: Context) -> Terms:
 
 
 def manhattan(puzzle: PermutationPuzzle, context: Context) -> Terms:
-    """A piece counts what it would cost to bring it home, if no other piece were in its way."""
-    return Terms(puzzle, _distances_home(puzzle, context), context=context)
+    """A piece counts what it would cost to bring it home, if no other piece were in its way.
 
-
-def _distances_home(puzzle: PermutationPuzzle, context: Context) -> Array:
-    """[slot, value]: the terms of `manhattan`, by Bellman and Ford's method."""
+    Those costs, [slot, value], are found by Bellman and Ford's method.
+    """
     steps, arcs = forward_steps(puzzle), []
     distance = np.where(_at_home(puzzle, context), 0, _FAR)
     for case, move in enumerate(steps.move_of):
@@ -57,8 +55,8 @@ def _distances_home(puzzle: PermutationPuzzle, context: Context) -> Array:
         arcs.reverse()
     # No move takes a piece that cannot get home to where it can, so any term will do for it.
     farthest = distance.max(where=distance < _FAR, initial=0)
-    terms: Array = np.minimum(distance, min(farthest, LARGEST_TERM)) * _counted(puzzle)
-    return terms
+    terms = np.minimum(distance, min(farthest, LARGEST_TERM)) * _counted(puzzle)
+    return Terms(puzzle, terms, context=context)
 
 
 def gap(puzzle: PermutationPuzzle, context: Context) -> Terms:

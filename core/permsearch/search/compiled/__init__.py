@@ -5,5 +5,6 @@
 - `deepening.py` and `term_deepening.py`: IDA* over pattern databases, and over sums of terms. Both
   skip the sequences that `move_pruning.py` rules out.
 
-`arrays.py` has what the drivers hand to the kernels. Read `best_first.py` first.
+`arrays.py` declares what the drivers hand to the kernels, and `rule_arrays.py` makes that of a
+puzzle. Read `best_first.py` first.
 """

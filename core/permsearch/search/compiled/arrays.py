@@ -20,6 +20,22 @@ from permsearch.jit.arrays import (
 #: More than any cost or estimate.
 UNLIMITED = 1 << 62
 
+#: The first test of a case's guard, which most cases fail: `RuleArrays.passes[row + state[slot]]`.
+FIRST_GUARD_TEST = record(row=np.int32, slot=np.int32)
+
+
+class RuleArrays(NamedTuple):
+    """A puzzle's moves and goals."""
+
+    steps: Steps
+    first_tests: Annotated[Array, FIRST_GUARD_TEST, 1]  # [case]
+    passes: Bytes1
+    costs: Longs1  # [case]
+    least_cost: int
+    goals: Ints2  # [goal, slot], with -1 where a slot does not matter
+    wrong: int  # how many slots may differ from a goal
+
+
 # IDA* over pattern databases.
 
 #: A node of the search tree. `history` is a state of the `Automaton`, and `tight` holds, as bits,
@@ -42,8 +58,7 @@ PASS = record(
     wanted=np.int64,  # a call returns early once it has found so many
     simple=np.int64,  # if set, no path visits a state twice or goes on from a goal
     deepest=np.int64,  # the greatest depth at which a node was expanded
-    allowance=np.int64,  # the most that a simple path's `Stack.surcharges` may add up to
-    wrong=np.int64,  # how many slots may differ from a goal
+    most_cost=np.int64,  # unless 0: a simple path is left once it is sure to cost more
 )
 
 
@@ -68,25 +83,9 @@ class Stack(NamedTuple):
     live: Ints1  # the children that no stage has cut off yet
     positions: Longs2  # [look-up of a stage, live child]: the bit at which its entry begins
     solutions: Ints2  # [solution, (root, case, case, ...)]: those of the last call
-    surcharges: Longs1  # [case]: what it costs beyond the cheapest move; empty to ignore costs
 
 
-# The searches over sums of terms.
-
-#: The first test of a case's guard, which most cases fail: `TermRules.passes[row + state[slot]]`.
-FIRST_GUARD_TEST = record(row=np.int32, slot=np.int32)
-
-
-class TermRules(NamedTuple):
-    """A puzzle's moves and goals."""
-
-    steps: Steps
-    first_tests: Annotated[Array, FIRST_GUARD_TEST, 1]  # [case]
-    passes: Bytes1
-    costs: Longs1  # [case]
-    goals: Ints2  # [goal, slot], with -1 where a slot does not matter
-    wrong: int  # how many slots may differ from a goal
-
+# IDA* over sums of terms.
 
 #: The quick test of a child, for one arc of the move pruning automaton. It reads only the first
 #: TERM of the arc's case, and assumes the best of the others: `rest` is the least that they and the
@@ -148,6 +147,8 @@ class TermStack(NamedTuple):
     levels: Annotated[Array, PATH_NODE, 1]  # [depth]
     branches: Annotated[Array, BRANCH, 1]  # a stack
 
+
+# Best-first and beam search.
 
 #: The cheapest known way to a state: from `parent`, by `case`. `excess` is as in `CompiledTerms`.
 #: Under a heuristic that is no sum of terms, best-first search keeps the estimate itself there.

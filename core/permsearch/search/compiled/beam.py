@@ -11,15 +11,9 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import no_solution
 from permsearch.search.compiled.arrays import BEAM_CHILD, UNLIMITED
-from permsearch.search.compiled.beam_kernel import (
-    BATCH,
-    count_runs,
-    keep_new,
-    make_states,
-    rate_children,
-)
+from permsearch.search.compiled.beam_kernel import BATCH, count_runs, keep_new, rate_children
 from permsearch.search.compiled.nodes import SearchTree
-from permsearch.search.compiled.term_rules import as_terms, expansions_a_call
+from permsearch.search.compiled.rule_arrays import as_terms, expansions_a_call
 
 _CHILD_BYTES = 2 * BEAM_CHILD.itemsize + 26  # with its share of the sorting
 _SHORTLIST = 3  # times the width: enough, unless most of the best children are not new
@@ -46,8 +40,7 @@ def search(
         beam.gaps = terms.gaps
     while beam.level:
         if (goal := beam.advance()) is not None:
-            cheapest = int(beam.nodes.store.nodes["cost"][goal]) <= context.lower_bound
-            return context.solved(beam.nodes.path(goal), cheapest)
+            return beam.nodes.solution(goal)
     return no_solution(context, beam.cut, beam.filled)
 
 
@@ -66,7 +59,8 @@ class _Beam:
         self.filled = self.cut = False  # whether the width, and the depth limit, left out a state
         self.gaps: tuple[Array, Array] | None = None  # see `Terms.gaps`
         self._context, self._width, self._moves = context, width, len(puzzle.moves)
-        self._parents_a_call, self._slots = expansions_a_call(puzzle), len(start)
+        self._parents_a_call = expansions_a_call(puzzle)
+        self._children_a_call = self._parents_a_call * self._moves + 1
         self._candidates, self._count = np.empty(0, BEAM_CHILD), 0
         if not self.nodes.incremental:
             self.nodes.store.nodes["excess"] = 0  # so that a total starts as the cost alone
@@ -85,7 +79,7 @@ class _Beam:
             if self.gaps:
                 self._break_ties(order[: _SHORTLIST * self._width], *self.gaps)
             full = level.stop + min(self._width, UNLIMITED // 2)
-            for part in slices(len(order), self._parents_a_call * self._moves + 1):
+            for part in slices(len(order), self._children_a_call):
                 if nodes.count < full:
                     rows = order[part.start : part.stop]
                     keep_new(nodes.rules, nodes.store, self._candidates, rows, full)
@@ -100,8 +94,8 @@ class _Beam:
     def _break_ties(self, order: Array, pairs: Array, apart: Array) -> None:
         """Sort the rows of `order` that have equal totals by their number of runs."""
         nodes, best = self.nodes, self._candidates[order]
-        runs, child = np.empty(len(best), np.int64), np.empty(self._slots, np.uint16)
-        for part in slices(len(best), self._parents_a_call * self._moves + 1):
+        runs, child = np.empty(len(best), np.int64), np.empty_like(nodes.store.state)
+        for part in slices(len(best), self._children_a_call):
             rows = slice(part.start, part.stop)
             count_runs(nodes.rules, nodes.store, best[rows], pairs, apart, child, runs[rows])
             self._context.check()
@@ -113,9 +107,7 @@ class _Beam:
         Returns a goal of the level or -1, and whether any child was left out.
         """
         nodes, context, candidates = self.nodes, self._context, self._candidates
-        room = min(
-            len(self.level) * self._moves, 2 * shortlist + self._parents_a_call * self._moves
-        )
+        room = min(len(self.level) * self._moves, 2 * shortlist + self._children_a_call)
         room = max(room, len(candidates))
         nodes.make_room(min(self._width, room) + BATCH, room * _CHILD_BYTES)
         candidates.resize(room, refcheck=False)
@@ -134,9 +126,7 @@ class _Beam:
                 return goal, False
             found, generated = counts.tolist()
             if not nodes.incremental:
-                states = np.empty((found, self._slots), np.uint16)
-                make_states(nodes.rules, nodes.store, free[:found], states)
-                free["total"][:found] += nodes.estimates(states)
+                free["total"][:found] += nodes.estimates(free[:found])
             self._count += found
             context.expanded += len(parents)
             context.generated += generated

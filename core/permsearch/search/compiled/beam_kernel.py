@@ -4,10 +4,10 @@ A sum of terms rates a child from its parent, so only the children that are kept
 """
 
 from permsearch.heuristics.terms.arrays import CompiledTerms
-from permsearch.jit.arrays import Bytes2, Ints2, Longs1, Shorts1, Shorts2
+from permsearch.jit.arrays import Bytes2, Ints2, Longs1, Shorts1
 from permsearch.jit.options import Typed
 from permsearch.jit.stepping import solved, step
-from permsearch.search.compiled.arrays import BeamChildren, TermRules, TreeArrays
+from permsearch.search.compiled.arrays import BeamChildren, RuleArrays, TreeArrays
 from permsearch.search.compiled.nodes_kernel import (
     change,
     estimate,
@@ -22,7 +22,7 @@ BATCH = 32  # children that are written before any is looked up, so that cache m
 
 @Typed
 def rate_children(
-    rules: TermRules,
+    rules: RuleArrays,
     terms: CompiledTerms,
     store: TreeArrays,
     first: int,
@@ -55,18 +55,8 @@ def rate_children(
 
 
 @Typed
-def make_states(
-    rules: TermRules, store: TreeArrays, candidates: BeamChildren, states: Shorts2
-) -> None:
-    """Write the state of each candidate, for a heuristic that is no sum of terms."""
-    for row in range(len(candidates)):
-        unpack(store, candidates[row].parent)
-        step(rules.steps, candidates[row].case, store.state, states[row])
-
-
-@Typed
 def count_runs(
-    rules: TermRules,
+    rules: RuleArrays,
     store: TreeArrays,
     candidates: BeamChildren,
     pairs: Ints2,
@@ -88,7 +78,7 @@ def count_runs(
 
 @Typed
 def keep_new(
-    rules: TermRules, store: TreeArrays, candidates: BeamChildren, order: Longs1, full: int
+    rules: RuleArrays, store: TreeArrays, candidates: BeamChildren, order: Longs1, full: int
 ) -> None:
     """Add the new states among `candidates[order]`, until the store has `full` nodes."""
     for first in range(0, len(order), BATCH):

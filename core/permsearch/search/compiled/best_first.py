@@ -12,7 +12,7 @@ from permsearch.search.base import no_solution
 from permsearch.search.compiled.arrays import ENTRY, FRONTIER, UNLIMITED, Frontier
 from permsearch.search.compiled.best_first_kernel import advance
 from permsearch.search.compiled.nodes import SearchTree
-from permsearch.search.compiled.term_rules import expansions_a_call
+from permsearch.search.compiled.rule_arrays import expansions_a_call
 
 # Any heuristic but a sum of terms is evaluated for a batch of expansions at once. A batch may
 # expand nodes that A* would not, so it is kept to 1/32 of the expansions so far.
@@ -51,11 +51,10 @@ def search(
         if (goal := int(progress["goal"])) >= 0:
             if weight > 1:
                 context.reach(_least_total(nodes, frontier))
-            cheapest = int(nodes.store.nodes["cost"][goal]) <= context.lower_bound
-            return context.solved(nodes.path(goal), cheapest)
+            return nodes.solution(goal)
         if not nodes.incremental:
             fresh = frontier.fresh["node"][: progress["fresh"]]
-            nodes.store.nodes["excess"][fresh] = nodes.estimates(nodes.states(fresh))
+            nodes.store.nodes["excess"][fresh] = nodes.estimates(nodes.store.nodes[fresh])
         context.check()
     least_cut = int(progress["least_cut"])
     if least_cut < UNLIMITED and not greedy:

@@ -3,7 +3,7 @@
 from permsearch.heuristics.terms.arrays import CompiledTerms
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import solved
-from permsearch.search.compiled.arrays import Frontier, TermRules, TreeArrays
+from permsearch.search.compiled.arrays import Frontier, RuleArrays, TreeArrays
 from permsearch.search.compiled.nodes_kernel import (
     change,
     estimate,
@@ -64,7 +64,7 @@ def _queue_fresh(terms: CompiledTerms, store: TreeArrays, frontier: Frontier) ->
 
 @inlined
 def _expand(
-    rules: TermRules, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, node: int
+    rules: RuleArrays, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, node: int
 ) -> None:
     """List as fresh the children of `node`, which is unpacked, that are new or now cheaper."""
     progress, parent, spare, children = frontier.progress[0], store.nodes[node], store.used[0], 0
@@ -89,7 +89,7 @@ def _expand(
 
 @Typed
 def advance(
-    rules: TermRules, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, quota: int
+    rules: RuleArrays, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, quota: int
 ) -> None:
     """Expand up to `quota` nodes of the open list, or one batch, stopping at a goal.
 

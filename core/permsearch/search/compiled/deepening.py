@@ -20,7 +20,7 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.arrays import CURSOR, NODE, PASS, UNLIMITED, Stack
 from permsearch.search.compiled.deepening_kernel import descend
 from permsearch.search.compiled.move_pruning import MovePruning, move_pruning
-from permsearch.search.compiled.term_rules import move_names
+from permsearch.search.compiled.rule_arrays import move_names
 
 _QUOTA = 400_000  # nodes in one call: some tens of ms
 _QUOTA_CELLS = 200_000_000  # a cap on those nodes times (slots + goals), for large puzzles
@@ -46,39 +46,30 @@ def idastar(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result
     heuristic, pruning = context.heuristic(puzzle), move_pruning(puzzle, context)
     databases, parity = heuristic.compiled_databases, pruning.parity(start)
     assert databases is not None
-    costs = np.array([move.cost for move in puzzle.moves for _ in move.cases], np.int64)
-    least, most = int(min(costs, default=1)), int(max(costs, default=1))
+    costs, least = pruning.rules.costs, pruning.rules.least_cost
+    most = int(costs.max(initial=least))
     length = max(1, heuristic(start) // least, -(-context.lower_bound // most))
     best: list[int] = []
-    best_cost, last_nodes = math.inf, 0
+    best_cost, last_nodes = UNLIMITED, 0
     while True:
         length += parity is not None and length % 2 != parity
         if length * least >= best_cost:
             break
         context.reach(length * least)
-        search = Pass(
-            pruning,
-            databases,
-            start,
-            length,
-            context,
-            last_nodes,
-            many=least < most,
-            simple=bool(best),
-        )
-        if best:
-            search.allow(costs - least, int(best_cost) - 1 - length * least)
+        many, simple = least < most, bool(best)
+        search = Pass(pruning, databases, start, length, context, last_nodes, many, simple)
+        search.limit_cost(best_cost - 1)
         for found in search.slices():
             for cases in found:
                 if (cost := int(costs[cases].sum())) < best_cost:
                     best_cost, best = cost, cases
-                    search.allow(costs - least, cost - 1 - length * least)
+                    search.limit_cost(best_cost - 1)
             if length * least >= best_cost:
                 break
-        if search.simple and not search.cut_short():
+        if simple and not search.cut_short():
             break
         length, last_nodes = length + 1, search.generated
-    context.reach(int(best_cost))
+    context.reach(best_cost)
     return context.solved(move_names(puzzle, best))
 
 
@@ -96,7 +87,6 @@ class Pass:
         length: int,
         context: Context,
         last_nodes: float,
-        *,
         many: bool,
         simple: bool,
     ) -> None:
@@ -104,8 +94,8 @@ class Pass:
         at its first. A `simple` solution visits no state twice, and no goal before its end.
         """
         self._start, self._length, self._context = start, length, context
-        self._tables, self.simple = databases.tables, simple
-        self.generated = self._deepest = 0
+        self._tables = databases.tables
+        self.generated = 0
         threads = context.threads if last_nodes > _ONE_THREAD_NODES else 1
         wanted = _MANY_SOLUTIONS if many else 1
         self._descents = [
@@ -113,10 +103,10 @@ class Pass:
             for _ in range(threads)
         ]
 
-    def allow(self, surcharges: Array, allowance: int) -> None:
-        """From now on, a simple pass leaves the paths whose cases' `surcharges` add up to more."""
+    def limit_cost(self, most: int) -> None:
+        """From now on, a simple pass leaves the paths that are sure to cost over `most`."""
         for descent in self._descents:
-            descent.allow(surcharges, allowance)
+            descent.progress["most_cost"] = most
 
     def slices(self, in_order: bool = False) -> Iterator[list[list[int]]]:
         """After each slice of work, the new solutions, as lists of cases.
@@ -131,14 +121,12 @@ class Pass:
         for descent in active:
             descent.begin([self._start], self._length, unbegun.pop(0), shares)
         while active:
-            running = (
-                active if len(waiting) < _MOST_WAITING else [min(active, key=Descent.position)]
-            )
+            held_back = len(waiting) >= _MOST_WAITING
+            running = [min(active, key=Descent.position)] if held_back else active
             in_threads(Descent.advance, running, threads)
             found = []
             for descent in running:
                 self.generated += descent.count_work(self._context)
-                self._deepest = max(self._deepest, descent.deepest)
                 found += descent.found[:, 1:].tolist()
                 if descent.finished and unbegun:
                     descent.begin([self._start], self._length, unbegun.pop(0), shares)
@@ -156,7 +144,8 @@ class Pass:
         """Once it is over: whether its length may have ended a path, so that a longer pass may find
         more. It has not if every path ended with more moves to spare than any bound asks for.
         """
-        return self._length - self._deepest <= _highest_bound(self._tables) + 2
+        deepest = max(int(descent.progress["deepest"]) for descent in self._descents)
+        return self._length - deepest <= _highest_bound(self._tables) + 2
 
 
 def _highest_bound(tables: LookUps) -> int:
@@ -194,6 +183,7 @@ class Descent:
         self.room = children + batch
         nodes, (slots, _, lanes) = (longest + 1) * self.room, databases.weights.shape
         stages = databases.tables.stages
+        longest_stage = max(stages["end"] - stages["first"], default=1)
         context.require(copies * 2 * nodes * (lanes + slots + 10), "the search")
         self._stack = Stack(
             progress=np.zeros(1, PASS),
@@ -205,20 +195,11 @@ class Descent:
             child_sums=np.zeros((children, lanes), np.uint16),
             child_bounds=np.zeros(children, np.int32),
             live=np.zeros(children, np.int32),
-            positions=np.zeros(
-                (max(stages["end"] - stages["first"], default=1), children), np.int64
-            ),
+            positions=np.zeros((longest_stage, children), np.int64),
             solutions=np.empty((wanted + self.room, longest + 1), np.int32),
-            surcharges=np.zeros(0, np.int64),
         )
-        self._progress = progress = self._stack.progress[0]
+        self.progress = progress = self._stack.progress[0]
         progress["batch"], progress["wanted"], progress["simple"] = batch, wanted, simple
-        progress["wrong"] = pruning.wrong
-
-    def allow(self, surcharges: Array, allowance: int) -> None:
-        """Set `Stack.surcharges`, and the most that they may add up to on a simple path."""
-        self._stack = self._stack._replace(surcharges=surcharges)
-        self._progress["allowance"] = allowance
 
     def begin(
         self, roots: Sequence[Board] | Array, length: int, share: int = 0, shares: int = 1
@@ -237,40 +218,33 @@ class Descent:
     def again(self, length: int, share: int = 0, shares: int = 1) -> None:
         """Start over from the roots of the last `begin`, on solutions of `length` moves."""
         assert 1 <= length <= self.longest
-        progress, branching = self._progress, self._pruning.branching
+        progress, branching = self.progress, self._pruning.branching
         self._stack.cursors[0] = 0, self._roots
         split = int(math.log(_SPLIT_NODES * max(1, shares / _SHARES), branching))
         progress["bound"], progress["split"] = length, min(split + 1, -(-length // 2))
         progress["share"], progress["shares"] = share, shares
-        progress["ordinal"] = progress["depth"] = progress["found"] = progress["deepest"] = 0
+        progress["ordinal"] = progress["depth"] = progress["found"] = 0
 
     def advance(self, quota: int | None = None) -> None:
         """Search one slice further: about `quota` nodes, or some tens of milliseconds."""
-        pruning, stack = self._pruning, self._stack
-        most = min(quota or _QUOTA, _QUOTA_CELLS // (stack.states.shape[1] + len(pruning.goals)))
-        descend(
-            pruning.steps, pruning.automaton, self._databases.tables, pruning.goals, stack, most
-        )
+        rules, stack = self._pruning.rules, self._stack
+        most = min(quota or _QUOTA, _QUOTA_CELLS // (stack.states.shape[1] + len(rules.goals)))
+        descend(rules, self._pruning.automaton, self._databases.tables, stack, most)
 
     @property
     def found(self) -> Array:
         """[solution, (number of the root, case, case, ...)]: those of the last slice."""
-        return self._stack.solutions[: self._progress["found"], : self._progress["bound"] + 1]
+        return self._stack.solutions[: self.progress["found"], : self.progress["bound"] + 1]
 
     @property
     def finished(self) -> bool:
         """Whether it has met every solution."""
-        return bool(self._progress["depth"] < 0)
-
-    @property
-    def deepest(self) -> int:
-        """The greatest depth at which it has expanded a node."""
-        return int(self._progress["deepest"])
+        return bool(self.progress["depth"] < 0)
 
     def position(self) -> list[int]:
         """Cases from its root that no solution yet to be found comes before, in move order."""
         stack = self._stack
-        for depth in range(self._progress["depth"], -1, -1):
+        for depth in range(self.progress["depth"], -1, -1):
             node, end = stack.cursors[depth].item()
             if node < end:
                 cases = []
@@ -282,7 +256,7 @@ class Descent:
 
     def count_work(self, context: Context) -> int:
         """Add to `context` the nodes since the last call, and return how many were generated."""
-        progress, generated = self._progress, int(self._progress["generated"])
+        progress, generated = self.progress, int(self.progress["generated"])
         context.expanded += int(progress["expanded"])
         context.generated += generated
         progress["expanded"] = progress["generated"] = 0

@@ -15,7 +15,7 @@ out all their addresses and prefetches them before it reads any, so the misses o
 survivors go on to the next stage, and only the last survivors get a state.
 """
 
-from permsearch.jit.arrays import AXIS_BITS, Ints2, Longs1, LookUps, Steps
+from permsearch.jit.arrays import AXIS_BITS, Longs1, LookUps, Steps
 from permsearch.jit.intrinsics import (
     LANES,
     add_lanes,
@@ -27,7 +27,7 @@ from permsearch.jit.intrinsics import (
 )
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, solved, step
-from permsearch.search.compiled.arrays import Automaton, Stack
+from permsearch.search.compiled.arrays import Automaton, RuleArrays, Stack
 
 
 @inlined
@@ -206,19 +206,20 @@ def _revisits(stack: Stack, node: int, depth: int) -> bool:
 
 
 @inlined
-def _too_dear(stack: Stack, node: int, depth: int) -> bool:
-    """Whether the way to a node at that `depth` costs more than the pass allows.
+def _too_dear(rules: RuleArrays, stack: Stack, node: int, depth: int) -> bool:
+    """Whether every solution through a node at that `depth` costs more than the pass allows.
 
     The allowance falls during a pass, and all threads must count the same nodes at the depth where
     they divide it. So no node above that depth is too dear.
     """
-    progress, total = stack.progress[0], 0
-    if not len(stack.surcharges) or depth < progress.split:
+    progress = stack.progress[0]
+    if not progress.most_cost or depth < progress.split:
         return False
+    total = (progress.bound - depth) * rules.least_cost
     for _ in range(depth):
-        total += stack.surcharges[stack.nodes[node].case]
+        total += rules.costs[stack.nodes[node].case]
         node = stack.nodes[node].parent
-    return bool(total > progress.allowance)
+    return bool(total > progress.most_cost)
 
 
 @inlined
@@ -232,16 +233,15 @@ def _record(stack: Stack, node: int, depth: int, row: int) -> None:
 
 @Typed
 def descend(
-    steps: Steps, automaton: Automaton, tables: LookUps, goals: Ints2, stack: Stack, quota: int
+    rules: RuleArrays, automaton: Automaton, tables: LookUps, stack: Stack, quota: int
 ) -> None:
     """Go on with the pass in `stack` for about `quota` children, or until it has those `wanted`.
 
     It meets the solutions of exactly `bound` moves in move order, and may be called again for more.
-
-    `goals` is [goal, slot], with -1 where a slot does not matter. Several stacks divide a pass
-    without talking to each other: each enters its own share of the nodes at one depth.
+    Several stacks divide a pass without talking to each other: each enters its own share of the
+    nodes at one depth.
     """
-    progress = stack.progress[0]
+    progress, steps = stack.progress[0], rules.steps
     progress.found = 0
     depth, bound, batch = progress.depth, progress.bound, progress.batch
     room = len(stack.nodes) // len(stack.cursors)
@@ -252,12 +252,10 @@ def descend(
             continue
         first = end = (depth + 1) * room
         while cursor.next < cursor.end and end - first < batch and quota > 0:
-            parents = min(batch, cursor.end - cursor.next)
-            count = _list_children(
-                steps, automaton, tables, stack, cursor.next, cursor.next + parents
-            )
-            cursor.next += parents
-            progress.expanded += parents
+            stop = min(cursor.next + batch, cursor.end)
+            count = _list_children(steps, automaton, tables, stack, cursor.next, stop)
+            progress.expanded += stop - cursor.next
+            cursor.next = stop
             progress.generated += count
             quota -= count + 1
             progress.deepest = max(progress.deepest, depth)
@@ -268,10 +266,10 @@ def descend(
                         continue
                 _push(steps, stack, stack.live[place], end)
                 if depth + 1 == bound:
-                    end += solved(goals, progress.wrong, stack.states[end])
+                    end += solved(rules.goals, rules.wrong, stack.states[end])
                 elif not progress.simple or not (
-                    _too_dear(stack, end, depth + 1)
-                    or solved(goals, progress.wrong, stack.states[end])
+                    _too_dear(rules, stack, end, depth + 1)
+                    or solved(rules.goals, rules.wrong, stack.states[end])
                     or _revisits(stack, end, depth + 1)
                 ):
                     end += 1

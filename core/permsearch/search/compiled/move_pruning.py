@@ -13,10 +13,11 @@ from permsearch.permutation.pieces import ANY, Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.structure import tracks_in
 from permsearch.search.compiled.arrays import Automaton
-from permsearch.tables.numbering.compiling import forward_steps
+from permsearch.search.compiled.rule_arrays import rule_arrays
 
 _COMPOSITION_BUDGET = 5_000_000  # slots, over all sequences compared: more take seconds
 _MAX_PAIRS = 1_000_000  # of cases: with more, the automaton costs more to make than it saves
+_MOST_FOR_TRIPLES = 12  # cases: with more, sequences of only two are compared
 _TASK = "comparing move sequences"
 
 #: The history that the automaton remembers: up to two cases.
@@ -30,10 +31,7 @@ class MovePruning:
 
     def __init__(self, puzzle: PermutationPuzzle, rows: Mapping[Any, Row]) -> None:
         """`rows` are the states of an automaton over the cases, the first being where it starts."""
-        self._puzzle = puzzle
-        self.steps = forward_steps(puzzle)
-        self.goals = np.array(puzzle.goal_patterns, np.int32)
-        self.wrong = puzzle.goals.wrong
+        self._puzzle, self.rules = puzzle, rule_arrays(puzzle)
         number = {history: n for n, history in enumerate(rows)}
         arcs = [(case, number[after]) for row in rows.values() for case, after in row]
         first = np.cumsum([0, *map(len, rows.values())]).astype(np.int32)
@@ -72,12 +70,9 @@ def successors(
     cases = puzzle.cases
     if len(cases) ** 2 > _MAX_PAIRS:
         return {(): [(case, ()) for case in range(len(cases))]}
-    length = max(
-        n
-        for n in (1, 2, 3)
-        if n == 1 or len(cases) ** n * puzzle.pieces.slots <= _COMPOSITION_BUDGET
-    )
-    length = min(length, 3 if len(cases) <= 12 else 2)
+    lengths = (2, 3) if len(cases) <= _MOST_FOR_TRIPLES else (2,)
+    most_sequences = _COMPOSITION_BUDGET // puzzle.pieces.slots
+    length = max((n for n in lengths if len(cases) ** n <= most_sequences), default=1)
     free = length > 1 and not any(case.guard for case in cases)
     kept = _first_spellings(puzzle, length, context) if free else _useful_pairs(puzzle, context)
     memory = length - 1 if free else 1
@@ -94,7 +89,7 @@ def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -
     """With no guards, sequences of equal effect are interchangeable. Keep the first of the
     cheapest of each.
     """
-    costs = [move.cost for move in puzzle.moves for _ in move.cases]
+    costs = rule_arrays(puzzle).costs.tolist()
     first: dict[Case, tuple[int, LastCases]] = {Case.identity(puzzle.pieces.slots): (0, ())}
     for size in range(length):
         level = [
@@ -103,10 +98,8 @@ def _first_spellings(puzzle: PermutationPuzzle, length: int, context: Context) -
         for word, cost, effect in sorted(level):
             context.report(_TASK, None, len(first))
             for number, case in enumerate(puzzle.cases):
-                after, longer = (
-                    then(effect, case, puzzle.pieces),
-                    (cost + costs[number], (*word, number)),
-                )
+                after = then(effect, case, puzzle.pieces)
+                longer = cost + costs[number], (*word, number)
                 if longer[0] < first.setdefault(after, longer)[0]:
                     first[after] = longer
     return {word for _, word in first.values()}

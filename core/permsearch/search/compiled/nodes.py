@@ -7,11 +7,12 @@ from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.model.errors import MemoryLimitError
 from permsearch.model.heuristic import Heuristic
+from permsearch.model.result import Result
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.arrays import KEY_FIELD, TREE_NODE, TreeArrays
-from permsearch.search.compiled.nodes_kernel import rehash
-from permsearch.search.compiled.term_rules import as_terms, move_names, no_terms, term_rules
+from permsearch.search.compiled.nodes_kernel import make_states, rehash
+from permsearch.search.compiled.rule_arrays import as_terms, move_names, no_terms, rule_arrays
 from permsearch.tables.numbering.numberings import Key
 
 _MOST_NODES = (1 << 31) - 1  # a node's number has 32 bits
@@ -38,7 +39,7 @@ class SearchTree:
         #: Whether the heuristic is a sum of terms, which kernels update from parent to child.
         #: If not, the caller has to fill in the `estimates` of new nodes.
         self.incremental = terms is not None
-        self.rules, self.terms = term_rules(puzzle), (terms or no_terms(puzzle)).arrays
+        self.rules, self.terms = rule_arrays(puzzle), (terms or no_terms(puzzle)).arrays
         if terms:
             excess = terms.excess(np.array([start]))[0]
         else:
@@ -91,29 +92,25 @@ class SearchTree:
             rehash(store, part.start, part.stop)
             self._context.check()
 
-    def states(self, numbers: Array) -> Array:
-        """The states of these nodes, as [node, slot]."""
-        fields = self.store.fields
-        words = self.store.keys[numbers][:, fields["word"]]
-        states: Array = (words >> fields["shift"] & fields["mask"]).astype(np.uint16)
-        return states
-
-    def estimates(self, states: Array) -> Array:
-        """[state]: the heuristic's values."""
-        heuristic, values = self._heuristic, np.empty(len(states), np.int64)
-        in_arrays = heuristic.compiled_databases and len(states) > _ESTIMATED_IN_PYTHON
+    def estimates(self, children: Array) -> Array:
+        """[child]: the heuristic's values, for records that have a `parent` and a `case`."""
+        heuristic, values = self._heuristic, np.empty(len(children), np.int64)
+        in_arrays = heuristic.compiled_databases and len(children) > _ESTIMATED_IN_PYTHON
         batch = _ESTIMATED_IN_ARRAYS if in_arrays else _ESTIMATED_IN_PYTHON
-        for part in slices(len(states), batch):
-            some = states[part.start : part.stop]
-            found = heuristic.of_all(some) if in_arrays else Heuristic.of_all(heuristic, some)
+        for part in slices(len(children), batch):
+            some = children[part.start : part.stop]
+            states = np.empty((len(some), len(self.store.state)), np.uint16)
+            parents, cases = some["parent"].copy(), some["case"].copy()
+            make_states(self.rules.steps, self.store, parents, cases, states)
+            found = heuristic.of_all(states) if in_arrays else Heuristic.of_all(heuristic, states)
             values[part.start : part.stop] = np.minimum(found, _LARGEST_ESTIMATE)
             self._context.check()
         return values
 
-    def path(self, node: int) -> list[str]:
-        """The moves from the start."""
-        cases = []
+    def solution(self, node: int) -> Result:
+        """The way from the start to a goal's `node`. It is optimal if it meets the lower bound."""
+        cases, cheapest = [], int(self.store.nodes["cost"][node]) <= self._context.lower_bound
         while node:
             _, _, node, case = self.store.nodes[node].item()
             cases.append(case)
-        return move_names(self._puzzle, reversed(cases))
+        return self._context.solved(move_names(self._puzzle, reversed(cases)), cheapest)

@@ -7,10 +7,10 @@ To expand a node they `unpack` it, take each `next_legal` case, rate the child b
 import numpy as np
 
 from permsearch.heuristics.terms.arrays import CompiledTerms
-from permsearch.jit.arrays import Shorts1, Steps
+from permsearch.jit.arrays import Ints1, Shorts1, Shorts2, Steps
 from permsearch.jit.options import Typed, inlined
-from permsearch.jit.stepping import legal
-from permsearch.search.compiled.arrays import TermRules, TreeArrays
+from permsearch.jit.stepping import legal, step
+from permsearch.search.compiled.arrays import RuleArrays, TreeArrays
 from permsearch.tables.keys.key_store_kernel import intern, prefetch_cell
 
 
@@ -28,7 +28,7 @@ def unpack(store: TreeArrays, node: int) -> None:
 
 
 @inlined
-def next_legal(rules: TermRules, case: int, state: Shorts1) -> int:
+def next_legal(rules: RuleArrays, case: int, state: Shorts1) -> int:
     """The first legal case from `case` on, or the number of cases."""
     while case < len(rules.first_tests):
         test = rules.first_tests[case]
@@ -83,6 +83,14 @@ def find_or_add(store: TreeArrays, row: int) -> int:
     node = intern(store.keys, store.cells, count)
     store.used[0] += node == count
     return node
+
+
+@Typed
+def make_states(steps: Steps, store: TreeArrays, parents: Ints1, cases: Ints1, to: Shorts2) -> None:
+    """Write what each case makes of its parent, for a heuristic that is no sum of terms."""
+    for row in range(len(parents)):
+        unpack(store, parents[row])
+        step(steps, cases[row], store.state, to[row])
 
 
 @Typed

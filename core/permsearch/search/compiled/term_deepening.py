@@ -9,7 +9,6 @@ from permsearch.jit.arrays import Array
 from permsearch.jit.intrinsics import LANES
 from permsearch.jit.threads import in_threads
 from permsearch.model.context import Context
-from permsearch.model.costs import least_cost
 from permsearch.model.heuristic import Heuristic
 from permsearch.model.result import Result
 from permsearch.permutation.cases import inverse
@@ -28,8 +27,8 @@ from permsearch.search.compiled.arrays import (
     TermStack,
 )
 from permsearch.search.compiled.move_pruning import move_pruning
+from permsearch.search.compiled.rule_arrays import as_terms, move_names, rule_arrays
 from permsearch.search.compiled.term_deepening_kernel import descend
-from permsearch.search.compiled.term_rules import as_terms, move_names, term_rules
 
 _QUOTA = 2_000_000  # children in one call: some ms
 _QUOTA_CELLS = 400_000_000  # a cap on those children times (slots + goals), for large puzzles
@@ -53,12 +52,10 @@ def idastar(
     """
     if puzzle.is_goal(start):
         return context.solved([])
-    terms, costs = as_terms(puzzle, heuristic), term_rules(puzzle).costs
+    terms, costs = as_terms(puzzle, heuristic), rule_arrays(puzzle).costs
     assert terms
-    passes, most_rush = (
-        _Passes(puzzle, start, terms, context),
-        int(costs.max(initial=0)) // _FINEST_STEPS,
-    )
+    passes = _Passes(puzzle, start, terms, context)
+    most_rush = int(costs.max(initial=0)) // _FINEST_STEPS
     proven = max(1, terms(start), context.lower_bound)  # no solution costs less
     best: list[int] = []
     best_cost, rush, last_nodes = UNLIMITED, 0, 0
@@ -86,13 +83,13 @@ class _Passes:
         self, puzzle: PermutationPuzzle, start: Board, terms: Terms, context: Context
     ) -> None:
         self._puzzle, self._start, self._context = puzzle, start, context
-        self._rules, self._terms = term_rules(puzzle), terms.arrays
+        self._rules, self._terms = rule_arrays(puzzle), terms.arrays
         self._prechecks = puzzle._derived.get(
             (Prechecks, terms), lambda: _prechecks(puzzle, terms, context)
         )
         self._excess = int(terms.excess(np.array([start]))[0])
         self._quota = min(_QUOTA, _QUOTA_CELLS // (len(start) + len(self._rules.goals)))
-        self._simple = self._rules.costs.max(initial=0) >= _UNEVEN_COSTS * least_cost(puzzle)
+        self._simple = self._rules.costs.max(initial=0) >= _UNEVEN_COSTS * self._rules.least_cost
         self._room = _FIRST_ROOM
 
     def run(self, bound: int) -> tuple[list[int], int]:
@@ -122,18 +119,27 @@ class _Passes:
 
     def _root(self, bound: int) -> TermStack:
         """A stack whose one branch is the start."""
-        longest = self._room if self._simple else bound // least_cost(self._puzzle)
-        root = _empty_path(self._puzzle, longest, self._context)
+        longest = self._room if self._simple else bound // self._rules.least_cost
+        depths = longest + 3  # with the root, its copy, and the child that goes one too far
+        width = -(-len(self._start) // LANES) * LANES
+        branches = depths * len(self._puzzle.moves) + 1
+        size = depths * 2 * width + branches * BRANCH.itemsize
+        self._context.require(self._context.threads * size, "the search")
+        root = TermStack(
+            np.array([(self._simple, 1, 0, UNLIMITED, 0, 0)], TERM_PASS),
+            np.zeros((depths, width), np.uint16),
+            np.zeros(depths, PATH_NODE),
+            np.zeros(branches, BRANCH),
+        )
         root.states[0, : len(self._start)], root.levels["budget"][0] = self._start, bound
         slack = bound * self._terms.divisor - self._excess * self._terms.multiplier
         root.branches[0] = slack, len(self._prechecks.arcs) - 1, 1
-        root.progress["simple"] = self._simple
         return root
 
 
 def _prechecks(puzzle: PermutationPuzzle, terms: Terms, context: Context) -> Prechecks:
     """Join the automaton of move pruning to the terms, so that each arc has what a child needs."""
-    moves, arrays, count = term_rules(puzzle), terms.arrays, len(puzzle.cases)
+    moves, arrays, count = rule_arrays(puzzle), terms.arrays, len(puzzle.cases)
     if count <= _MOST_PRUNED:
         automaton, undoing = move_pruning(puzzle, context).automaton, [-1] * count
         guarded = _guarded(puzzle, automaton)
@@ -190,20 +196,6 @@ def _guarded(puzzle: PermutationPuzzle, automaton: Automaton) -> Array:
         following = automaton.arcs[first:end, 0].tolist()
         guarded[history] = any(guards[case] - known for case in following)
     return guarded
-
-
-def _empty_path(puzzle: PermutationPuzzle, longest: int, context: Context) -> TermStack:
-    """Room for the root, its copy, `longest` moves, and the child that goes one too far."""
-    width, depths = -(-puzzle.pieces.slots // LANES) * LANES, longest + 3
-    branches = depths * len(puzzle.moves) + 1
-    size = depths * 2 * width + branches * BRANCH.itemsize
-    context.require(context.threads * size, "the search")
-    return TermStack(
-        np.array([(0, 1, 0, UNLIMITED, 0, 0)], TERM_PASS),
-        np.zeros((depths, width), np.uint16),
-        np.zeros(depths, PATH_NODE),
-        np.zeros(branches, BRANCH),
-    )
 
 
 def _waiting(path: TermStack) -> int:

@@ -18,21 +18,15 @@ from typing import Any
 import numpy as np
 
 from permsearch.heuristics.terms.arrays import CompiledTerms
-from permsearch.jit.arrays import Shorts1
 from permsearch.jit.intrinsics import LANES, copy_lanes
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, solved
-from permsearch.search.compiled.arrays import Prechecks, TermRules, TermStack
-
-
-@inlined
-def _allowed(rules: TermRules, prechecks: Prechecks, last: int, case: int, state: Shorts1) -> bool:
-    return bool(case != prechecks.undoing[last] and legal(rules.steps, case, state))
+from permsearch.search.compiled.arrays import Prechecks, RuleArrays, TermStack
 
 
 @inlined
 def _branch(
-    rules: TermRules,
+    rules: RuleArrays,
     prechecks: Prechecks,
     path: TermStack,
     parent: int,
@@ -48,19 +42,15 @@ def _branch(
     """
     came, state = prechecks.arcs[parent], path.states[depth]
     first, arc = np.int64(came.first_arc), np.int64(came.end_arc)
-    tried = arc - first
+    tried, undoing = arc - first, prechecks.undoing[came.case]
     while arc > first:
         precheck = prechecks.prechecks[arc - 1]
-        row, most, run = (
-            precheck.offset + state[precheck.high] * precheck.stride,
-            slack - precheck.rest,
-            np.int64(precheck.run),
-        )
+        row = precheck.offset + state[precheck.high] * precheck.stride
+        most, run = slack - precheck.rest, np.int64(precheck.run)
         while True:
             arc -= 1
-            if guarded and not _allowed(
-                rules, prechecks, came.case, prechecks.arcs[arc].case, state
-            ):
+            case = prechecks.arcs[arc].case
+            if guarded and (case == undoing or not legal(rules.steps, case, state)):
                 tried -= 1
             else:
                 entry = prechecks.entries[row + state[prechecks.prechecks[arc].low]]
@@ -89,7 +79,7 @@ def _revisits(path: TermStack, depth: int) -> bool:
 
 @Typed
 def descend(
-    rules: TermRules, terms: CompiledTerms, prechecks: Prechecks, path: TermStack, quota: int
+    rules: RuleArrays, terms: CompiledTerms, prechecks: Prechecks, path: TermStack, quota: int
 ) -> None:
     """Go on with the pass for about `quota` children, or until it meets a goal.
 

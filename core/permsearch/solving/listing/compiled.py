@@ -11,6 +11,7 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.deepening import Pass
 from permsearch.search.compiled.move_pruning import MovePruning, Row
+from permsearch.search.compiled.rule_arrays import move_names
 from permsearch.solving import shares
 from permsearch.solving.escalation import growing_seconds
 from permsearch.solving.listing.canonical import History, SequenceFilter
@@ -54,7 +55,7 @@ class CompiledWalk:
             pruning = _as_pruning(puzzle, SequenceFilter(puzzle, "merging"))
         databases, last = heuristic.compiled_databases, self._last_nodes
         search = Pass(pruning, databases, start, length, context, last, many=True, simple=True)
-        names, began = _case_names(puzzle), clock()
+        names, began = move_names(puzzle, range(len(puzzle.cases))), clock()
         for found in search.slices(in_order=True):
             sets.searched += clock() - began
             yield from (tuple(names[case] for case in cases) for cases in found)
@@ -64,16 +65,12 @@ class CompiledWalk:
         return narrowed or search.cut_short()
 
 
-def _case_names(puzzle: PermutationPuzzle) -> list[str]:
-    return [move.name for move in puzzle.moves for _ in move.cases]
-
-
 def _as_pruning(puzzle: PermutationPuzzle, sequences: SequenceFilter) -> MovePruning:
     """The filter as the kernel takes it.
 
     If it has too many states, the later ones remember only the last move, and so allow too much.
     """
-    names = _case_names(puzzle)
+    names = move_names(puzzle, range(len(puzzle.cases)))
     rows: dict[History, Row] = {}
     waiting, known = deque([sequences.start]), {sequences.start}
     while waiting:

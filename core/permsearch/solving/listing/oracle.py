@@ -36,12 +36,8 @@ class OracleWalk:
         oracle: Strategy,
         context: Context,
     ) -> None:
-        self._puzzle, self._sequences, self._oracle, self._context = (
-            puzzle,
-            sequences,
-            oracle,
-            context,
-        )
+        self._puzzle, self._sequences = puzzle, sequences
+        self._oracle, self._context = oracle, context
         self._by_playing = canonical and as_data(puzzle) is None
         self._known: dict[Any, tuple[float, bool]] = {}  # a bound, and whether it is exact
 

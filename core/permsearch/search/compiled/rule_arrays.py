@@ -1,30 +1,31 @@
-"""A puzzle and a heuristic as the kernels over terms take them."""
+"""A puzzle and a heuristic as the kernels take them."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
 from permsearch.heuristics.terms.terms import Terms
+from permsearch.model.costs import least_cost
 from permsearch.model.derived import derived
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.search.compiled.arrays import FIRST_GUARD_TEST, TermRules
+from permsearch.search.compiled.arrays import FIRST_GUARD_TEST, RuleArrays
 from permsearch.tables.numbering.compiling import forward_steps
 
 _CELLS = 6_000_000  # array elements that a kernel reads or writes in one call: some ms
 
 
 @derived
-def term_rules(puzzle: PermutationPuzzle) -> TermRules:
+def rule_arrays(puzzle: PermutationPuzzle) -> RuleArrays:
     """The puzzle's moves, costs and goals as arrays."""
     costs = np.array([move.cost for move in puzzle.moves for _ in move.cases], np.int64)
-    goals = np.array(puzzle.goal_patterns, np.int32)
+    goals, least = np.array(puzzle.goal_patterns, np.int32), least_cost(puzzle)
     steps, values = forward_steps(puzzle), puzzle.pieces.value_count
     first_tests, guarded = np.zeros(len(costs), FIRST_GUARD_TEST), np.diff(steps.first_test) > 0
     slots, rows = steps.tests[steps.first_test[:-1][guarded]].T
     first_tests["slot"][guarded], first_tests["row"][guarded] = slots, (rows + 1) * values
     passes = np.concatenate([np.ones(values, np.uint8), steps.allowed.ravel()])
-    return TermRules(steps, first_tests, passes, costs, goals, puzzle.goals.wrong)
+    return RuleArrays(steps, first_tests, passes, costs, least, goals, puzzle.goals.wrong)
 
 
 @derived
@@ -48,4 +49,5 @@ def expansions_a_call(puzzle: PermutationPuzzle) -> int:
 
 def move_names(puzzle: PermutationPuzzle, cases: Iterable[int]) -> list[str]:
     """The moves to which `cases` belong."""
-    return [puzzle.moves[forward_steps(puzzle).move_of[case]].name for case in cases]
+    move_of = forward_steps(puzzle).move_of
+    return [puzzle.moves[move_of[case]].name for case in cases]
