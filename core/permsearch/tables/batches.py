@@ -11,16 +11,17 @@ import numpy as np
 from permsearch import jit
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import slices
+from permsearch.model.context import Context
 from permsearch.model.derived import derived
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import choose_builder, levels
 from permsearch.tables.bitmaps.forms import Dense, Form
-from permsearch.tables.keys.sorted_classes import SortedClasses
 from permsearch.tables.numbering import compiling, fields
 from permsearch.tables.numbering.choose_layout import plan
 from permsearch.tables.numbering.layout import Layout
+from permsearch.tables.numbering.numberings import SortedClasses
 from permsearch.tables.reduced.reduced_layout import ReducedLayout, symmetry_bits
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def _fields(puzzle: PermutationPuzzle, layout: Layout) -> list[fields.IndexField
     return fields.fields(layout, puzzle.pieces.value_count)
 
 
-def distances(table: Table, given: Sequence[Any] | Array) -> Array:
+def distances(table: Table, context: Context, given: Sequence[Any] | Array) -> Array:
     """Each state's distance, or -1. Rows that NumPy cannot vouch for go one at a time."""
     puzzle, numbering = as_data(table._puzzle), table._numbering
     layout = numbering.layout if isinstance(numbering, ReducedLayout) else numbering
@@ -50,7 +51,7 @@ def distances(table: Table, given: Sequence[Any] | Array) -> Array:
         and table._original is table._puzzle
         and fields.feasible(layout)
     ):
-        terms, data = _fields(puzzle, layout), table._payload.whole()
+        terms, data = _fields(puzzle, layout), table._payload.whole(context)
 
         def codes(states: Array) -> Array:
             indices = fields.indices(terms, states)

@@ -15,10 +15,16 @@ from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import choose_builder, levels
 from permsearch.tables.bitmaps.forms import Form
-from permsearch.tables.keys.sorted_classes import SortedClasses
 from permsearch.tables.levels import Census
 from permsearch.tables.numbering.choose_layout import index_size, plan, shapes
-from permsearch.tables.numbering.numberings import Key, Listed, Numbering, Ranked, Sorted
+from permsearch.tables.numbering.numberings import (
+    Key,
+    Listed,
+    Numbering,
+    Ranked,
+    Sorted,
+    SortedClasses,
+)
 from permsearch.tables.reduced.reduced_layout import ReducedLayout
 from permsearch.tables.store.cache import Contents
 from permsearch.tables.store.encodings import (
@@ -94,7 +100,8 @@ def _dense_table(name: str, form: Form, context: Context) -> Contents:
     sweep = Sweep(form, context, "building the table", form.encoding)
     complete = levels.finish(sweep, context.limits.depth)
     assert sweep.recorder
-    counts, numbering, entries = sweep.counts, sweep.numbering, sweep.recorder.entries.data
+    counts, entries = sweep.counts, sweep.recorder.entries.data
+    numbering = sweep.space.table_numbering
     del sweep  # its bitmaps make room for a copy of the entries
     if isinstance(numbering, ReducedLayout):
         entries = memoryview(b"".join([entries, numbering.appendix]))

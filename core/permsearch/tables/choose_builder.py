@@ -159,10 +159,8 @@ def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
     form, moves = dense(puzzle), len(puzzle.moves) + 1
     count = None if form else known_count(puzzle)
     if form and form.memory(table=True) <= context.memory:
-        size, seconds = (
-            form.size,
-            (form.seconds + form.size * machine.TABLE_ENTRY) / context.threads,
-        )
+        size = form.size
+        seconds = (form.seconds + size * machine.TABLE_ENTRY) / context.threads
     elif count and 3 * keyed_bytes(puzzle, count) <= context.memory:
         size, seconds = count, count * moves * machine.KEYED_EDGE
     else:

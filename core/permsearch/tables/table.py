@@ -13,9 +13,7 @@ from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.relabelling import unmerged
-from permsearch.tables.keys.sorted_classes import SortedClasses
-from permsearch.tables.numbering import numberings
-from permsearch.tables.numbering.numberings import Numbering
+from permsearch.tables.numbering.numberings import Numbering, described
 from permsearch.tables.reduced.reduced_layout import ReducedLayout
 from permsearch.tables.store import cache
 from permsearch.tables.store.cache import Contents
@@ -110,7 +108,8 @@ class Table:
         self._vector_batch = _WARM_BATCH
         from permsearch.tables import batches
 
-        distances = self._repairing(lambda rows: batches.distances(self, rows), given)
+        context = self._new_context()
+        distances = self._repairing(partial(batches.distances, self, context), given, context)
         return distances if is_array else distances.tolist()
 
     def states(self, depth: int) -> Iterator[Any]:
@@ -119,7 +118,7 @@ class Table:
             raise LimitError(f"the table stops at depth {len(self.counts) - 1}")
         if not 0 <= depth < len(self.counts):
             return iter(())
-        self._repairing(lambda context: self._payload.whole(context), self._new_context())
+        self._verify(self._new_context())
         from permsearch.tables import batches
 
         states = batches.states_at(self, depth)
@@ -142,6 +141,10 @@ class Table:
         except DamagedFileError:
             self._adopt(self._renew(context or self._new_context()))
             return look_up(argument)
+
+    def _verify(self, context: Context) -> None:
+        """Check every byte within the time limit, and make the table again if one is damaged."""
+        self._repairing(lambda _: self._payload.whole(context), None, context)
 
     def _code(self, state: Any) -> int:
         index = self._numbering.index(state)
@@ -192,11 +195,7 @@ class Table:
 def _described(data: dict[str, Any], puzzle: Puzzle[Any], payload: Payload) -> Numbering:
     if data["type"] == "reduced layout":
         return ReducedLayout.described(data, payload)
-    if data["type"] == "key classes":
-        form = as_data(puzzle)
-        assert form
-        return SortedClasses(form.pieces, data["views"], data["size"], payload)
-    return numberings.described(data, puzzle, payload)
+    return described(data, puzzle, payload)
 
 
 @derived

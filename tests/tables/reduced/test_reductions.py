@@ -58,7 +58,7 @@ def test_every_state_keeps_its_distance(puzzle, data):
         sweep = Sweep(reduction, Context(), "testing", Encoding("exact", 8))
         assert levels.finish(sweep, None)
         assert sweep.counts == counts_of(truth)
-        entries, numbering = sweep.recorder.entries, sweep.numbering
+        entries, numbering = sweep.recorder.entries, sweep.space.numbering
         assert all(entries[numbering.index(state)] == 1 + truth[state] for state in truth)
         listed = [state for n in entries.nonzero()[0].tolist() for state in numbering.states(n)]
         assert sorted(listed) == sorted(truth)

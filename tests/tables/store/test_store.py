@@ -73,11 +73,14 @@ def test_a_look_up_verifies_only_the_chunks_that_it_touches():
     assert len(list(table.states(11))) == 73232 and table.path.read_bytes() != data
 
 
-def test_verifying_a_whole_table_heeds_the_time_limit():
+@pytest.mark.parametrize(
+    "use", [lambda table: table.states(3), lambda table: table.distances(["1324506"] * 5000)]
+)
+def test_verifying_a_whole_table_heeds_the_time_limit(use):
     answer()
     table = permsearch.table(permsearch.load("diamond"), limits=Limits(time=1e-9))
     with pytest.raises(permsearch.LimitError, match="time limit"):
-        table.states(3)
+        use(table)
 
 
 def test_a_table_of_a_future_version_is_left_alone():

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from math import factorial
 from typing import NamedTuple
 
 import numpy as np
@@ -159,6 +158,12 @@ class LinkedSpace(Space):
         neighbours(self.digits, steps, indices, found, cases, *self._scratch())
         return found, cases
 
+    def _axis_images(self, steps: Steps, size: int, stride: int) -> Array:
+        """[step, value]: what unguarded `steps` make of the digit with that size and stride."""
+        found, _ = self._neighbours(steps, len(steps.move_of), np.arange(size) * stride)
+        images: Array = found.T // stride % size
+        return images
+
     def links(self, blocks: range) -> Array:
         """[block, move, (the block it leads to or -1, how it permutes words, and how bits)]."""
         if self.kept_links is None:
@@ -209,12 +214,9 @@ class BlockSpace(LinkedSpace):
         if axis.free == 1:
             return composed
         unguarded = [[case._replace(guard=())] for case in self.puzzle.cases]
-        steps = compiling.steps(unguarded, self.puzzle.pieces)
-        found, _ = self._neighbours(steps, len(unguarded), np.arange(axis.free) * stride)
-        free = found.T // stride % axis.free
+        free = self._axis_images(compiling.steps(unguarded, self.puzzle.pieces), axis.free, stride)
         images = composed[:, None, :, None] * axis.free + free[None, :, None, :]
-        rows = factorial(axis.members) * len(unguarded)
-        return np.ascontiguousarray(images.reshape(rows, axis.size), np.int32)
+        return np.ascontiguousarray(images.reshape(-1, axis.size), np.int32)
 
     def _make_shuffles(self) -> Shuffles:
         """The tables that the rows in `links` refer to."""

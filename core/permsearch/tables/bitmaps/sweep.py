@@ -1,6 +1,7 @@
 """Levels as bitmaps over a layout, behind every dense census, table and pattern database."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any, cast
 
@@ -51,9 +52,7 @@ def recode(entries: Array, count: int, old: int, new: int, codes: Array, context
         else:
             kernels.recode(source, old, codes, target, new, len(part))
 
-    def report() -> None:
-        context.report("packing the table", None, 0)
-
+    report = partial(context.report, "packing the table", None, 0)
     in_threads(work, slices(count, _RECODE_SLICE), context.threads, report)
     return result
 
@@ -105,7 +104,6 @@ class Sweep(Levels):
         space = form.space(context)
         if space.own_bytes:  # only now is the number of symmetry classes known
             context.require(space.own_bytes + 2 * space.blocks * space.block_bytes, task)
-        self.numbering = space.table_numbering
         self.space, self._context = space, context
         self._task, self._merged = task, merged
         everything = range(space.blocks)
@@ -189,9 +187,8 @@ class Sweep(Levels):
         level.fresh[:] = level.filled > self.before.part(blocks).filled
 
     def _each(self, work: Callable[[range], object]) -> None:
-        def report() -> None:
-            self._context.report(self._task, len(self.counts), self._total, self.space.layout.size)
-
+        done, total = self._total, self.space.layout.size
+        report = partial(self._context.report, self._task, len(self.counts), done, total)
         in_threads(work, self._slices, self._context.threads, report)
 
     def deepest(self) -> Iterator[int]:

@@ -58,10 +58,8 @@ class ShardPlan(NamedTuple):
 
         Then a move has few source shards. It is a multiple of 8, so that entries join on bytes.
         """
-        layout, share = (
-            self.form.layout,
-            (context.memory - self.form.class_bytes) // context.threads,
-        )
+        layout = self.form.layout
+        share = (context.memory - self.form.class_bytes) // context.threads
         room = min(_COPIES * _LARGEST_SHARD, share) // self._block_memory
         most = max(8, min(room, self.form.blocks // _FEWEST_SHARDS))
         parts = layout.parts if self.form.symmetries == 1 else ()

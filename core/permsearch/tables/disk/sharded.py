@@ -99,7 +99,7 @@ def _search(
             plan = ShardPlan.described(saved, data, table)
         else:
             plan = ShardPlan.chosen(whole, table, folder.room(), context)
-        yield _LevelsOnDisk(plan, key, folder, saved or {}, run, context)
+        yield _LevelsOnDisk(plan, key, folder, saved, run, context)
 
 
 class _Files(NamedTuple):
@@ -205,9 +205,7 @@ class _LevelsOnDisk(Levels):
         """Commit a level unless it is empty, and return its count."""
         if count := sum(gain.states for gain in gains.values()):
             depths = [
-                NO_FILE
-                if old == NO_FILE and not gains.get(shard, Gain()).states
-                else len(self.counts)
+                len(self.counts) if old != NO_FILE or gains.get(shard, Gain()).states else NO_FILE
                 for shard, old in enumerate(self._last.depths)
             ]
             farthest = [index for gain in gains.values() for index in gain.first][:FARTHEST]
@@ -253,7 +251,7 @@ class _LevelsOnDisk(Levels):
         """The table's payload, a shard at a time."""
         depths = self._last.depths
         for shard, depth in enumerate(depths):
-            file = None if depth == NO_FILE else shards.verified(self._job, shard, depth)
+            file = shards.opened(self._job, shard, depth)
             recorder = shards.entries(self._job, shard, file, len(self.counts) - 1)
             yield recorder.entries.data[:-PADDING]
             self._context.report("writing the table", None, shard, len(depths))

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -84,37 +84,35 @@ class Gain(NamedTuple):
     first: tuple[int, ...] = ()
 
 
-def _open(job: ShardJob, shard: int, depth: int) -> StoredFile:
+def _identity(job: ShardJob, shard: int, depth: int) -> dict[str, Any]:
+    """The fields of a shard's header that say where it belongs."""
+    blocks = job.blocks(shard)
+    return {"fingerprint": job.key, "depth": depth, "blocks": [blocks.start, blocks.stop]}
+
+
+def opened(job: ShardJob, shard: int, depth: int, verify: bool = True) -> StoredFile | None:
+    """A shard's file, if it has one at `depth`. With `verify`, every byte is checked."""
+    if depth == NO_FILE:
+        return None
     path = job.path(shard, depth)
     try:
         file = StoredFile(path)
+        if verify:
+            file.whole()
     except FileNotFoundError:
         raise DamagedFileError(f"{path.name} is missing") from None
     except DamagedFileError as error:
         raise DamagedFileError(f"{path.name}: {error}") from None
-    expected = {"fingerprint": job.key, "depth": depth, "blocks": _ends(job.blocks(shard))}
-    if any(file.header.get(key) != value for key, value in expected.items()):
+    if not _identity(job, shard, depth).items() <= file.header.items():
         raise DamagedFileError(f"{path.name} belongs elsewhere")
     return file
 
 
-def _ends(blocks: range) -> list[int]:
-    return [blocks.start, blocks.stop]
-
-
-def verified(job: ShardJob, shard: int, depth: int) -> StoredFile:
-    """A shard's file, with every byte checked."""
-    file = _open(job, shard, depth)
-    try:
-        file.whole()
-    except DamagedFileError as error:
-        raise DamagedFileError(f"{file.path.name}: {error}") from None
-    return file
-
-
-def _level(job: ShardJob, shard: int, file: StoredFile) -> Bitmap:
+def _level(job: ShardJob, shard: int, file: StoredFile | None) -> Bitmap:
     """The payload is the bitmap, the blocks' counts, their fresh flags, and a table's entries."""
     space, blocks = job.space, job.blocks(shard)
+    if file is None:
+        return space.empty(blocks)
     seen = np.frombuffer(file.data, np.int64, len(blocks) * space.words * space.word_length)
     filled = np.frombuffer(file.data, np.int32, len(blocks), seen.nbytes)
     fresh = np.frombuffer(file.data, np.uint8, len(blocks), seen.nbytes + filled.nbytes)
@@ -137,8 +135,7 @@ def check(job: ShardJob, depths: list[int], first: int) -> None:
     """Raise if a file is damaged, among those of CHECKED shards from `first` on."""
     _require_folder(job)
     for shard in job.shards[first : first + CHECKED]:
-        if depths[shard] != NO_FILE:
-            verified(job, shard, depths[shard])
+        opened(job, shard, depths[shard])
 
 
 def or_damage(task: Callable[[int], T], shard: int) -> T | DamagedFileError:
@@ -171,9 +168,8 @@ def advance(job: ShardJob, depths: list[int], depth: int, shard: int) -> Gain:
     """
     _require_folder(job)
     space, blocks = job.space, job.blocks(shard)
-    own = None if depths[shard] == NO_FILE else verified(job, shard, depths[shard])
-    before = _level(job, shard, own) if own else space.empty(blocks)
-    after = space.empty(blocks)
+    own = opened(job, shard, depths[shard])
+    before, after = _level(job, shard, own), space.empty(blocks)
     if own:
         after.seen[:], after.filled[:] = before.seen, before.filled
     if (before.filled < space.capacity).any():
@@ -182,7 +178,8 @@ def advance(job: ShardJob, depths: list[int], depth: int, shard: int) -> Gain:
         reached = np.bincount(links[..., 0].ravel() // job.shard_blocks + 1)[1:]
         for source in np.flatnonzero(reached).tolist():
             if depths[source] == depth - 1:
-                space.pull(links, _level(job, source, _open(job, source, depth - 1)), after)
+                file = opened(job, source, depth - 1, verify=False)
+                space.pull(links, _level(job, source, file), after)
     return _save(job, shard, depth, own, before, after)
 
 
@@ -193,12 +190,7 @@ def _save(
     after.fresh[:] = after.filled > before.filled
     if not after.filled.any():
         return Gain()
-    header = {
-        "kind": "shard",
-        "fingerprint": job.key,
-        "depth": depth,
-        "blocks": _ends(after.blocks),
-    }
+    header = {"kind": "shard", **_identity(job, shard, depth)}
     pieces = [after.seen, after.filled, after.fresh]
     if job.encoding:
         recorder = entries(job, shard, own, depth)

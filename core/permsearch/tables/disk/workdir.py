@@ -53,19 +53,17 @@ class WorkFolder:
                 "Run it again to resume"
             ) from None
 
-    def checkpoint(
-        self, key: str, jobs: Collection[str], context: Context
-    ) -> dict[str, Any] | None:
-        """The last finished level, if there is one. It is refused unless it is of one of `jobs`."""
+    def checkpoint(self, key: str, jobs: Collection[str], context: Context) -> dict[str, Any]:
+        """The last finished level, or else empty. It is refused unless it is of one of `jobs`."""
         try:
             header = StoredFile(self.path / CHECKPOINT).header
         except FileNotFoundError:
-            return None
+            return {}
         except NewerFileError as error:
             raise InputError(f"cannot resume from {self.path / CHECKPOINT}: {error}") from None
         except DamagedFileError as error:
             context.notice(f"starting again, since the checkpoint is damaged: {error}")
-            return None
+            return {}
         if header["fingerprint"] != key or header["job"] not in jobs:
             whose = "this puzzle" if header["fingerprint"] == key else "another puzzle"
             raise InputError(

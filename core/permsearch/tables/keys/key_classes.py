@@ -46,7 +46,7 @@ class KeyClasses:
         return sorted({view.of(state) for view in self.views})
 
     def stored(self) -> bytes:
-        """The two tables of `tables.keys.sorted_classes`."""
+        """The two tables of `SortedClasses`."""
         placed, tags = _tables(self.views)
         return placed.astype("<i4").tobytes() + tags.T.tobytes()
 

@@ -139,11 +139,7 @@ class KeyStore:
         if needed > _MOST_KEYS:
             raise MemoryLimitError(f"the search needs more than {_MOST_KEYS:,} states in memory")
         affordable = int((context.spare_memory - elsewhere) / each)
-        self._resize(max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS)))
-
-    def _resize(self, room: int) -> None:
-        """Make room for `room` keys, and index those that there are. It claims no memory."""
-        context = self._context
+        room = max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS))
         self._cells = np.zeros(1, np.int64)
         self._move_keys(room)
         cells, parts = np.zeros(int(room / _MOST_LOAD) + 2, np.int64), slices(self.count, _INDEXED)

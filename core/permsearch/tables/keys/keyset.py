@@ -173,7 +173,9 @@ class KeySet(Levels):
         store, tables = self.store, self.classes.stored() if self.classes else b""
         keys = store.keys.view(f"V{self.key.length}").reshape(-1)
         self._context.require(store.memory + store.count * (self.key.length + 16), "the table")
-        depths = np.repeat(np.arange(len(self.levels), dtype="<u4"), list(map(len, self.levels)))
+        sizes = list(map(len, self.levels))
+        codes = np.repeat(np.arange(1, len(sizes) + 1, dtype="<u4"), sizes)
+        codes = codes.view(np.uint8).reshape(-1, 4)[:, : width // 8]
         size = store.count * width // 8
         data = np.zeros(size + PADDING + len(tables) + keys.nbytes, np.uint8)
         data[size + PADDING :][: len(tables)] = np.frombuffer(tables, np.uint8)
@@ -187,9 +189,7 @@ class KeySet(Levels):
                 rows = coarse[done:end]
                 rows = rows[np.argsort(keys[rows])]
                 ordered[done:end] = keys[rows]
-                entries[done:end] = (
-                    (depths[rows] + 1).view(np.uint8).reshape(-1, 4)[:, : width // 8]
-                )
+                entries[done:end] = codes[rows]
                 done = end
                 self._context.report("sorting the table", None, done, store.count)
         return data.data

@@ -253,23 +253,15 @@ def layout_over(
         for number, shape in enumerate(parts)
     ]
     strides = _strides(parts, groups, bits, words)
-    built = tuple(
-        Part(
-            shape.slots,
-            shape.radix,
-            tuple(
-                PieceGroup(
-                    *group[:4], *(strides.get((number, n, k), 0) for k in PieceGroup._fields[4:])
-                )
-                for n, group in enumerate(groups[number])
-            ),
-            shape.modulus,
-            shape.twist_sum,
-            strides.get((number, -1, "twist"), 0),
+    built = []
+    for number, shape in enumerate(parts):
+        strided = tuple(
+            PieceGroup(*group[:4], *(strides[number, n, kind] for kind in PieceGroup._fields[4:]))
+            for n, group in enumerate(groups[number])
         )
-        for number, shape in enumerate(parts)
-    )
-    return Layout(built, fixed, index_size(parts), bits.axis, words.axis)
+        twist = strides[number, -1, "twist"]
+        built.append(Part(shape.slots, shape.radix, strided, shape.modulus, shape.twist_sum, twist))
+    return Layout(tuple(built), fixed, index_size(parts), bits.axis, words.axis)
 
 
 def _strides(
@@ -298,7 +290,7 @@ def _strides(
                 return 2 * level
         return 2 * len(axes)
 
-    strides, stride = {}, 1
+    strides, stride = dict.fromkeys(radices, 0), 1
     for digit in sorted(radices, key=height):
         if radices[digit] > 1:
             strides[digit], stride = stride, stride * radices[digit]

@@ -1,6 +1,10 @@
-"""The ways in which a table finds a state's entry. A `Layout` is one; these are the others."""
+"""The ways in which a table finds a state's entry. All but the layouts are in this file."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
+from functools import reduce
+from operator import xor
+from struct import iter_unpack
 from typing import Any, NamedTuple, Protocol
 
 from permsearch.model.errors import PermsearchError
@@ -102,23 +106,68 @@ class Sorted:
     """By binary search among the sorted keys that end the payload, for a sparse space."""
 
     def __init__(self, key: Key, size: int, payload: Payload) -> None:
-        self.size, self._key, self._payload = size, key, payload
+        self.size, self.key, self._payload = size, key, payload
         self._start = len(payload.data) - size * key.length
 
     def _at(self, index: int) -> bytes:
-        start = self._start + index * self._key.length
-        return bytes(self._payload.read(start, start + self._key.length))
+        start = self._start + index * self.key.length
+        return bytes(self._payload.read(start, start + self.key.length))
 
     def index(self, state: Board) -> int | None:
-        wanted = self._key.pack(state)
+        wanted = self.key.pack(state)
         found = bisect_left(range(self.size), wanted, key=self._at)
         return found if found < self.size and self._at(found) == wanted else None
 
     def state(self, index: int) -> Board:
-        return self._key.unpack(self._at(index))
+        return self.key.unpack(self._at(index))
 
     def describe(self) -> dict[str, Any]:
         return {"type": "keys", "size": self.size}
+
+
+class SortedClasses(Sorted):
+    """By the key of a state's least image, as `tables.keys.key_classes_kernel` defines it.
+
+    Two tables stand before the keys in the payload, so the file needs no symmetry found again.
+    A *content* is `slot * values + value`. `placed[view, content]` is the slot where a view puts
+    it, above the 16 bits of its value there. `tags[content, view]` is its share of the tag.
+    """
+
+    def __init__(self, pieces: Pieces, views: int, size: int, payload: Payload) -> None:
+        super().__init__(Key.of(pieces), size, payload)
+        self.views, self.values = views, pieces.value_count
+        self._contents = pieces.slots * self.values
+
+    def _tables(self) -> tuple[memoryview, memoryview]:
+        cells = self.views * self._contents
+        both = self._payload.read(self._start - 5 * cells, self._start)
+        return both[: 4 * cells], both[4 * cells :]
+
+    @property
+    def placed(self) -> memoryview:
+        """[view, content], as little-endian 32-bit numbers."""
+        return self._tables()[0]
+
+    def index(self, state: Board) -> int | None:
+        placed, tags = self._tables()
+        contents, views = [slot * self.values + v for slot, v in enumerate(state)], self.views
+        rows = (int.from_bytes(tags[views * c : views * (c + 1)], "little") for c in contents)
+        tag_of = reduce(xor, rows).to_bytes(views, "little")
+        least = min(tag_of)
+        images = (
+            _image(placed[4 * view * self._contents :], contents)
+            for view, tag in enumerate(tag_of)
+            if tag == least
+        )
+        return super().index(min(images, key=lambda image: image[::-1]))
+
+    def describe(self) -> dict[str, Any]:
+        return {"type": "key classes", "size": self.size, "views": self.views}
+
+
+def _image(placed: memoryview, contents: Sequence[int]) -> Board:
+    pairs = iter_unpack("<HH", b"".join(placed[4 * c : 4 * c + 4] for c in contents))
+    return tuple(value for _, value in sorted((slot, value) for value, slot in pairs))
 
 
 def keeping(puzzle: PermutationPuzzle, base: list[int]) -> Relabelling:
@@ -163,4 +212,6 @@ def described(data: dict[str, Any], puzzle: Puzzle[Any], payload: Payload) -> Nu
         return Ranked(puzzle.ranker)
     if data["type"] == "base":
         return Projected(form, data["base"], Layout.described(data["layout"]))
+    if data["type"] == "key classes":
+        return SortedClasses(form.pieces, data["views"], data["size"], payload)
     return Sorted(Key.of(form.pieces), data["size"], payload)

@@ -91,9 +91,7 @@ class ReducedSpace(LinkedSpace):
         """
         unguarded = [[case._replace(guard=())] for case in [*self.puzzle.cases, self._identity]]
         both = compiling.steps(unguarded, self.puzzle.pieces), self._symmetries
-        states = np.arange(axis.size) * stride
-        images = (self._neighbours(steps, len(steps.move_of), states)[0] for steps in both)
-        moved, seen = (each.T // stride % axis.size for each in images)
+        moved, seen = (self._axis_images(steps, axis.size, stride) for steps in both)
         return axis_action(self.reduction, axis, moved, seen)
 
     def follow(self, steps: Steps, moves: int, blocks: Array) -> tuple[Array, Array, Array]:
@@ -124,15 +122,12 @@ class ReducedSpace(LinkedSpace):
 
     def block_classes(self, context: Context) -> BlockClasses:
         """Its numbering in the form that a pattern database is looked up by."""
-        still, cases = (
-            compiling.steps([[self._identity]], self.puzzle.pieces),
-            len(self.puzzle.cases),
-        )
+        still = compiling.steps([[self._identity]], self.puzzle.pieces)
         rows = np.empty((4, len(self.codes)), np.int32)
 
         def work(part: range) -> None:
             codes, _, places = self.follow(still, 1, np.arange(part.start, part.stop))
-            bits, words = self.rows(np.full_like(codes, cases), codes, places)
+            bits, words = self.rows(np.full_like(codes, len(self.puzzle.cases)), codes, places)
             rows[:, part.start : part.stop] = np.hstack([*bits, *words]).T
 
         report = partial(context.report, "finding the symmetry classes", None, 0)

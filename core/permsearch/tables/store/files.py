@@ -16,6 +16,7 @@ import struct
 import threading
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import compress, count
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +53,8 @@ class Payload:
         return self.data[start:stop]
 
     def whole(self, context: Context | None = None) -> memoryview:
-        """All the bytes, verified. A slow disk may take minutes, so it heeds the time limit."""
-        if context:
-            for start in range(0, len(self.data), CHUNK):
-                context.report("verifying the table", None, start, len(self.data))
-                self.read(start, start + CHUNK)
-        return self.read(0, len(self.data))
+        """All the bytes, verified."""
+        return self.data
 
 
 class StoredFile(Payload):
@@ -93,6 +90,14 @@ class StoredFile(Payload):
                 self._unchecked[chunk] = 0
         return self.data[start:stop]
 
+    def whole(self, context: Context | None = None) -> memoryview:
+        """A slow disk may take minutes, so each chunk still to be checked heeds the time limit."""
+        for chunk in compress(count(), self._unchecked):
+            if context:
+                context.report("verifying the table", None, chunk * CHUNK, len(self.data))
+            self.read(chunk * CHUNK, (chunk + 1) * CHUNK)
+        return self.data
+
     def verify(self, chunk: int, data: Buffer) -> None:
         """Raise unless `data` is what was written as that chunk."""
         if _checksum(data, self._seed, chunk) != self.checksums[8 * chunk : 8 * chunk + 8]:
@@ -106,17 +111,12 @@ def _checksum(data: Buffer, seed: int, chunk: int) -> bytes:
 def _chunks(pieces: Iterable[Buffer]) -> Iterable[Buffer]:
     """The bytes of `pieces`, cut anew at multiples of CHUNK."""
     held = b""
-    for piece in (memoryview(each) for each in pieces):
-        start = -len(held) % CHUNK
-        held += piece[:start]
-        if len(held) == CHUNK:
-            yield held
-            held = b""
-        for first in range(start, len(piece), CHUNK):
-            if first + CHUNK <= len(piece):
-                yield piece[first : first + CHUNK]
-            else:
-                held = bytes(piece[first:])
+    for piece in pieces:
+        rest = memoryview(piece)
+        while len(rest) >= (lacking := CHUNK - len(held)):
+            yield held + rest[:lacking] if held else rest[:lacking]
+            held, rest = b"", rest[lacking:]
+        held += rest
     if held:
         yield held
 
