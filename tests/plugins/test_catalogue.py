@@ -180,3 +180,9 @@ def test_tiles_may_be_hexadecimal_digits(text):
 def test_a_bad_board_is_quoted_as_it_was_typed(text, cause):
     with pytest.raises(InputError, match=cause):
         load("sliding:4x4").parse(text)
+
+
+@pytest.mark.parametrize("word", ["index", "something"])
+def test_a_lone_word_is_quoted_as_typed(word):
+    with pytest.raises(permsearch.InputError, match=f"unknown label '{word}'"):
+        permsearch.load("sliding:3x3").parse(word)

@@ -312,7 +312,12 @@ class PermutationPuzzle(Puzzle[Board]):
             raise InputError(f"parse takes text, not {text!r:.60}: `state` takes either form")
         last_text, board = self._last_parsed[0]
         if text != last_text:
-            board = self.encode(self.tokens(text))
+            tokens = self.tokens(text)
+            try:
+                board = self.encode(tokens)
+            except InputError:
+                self.pieces.refuse_word(text)
+                raise
             self._last_parsed[0] = text, board
         return board
 

@@ -98,7 +98,7 @@ def _drawn(
 ) -> Iterator[Any]:
     """Rejection sampling over the table's entries or, if few would pass, choices from a list."""
     depths = range(len(table.counts)) if distance is None else [distance]
-    table._repairing(lambda _: table._payload.whole(), None)
+    table._verify(context)
     numbering = table._numbering
     if sum(table.counts[depth] for depth in depths) * _REJECTIONS < numbering.size:
         states, size = [], footprint(numbering.state(0))
