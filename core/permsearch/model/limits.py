@@ -39,6 +39,7 @@ def format_size(size: int) -> str:
 class Limits:
     """Bounds on one search: `depth` in moves, `time` in seconds, `memory` in bytes or as `"2G"`.
 
+    `nodes` bounds the nodes that it generates, leaving out the tables that it builds on the way.
     Memory defaults to half of what the process may use, and threads to every core. Without
     `symmetry`, no census, table or pattern database is reduced by the puzzle's symmetries.
     """
@@ -46,11 +47,12 @@ class Limits:
     depth: int | None = None
     time: float | None = None
     memory: int | None = field(default=None, converter=converters.optional(parse_size))
+    nodes: int | None = None
     threads: int | None = None
     symmetry: bool = True
 
     def __attrs_post_init__(self) -> None:
-        for name, least in (("depth", 0), ("time", 0), ("memory", 1), ("threads", 1)):
+        for name, least in {"depth": 0, "time": 0, "memory": 1, "nodes": 0, "threads": 1}.items():
             value = getattr(self, name)
             kind, wanted = (Real, "a number") if name == "time" else (Integral, "a whole number")
             if value is not None and not isinstance(value, kind):

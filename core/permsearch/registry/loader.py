@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import partial
+from functools import partial, update_wrapper
 from inspect import signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,6 +18,7 @@ from permsearch.model.interfaces import RegisteredName
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
 from permsearch.registry import parameters
+from permsearch.registry.files import FileSpec, file_spec
 from permsearch.registry.hooks import KINDS
 from permsearch.registry.plugins import Plugin, installed, offers, resolve
 
@@ -105,20 +106,17 @@ class Registry:
 
     def puzzle(self, spec: str | os.PathLike[str]) -> Puzzle[Any]:
         """The puzzle for a name with parameters, or in a file."""
+        if file := file_spec(spec):
+            return _named(file.make("puzzle", partial(_is_a, Puzzle)), file.path.stem)
         if isinstance(spec, str) and not self._is_path(spec):
-            puzzle: Puzzle[Any] = self._make("puzzles", spec, Puzzle)
-            if puzzle.name == Puzzle.name:
-                with suppress(AttributeError):  # a property; `object` gets past a frozen class
-                    name = RegisteredName(spec.partition(":")[0].strip())
-                    object.__setattr__(puzzle, "name", name)
-            return puzzle
+            return _named(self._make("puzzles", spec, Puzzle), spec.partition(":")[0].strip())
         if not isinstance(spec, str | os.PathLike):
             raise InputError(f"{spec!r} is neither a puzzle's name nor the path of a puzzle file")
         path = Path(spec)
         suffix = self._suffix(path.name)
         if suffix is None:
             known = ", ".join(self.names("formats"))
-            raise InputError(f"{path}: the name of a puzzle file must end in one of {known}")
+            raise InputError(f"{path}: the name of a puzzle file must end in one of {known}, .py")
         try:
             made = self.find("formats", suffix)(path)
         except InputError:
@@ -128,21 +126,23 @@ class Registry:
         return self._expect("formats", suffix, made, Puzzle)  # type: ignore[no-any-return]
 
     def strategy(self, spec: str | Strategy) -> Strategy:
-        """A new strategy for a name with parameters, or the instance that was given."""
+        """The strategy for a name with parameters or in a file, or the instance that was given."""
+        if file := file_spec(spec):
+            return file.make("strategy", partial(_is_a, Strategy))  # type: ignore[no-any-return]
         if not isinstance(spec, str | Strategy):
             raise InputError(f"{spec!r} is not a strategy: give a name or an instance of Strategy")
         return self._make("strategies", spec, Strategy) if isinstance(spec, str) else spec
 
     def heuristic(self, spec: str | Callable[..., Any]) -> ChosenHeuristic:
-        """The heuristic for a name with parameters, or for a factory that no plugin registers."""
+        """The heuristic for a name with parameters, in a file, or for an unregistered factory."""
+        if file := file_spec(spec):
+            return _heuristic_in(file)
         if not isinstance(spec, str):
             name = getattr(spec, "__name__", type(spec).__name__).strip("<>").lower()
             heuristic_parameters(name, spec)
             return ChosenHeuristic(name, spec)
         name, _, text = (part.strip() for part in spec.partition(":"))
-        factory = self.find("heuristics", name)
-        given = parameters.bind(name, heuristic_parameters(name, factory), text).arguments
-        return ChosenHeuristic(name, factory, tuple(given.items()))
+        return _chosen(name, self.find("heuristics", name), text)
 
     def judge(self, name: str) -> Callable[[JudgeInput], Iterable[str]]:
         """The judge called `name`."""
@@ -170,6 +170,38 @@ class Registry:
     def _fault(self, kind: str, name: str, fault: str) -> PermsearchError:
         plugin = self._claims[kind][name][0].plugin
         return PermsearchError(f"the {KINDS[kind]} {name} of the plugin {plugin} {fault}")
+
+
+def _is_a(kind: type, thing: object) -> bool:
+    """Whether `thing` is an instance of `kind`, or a subclass."""
+    return issubclass(thing, kind) if isinstance(thing, type) else isinstance(thing, kind)
+
+
+def _named(puzzle: Puzzle[Any], name: str) -> Puzzle[Any]:
+    """`puzzle`, called `name` unless it has a name of its own."""
+    if puzzle.name == Puzzle.name:
+        with suppress(AttributeError):  # a property; `object` gets past a frozen class
+            object.__setattr__(puzzle, "name", RegisteredName(name))
+    return puzzle
+
+
+def _chosen(name: str, factory: Callable[..., Any], text: str) -> ChosenHeuristic:
+    given = parameters.bind(name, heuristic_parameters(name, factory), text).arguments
+    return ChosenHeuristic(name, factory, tuple(given.items()))
+
+
+def _heuristic_in(file: FileSpec) -> ChosenHeuristic:
+    """A file holds a factory, as a plugin does, or simply a function of the state."""
+    name, found = str(file), file.find("heuristic", callable)
+    if not callable(found):
+        raise InputError(f"{file} is a {type(found).__name__}, not a function")
+    takes = signature(found).parameters.values()
+    if isinstance(found, type) or sum(each.default is each.empty for each in takes) != 1:
+        return _chosen(name, found, file.parameters)
+    if file.parameters:
+        given = parameters.bind(name, partial(found, None), file.parameters).arguments
+        found = update_wrapper(partial(found, **given), found)  # which keeps `admissible`
+    return ChosenHeuristic(name, lambda puzzle, context: found)
 
 
 def heuristic_parameters(name: str, factory: Callable[..., Any]) -> Callable[..., Any]:

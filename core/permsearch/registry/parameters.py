@@ -52,6 +52,20 @@ def call(name: str, factory: Callable[..., object], text: str) -> object:
         raise InputError(str(error) if named else f"{name}: {error}") from error
 
 
+def made(name: str, found: Any, text: str, noun: str, is_one: Callable[[Any], bool]) -> Any:
+    """`found` if it `is_one` already, or else what it makes of the parameters in `text`."""
+    if isinstance(found, type) or (callable(found) and not is_one(found)):
+        found, verb = call(name, found, text), "gave"
+    elif text.strip():
+        raise InputError(f"{name} is no function or class, so it cannot take {text!r}")
+    else:
+        verb = "is"
+    if isinstance(found, type) or not is_one(found):
+        what = "a class" if isinstance(found, type) else f"a {type(found).__name__}"
+        raise InputError(f"{name} {verb} {what}, not a {noun.title()}")
+    return found
+
+
 def _parameters(factory: Callable[..., object]) -> list[Parameter]:
     return [
         each
