@@ -6,11 +6,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import copy
-from numbers import Real
+from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
+from permsearch.model.costs import has_costs
 from permsearch.model.errors import InputError, PermsearchError
 
 if TYPE_CHECKING:
@@ -30,9 +31,12 @@ class Heuristic(ABC):
     size: int = 0
     #: If it is a sum of terms, which kernels evaluate as they go: the puzzle that it was made for.
     terms_of: Puzzle[Any] | None = None
+    #: Whether `of_all` is much quicker than a call for each state.
+    prefers_batches: bool = False
 
     @abstractmethod
-    def __call__(self, state: Any) -> int: ...
+    def __call__(self, state: Any) -> Any:
+        """The estimate: a whole number, unless costs are fractions or it is not admissible."""
 
     def of_all(self, states: NDArray[Any]) -> NDArray[Any] | list[int]:
         """The estimates for an array [state, slot] of a puzzle that is given as data."""
@@ -49,20 +53,74 @@ class Heuristic(ABC):
 
 
 class FunctionHeuristic(Heuristic):
-    """A function of the state, whose values are checked and rounded up."""
+    """A function of the state, whose values are checked.
 
-    def __init__(self, name: str, function: Callable[[Any], Any], admissible: bool = True) -> None:
+    Where all costs are `whole` numbers, a lower bound stays one if it is rounded up, and so it is.
+    """
+
+    def __init__(
+        self, name: str, function: Callable[[Any], Any], admissible: bool = True, whole: bool = True
+    ) -> None:
         self.name, self._function, self.admissible = name, function, admissible
+        self.rounded = admissible and whole
 
-    def __call__(self, state: Any) -> int:
+    def __call__(self, state: Any) -> Any:
         value = self._function(state)
         if type(value) is int and value >= 0:
             return value
-        if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        if type(value) is not float and isinstance(value, Real):
+            value = int(value) if isinstance(value, Integral) else float(value)
+        if type(value) not in (int, float) or not 0 <= value < math.inf:
             raise PermsearchError(
                 f"the heuristic {self.name} gave {value!r}, not a finite number of at least 0"
             )
-        return math.ceil(float(value))
+        return math.ceil(value) if self.rounded else value
+
+
+class BatchedHeuristic(FunctionHeuristic):
+    """A function from an array [state, slot] to a vector, such as a learned model.
+
+    If it is not admissible, its values may be negative, as a model's often are near the goal.
+    """
+
+    prefers_batches = True
+
+    def __call__(self, state: Any) -> Any:
+        return self.of_all([state])[0].item()
+
+    def of_all(self, states: NDArray[Any] | list[Any]) -> NDArray[Any]:
+        import numpy as np
+
+        try:
+            rows = np.asarray(states)
+        except ValueError:  # they differ in length
+            rows = np.empty(0)
+        if rows.ndim != 2 or rows.dtype.kind not in "biuf":
+            raise InputError(
+                f"the heuristic {self.name} is batched, so states must be equally long tuples of "
+                f"numbers, unlike {states[0]!r}"
+            )
+        values = np.asarray(self._function(rows.astype(np.result_type(rows, np.int64))))
+        if values.shape not in [(len(rows),), (len(rows), 1)] or values.dtype.kind not in "biuf":
+            raise PermsearchError(
+                f"the heuristic {self.name} is batched, and must give one number for each of "
+                f"{len(rows):,} states, but gave {values.dtype} of shape {values.shape}"
+            )
+        values = values.astype(float).reshape(-1)
+        if (bad := ~np.isfinite(values) | (self.admissible & (values < 0))).any():
+            raise PermsearchError(
+                f"the heuristic {self.name} gave {values[bad][0]}, not a finite number"
+                + " of at least 0" * self.admissible
+            )
+        return np.ceil(values).astype(np.int64) if self.rounded else values
+
+
+def from_function(
+    name: str, function: Callable[[Any], Any], puzzle: Puzzle[Any], admissible: bool = True
+) -> FunctionHeuristic:
+    """A user's function as a heuristic for `puzzle`. It may be marked `batched`."""
+    kind = BatchedHeuristic if getattr(function, "batched", False) else FunctionHeuristic
+    return kind(name, function, admissible, whole=puzzle.given_as_data or not has_costs(puzzle))
 
 
 NO_HEURISTIC = FunctionHeuristic("none", lambda _: 0)
@@ -96,8 +154,8 @@ class ChosenHeuristic:
                 f"the heuristic {self.name} gave {type(made).__name__}, not a Heuristic or a "
                 "function of the state"
             )
-        if not isinstance(made, Heuristic):
-            return FunctionHeuristic(self.name, made, getattr(made, "admissible", False))
+        if not isinstance(made, Heuristic) or getattr(made, "batched", False):
+            return from_function(self.name, made, puzzle, getattr(made, "admissible", False))
         if made.terms_of and made.terms_of is not puzzle:
             raise InputError(
                 f"the heuristic {self.name} gave the terms of another puzzle: make them for the "

@@ -1,4 +1,4 @@
-"""Telling a puzzle that is given as data from one that is written by hand."""
+"""Telling a puzzle that is given as data, or as a rule over arrays, from one written by hand."""
 
 from typing import TYPE_CHECKING, Any, cast
 
@@ -15,11 +15,16 @@ def as_data(puzzle: Puzzle[Any]) -> "PermutationPuzzle | None":
     return cast("PermutationPuzzle", puzzle) if puzzle.given_as_data else None
 
 
+def over_arrays(puzzle: Puzzle[Any]) -> bool:
+    """Whether the puzzle was made by `Puzzle.from_arrays`."""
+    return hasattr(puzzle, "array_rules")
+
+
 def compilable(puzzle: Puzzle[Any], context: Context) -> "PermutationPuzzle | None":
     """The puzzle as data, unless it is written by hand or the python engine was asked for."""
-    if context.engine == "compiled" and not puzzle.given_as_data:
+    if context.engine == "compiled" and not (puzzle.given_as_data or over_arrays(puzzle)):
         raise InputError(
             f"{puzzle.name} is written by hand, and the compiled engine serves only puzzles "
-            "given as data: use the python engine"
+            "given as data or by `Puzzle.from_arrays`: use the python engine"
         )
     return None if context.engine == "python" else as_data(puzzle)
