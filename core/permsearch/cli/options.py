@@ -26,7 +26,7 @@ _VARIANT_OPTIONS = ("goals", "generators", "definitions", "metric", "wrong")
 
 
 def completes(kind: str) -> Completer:
-    """Shell completion from the registry. A puzzle may also be a file."""
+    """Shell completion from the registry. A puzzle, strategy or heuristic may also be a file."""
 
     def complete(_: click.Context, __: click.Parameter, start: str) -> list[CompletionItem]:
         import warnings
@@ -37,7 +37,7 @@ def completes(kind: str) -> Completer:
 
         with warnings.catch_warnings(action="ignore"):
             names = [CompletionItem(n) for n in current().names(kind) if n.startswith(start)]
-        return names or ([CompletionItem(start, type="file")] if kind == "puzzles" else [])
+        return names or ([CompletionItem(start, type="file")] if kind != "judges" else [])
 
     return complete
 
@@ -158,6 +158,7 @@ def limit_options(command: Command) -> Command:
     def with_limits(
         *,
         max_depth: int | None,
+        max_nodes: int | None,
         timeout: float | None,
         memory: str | None,
         threads: int | None,
@@ -167,7 +168,12 @@ def limit_options(command: Command) -> Command:
         from permsearch.model.limits import Limits
 
         limits = Limits(
-            depth=max_depth, time=timeout, memory=memory, threads=threads, symmetry=not no_symmetry
+            depth=max_depth,
+            nodes=max_nodes,
+            time=timeout,
+            memory=memory,
+            threads=threads,
+            symmetry=not no_symmetry,
         )
         try:
             return command(limits=limits, progress=Reporter(), **rest)
@@ -177,6 +183,7 @@ def limit_options(command: Command) -> Command:
     return stack(
         with_limits,
         click.option("--max-depth", type=int, metavar="N", help="Look no deeper than N moves."),
+        click.option("--max-nodes", type=int, metavar="N", help="Stop after generating N nodes."),
         click.option("--timeout", type=float, metavar="SECONDS", help="Stop after this long."),
         click.option(
             "--memory", metavar="SIZE", help="Budget, like 512M. Default: half of what there is."
