@@ -76,7 +76,7 @@ def test_every_strategy_follows_the_overrides(kind, strategy, moves):
 
 @pytest.mark.parametrize("strategy", ["bidirectional", "table"])
 def test_the_predecessors_of_the_moves_do_not_undo_other_successors(strategy):
-    with pytest.raises(InputError, match="needs `predecessors` overridden"):
+    with pytest.raises(InputError, match="needs `predecessors`, or `reversible=True`"):
         permsearch.solve(Fifty([Add()]), "1", strategy=strategy)
 
 

@@ -13,7 +13,7 @@ from attrs import evolve, frozen
 from permsearch.model.clock import clock
 from permsearch.model.derived import Kept, make_room
 from permsearch.model.errors import DepthLimitError, InputError, LimitError, MemoryLimitError
-from permsearch.model.heuristic import ChosenHeuristic, FunctionHeuristic, Heuristic
+from permsearch.model.heuristic import ChosenHeuristic, Heuristic, from_function
 from permsearch.model.limits import Limits, available_cores, available_memory, format_size
 from permsearch.model.result import Result
 
@@ -48,7 +48,7 @@ class Progress:
 
 def own_heuristic(puzzle: Puzzle[Any], _: Context) -> Heuristic:
     """The puzzle's `heuristic` method."""
-    return FunctionHeuristic("own", puzzle.heuristic)
+    return from_function("own", puzzle.heuristic, puzzle)
 
 
 class _BudgetSpent(Exception):
@@ -83,7 +83,7 @@ class Context:
         self.progress = progress
         self.expanded = 0
         self.generated = 0
-        self.lower_bound = 0
+        self.lower_bound = 0  # a whole number, unless the costs are fractions
         #: The bytes that it, or a child, last said that it needs.
         self.claimed = 0
         #: The large derived values that this query uses, shared with its children.
@@ -262,10 +262,10 @@ class Context:
             self.require(memory, "the search")
             (report or self.check)()
 
-    def reach(self, depth: int) -> None:
+    def reach(self, depth: Any) -> None:
         """Record that no solution costs less than `depth`."""
-        if self.may_prove:
-            self.lower_bound = max(self.lower_bound, depth)
+        if self.may_prove and depth > self.lower_bound:
+            self.lower_bound = depth
         if self.limits.depth is not None and depth > self.limits.depth:
             limit = f"within the depth limit of {self.limits.depth}"
             if self.may_prove:

@@ -37,7 +37,7 @@ class Move(ABC, Generic[S]):
     """A named step from one state to another."""
 
     name: str
-    #: A positive whole number, or a method that gives one for the state in which it is played.
+    #: A number of at least 0, or a method that gives one for the state in which it is played.
     cost: Any = 1
 
     @abstractmethod

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from abc import ABC
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, wraps
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, Generic, cast
+from importlib import import_module
+from itertools import count
+from types import FunctionType, MethodType
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
 
 from permsearch.model import costs
 from permsearch.model.derived import Derived
 from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.interfaces import Chain, Move, Ranker, S, has_predecessors
+from permsearch.model.literals import read_literal
 from permsearch.model.result import Verdict
 from permsearch.model.sequences import read_sequence
+from permsearch.model.steps import StepFunction, StepReader
 from permsearch.model.text import split_labels
 
 if TYPE_CHECKING:
     from random import Random
+
+    from permsearch.model.functions import FunctionPuzzle
 
 #: For each name, a goal as text, or several of which any will do.
 NamedGoals = Mapping[str, str | Sequence[str]]
@@ -47,26 +54,48 @@ def listed_moves(moves: Sequence[str] | None) -> Sequence[str] | None:
     return moves.replace(",", " ").split() if isinstance(moves, str) else moves
 
 
-def _listing(neighbours: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
-    @wraps(neighbours)
-    def listed(self: Any, state: Any) -> list[Any]:
-        return list(neighbours(self, state))
+def _listing(name: str, written: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
+    """An override of `successors` or `predecessors` as its callers see it: a list of pairs."""
 
+    @wraps(written)
+    def listed(self: Puzzle[Any], state: Any) -> list[Any]:
+        if getattr(type(self), name) is not listed:  # a subclass calls it, and wants the costs too
+            return list(written(self, state))
+        return self._reader.pairs(MethodType(written, self), state)
+
+    vars(listed)["as_written"] = written
     return listed
 
 
-class Puzzle(ABC, Generic[S]):
-    """A state space. Give it `moves`, `goals` (or `is_goal`), `parse` and `format`.
+def _constructor(module: str, name: str) -> Any:
+    """A class attribute that is the subclass with that name, which is imported on first use."""
 
-    The rest is optional. Attributes may be class attributes, instance attributes or properties.
-    Searches see the moves only through `successors`, `predecessors` and `move_cost`, so a subclass
-    may override those.
+    class Constructor:
+        def __get__(self, instance: object, owner: object = None) -> Any:
+            return getattr(import_module(module), name)
+
+    return Constructor()
+
+
+class Puzzle(ABC, Generic[S]):
+    """A state space. Make one with `from_successors`, or subclass this.
+
+    A subclass overrides `successors` or lists `moves`, and has `goals` or `is_goal`. The rest is
+    optional. Attributes may be class attributes, instance attributes or properties.
     """
+
+    from_successors: ClassVar[type[FunctionPuzzle]] = _constructor(
+        "permsearch.model.functions", "FunctionPuzzle"
+    )
 
     name: str = "puzzle"
     description: str = ""
     moves: Sequence[Move[S]]
     goals: Collection[S] = ()
+    #: The state to solve when none is given.
+    start: Any = None
+    #: Whether one move undoes any move. A search from the goals then needs no `predecessors`.
+    reversible: bool = False
     ranker: Ranker[S] | None = None
     #: States worth trying, as text.
     examples: Sequence[str] = ()
@@ -87,21 +116,38 @@ class Puzzle(ABC, Generic[S]):
                     "its data: give its moves guards or costs, or subclass Puzzle"
                 )
             if name != "move_cost" and isinstance(method := vars(cls)[name], FunctionType):
-                setattr(cls, name, _listing(method))  # an override may yield its neighbours
+                setattr(cls, name, _listing(name, method))
+        if cls.successors is not Puzzle.successors and not hasattr(cls, "moves"):
+            cls.moves = ()
 
-    @abstractmethod
     def parse(self, text: str) -> S:
-        """The state that `text` describes. Raises ValueError if it describes none."""
+        """The state that `text` describes. Raises ValueError if it describes none.
 
-    @abstractmethod
+        By default it is a Python value like the start or a goal. With neither to go by, it is the
+        text itself unless the moves can be made from that value.
+        """
+        sample = next(iter(self.goals), None) if self.start is None else self.start
+        if sample is not None:
+            return cast(S, read_literal(text, sample))
+        with suppress(ValueError, TypeError, AttributeError):
+            state: S = read_literal(text)
+            list(self._as_written("successors")(state))
+            return state
+        return cast(S, text)
+
     def format(self, state: S) -> str:
         """The text that `parse` reads back."""
+        return state if isinstance(state, str) else repr(state)
 
     def is_goal(self, state: S) -> bool:
         """Whether `state` is solved."""
-        return state in self._goal_set
+        return (self.key(state) if self.has_key else state) in self._goal_keys
 
-    def heuristic(self, state: S) -> int:
+    def key(self, state: S) -> Hashable:
+        """States with equal keys are one state to a search, so their moves must correspond."""
+        return state
+
+    def heuristic(self, state: S) -> float:
         """What every solution of `state` costs at least: by default, a number of moves."""
         return 0
 
@@ -130,15 +176,22 @@ class Puzzle(ABC, Generic[S]):
 
     @cached_property
     def home(self) -> S:
-        """The state that scrambles start from: by default the first goal."""
+        """The state that scrambles start from: by default the first goal, or else the start."""
         for goal in self.goals:
             return goal
+        if self.start is not None:
+            return cast(S, self.start)
         raise InputError(f"{self.name} lists no goal and no home state: give a state to start from")
 
     @property
     def has_heuristic(self) -> bool:
         """Whether the puzzle brings a heuristic of its own."""
         return self._overrides("heuristic")
+
+    @cached_property
+    def has_key(self) -> bool:
+        """Whether `key` may merge states."""
+        return callable(self.key) and self._overrides("key")
 
     @property
     def count_is_quick(self) -> bool:
@@ -148,12 +201,25 @@ class Puzzle(ABC, Generic[S]):
     @property
     def why_not_backward(self) -> str | None:
         """What a search backward from the goals lacks, or None if it can run."""
-        if not self._overrides("predecessors"):
+        if self._lacks_predecessors and not self.reversible:
             if self._overrides("successors"):
-                return "needs `predecessors` overridden, as `successors` is"
-            if not all(map(has_predecessors, self.moves)):
-                return "needs `predecessors` on every move"
+                return "needs `predecessors`, or `reversible=True` if one move undoes any move"
+            return "needs `predecessors` on every move"
         return None if self.goals else "needs the goal states listed in `goals`"
+
+    @cached_property
+    def _lacks_predecessors(self) -> bool:
+        return not self._overrides("predecessors") and (
+            self._overrides("successors") or not all(map(has_predecessors, self.moves))
+        )
+
+    def _as_written(self, method: str) -> StepFunction:
+        """The function behind `successors` or `predecessors`, whose steps nothing has checked."""
+        if method == "predecessors" and self._lacks_predecessors:
+            return self._as_written("successors")  # which serves if the puzzle is reversible
+        bound = getattr(self, method)
+        written = getattr(bound, "as_written", None)
+        return MethodType(written, bound.__self__) if written else cast(StepFunction, bound)
 
     def successors(self, state: S) -> list[tuple[str, S]]:
         """The name and result of each legal move, in move order."""
@@ -162,13 +228,17 @@ class Puzzle(ABC, Generic[S]):
             (move.name, child) for move in self.moves if (child := move.apply(state)) is not None
         ]
 
-    def move_cost(self, state: S, name: str) -> int:
+    def move_cost(self, state: S, name: str) -> Any:
         """What it costs to play the move `name` in `state`."""
         return costs.move_cost(self, self._as_state(state), name)
 
     def predecessors(self, state: S) -> list[tuple[str, S]]:
         """Each state one move before `state`, with the name of that move."""
         state = self._as_state(state)
+        if self._lacks_predecessors and self.reversible:
+            key = self.key(state)
+            parents = dict.fromkeys(child for _, child in self.successors(state))
+            return [(n, p) for p in parents for n, to in self.successors(p) if self.key(to) == key]
         return [(move.name, parent) for move in self.moves for parent in move.predecessors(state)]
 
     def state(self, given: Any) -> S:
@@ -208,13 +278,29 @@ class Puzzle(ABC, Generic[S]):
             raise InputError(f"moves are text or a list of names, not {moves!r}")
         state = self.home if start is None else self.state(start)
         if self._overrides("successors"):  # then only a state can tell which names are moves
-            text = moves if isinstance(moves, str) else " ".join(moves)
-            return self._trail(state, self.read_moves(text).split())[-1]
+            text = self.read_moves(moves if isinstance(moves, str) else " ".join(moves))
+            return self._play_words(state, text.split())
         for number, (name, amount) in enumerate(self._read_moves(moves), 1):
             after = self._turn(state, name, amount)
             if after is None:
                 raise InputError(f"move {number}, {name}, is not legal in {self.format(state)}")
             state = after
+        return state
+
+    def _play_words(self, state: S, words: list[str]) -> S:
+        """Play, again and again, the legal move whose name takes up the most of the next words."""
+        at = 0
+        for number in count(1):
+            if at == len(words):
+                break
+            names = [name for name, _ in self.successors(state)]
+            fitting = [n for n in names if (own := n.split()) and words[at : at + len(own)] == own]
+            if not fitting:
+                raise InputError(
+                    f"move {number}, {words[at]}, is not legal in {self.format(state)}"
+                )
+            name = max(fitting, key=len)
+            state, at = self._trail(state, [name])[-1], at + len(name.split())
         return state
 
     def variant(
@@ -245,8 +331,12 @@ class Puzzle(ABC, Generic[S]):
         return {move.name: move for move in self.moves}
 
     @cached_property
-    def _goal_set(self) -> frozenset[S]:
-        return frozenset(self.goals)
+    def _reader(self) -> StepReader:
+        return StepReader()
+
+    @cached_property
+    def _goal_keys(self) -> frozenset[Hashable]:
+        return frozenset(map(self.key, self.goals) if self.has_key else self.goals)
 
     @cached_property
     def _named(self) -> Mapping[str, Move[S]]:
@@ -263,7 +353,10 @@ class Puzzle(ABC, Generic[S]):
             return self._named[name].apply(state)
         children = {child for each, child in self.successors(state) if each == name}
         if len(children) > 1:
-            raise InputError(f"{len(children)} moves are named {name} in {self.format(state)}")
+            raise InputError(
+                f"{len(children)} moves are named {name} in {self.format(state)}: give each move "
+                "from a state a name of its own"
+            )
         return next(iter(children), None)
 
     def _trail(self, start: S, names: Iterable[str]) -> list[S]:
@@ -279,16 +372,20 @@ class Puzzle(ABC, Generic[S]):
             states.append(after)
         return states
 
-    def _fault(
+    def _replay(
         self, start: S, names: Iterable[str], is_goal: Callable[[S], bool] | None = None
-    ) -> str | None:
-        """Replay a solution: why these moves do not take `start` to a goal, or None if they do."""
+    ) -> tuple[list[S], str | None]:
+        """The states on a solution's way, and why it does not reach a goal, or None if it does."""
         try:
-            end = self._trail(start, names)[-1]
+            states = self._trail(start, names)
         except InputError as error:
-            return str(error)
-        solved = (is_goal or self.is_goal)(end)
-        return None if solved else f"it ends at {self.format(end)}, which is no goal"
+            return [], str(error)
+        solved = (is_goal or self.is_goal)(states[-1])
+        return states, None if solved else f"it ends at {self.format(states[-1])}, which is no goal"
+
+    def _fault(self, start: S, names: Iterable[str]) -> str | None:
+        """Why these moves do not take `start` to a goal, or None if they do."""
+        return self._replay(start, names)[1]
 
     def _read_moves(self, moves: str | Iterable[str]) -> list[tuple[str, int]]:
         moves = moves if isinstance(moves, str) else list(moves)
@@ -340,7 +437,14 @@ class Variant(Puzzle[S]):
                 )
         for method in ("read_moves", "write_moves", "contents"):
             setattr(self, method, getattr(original, method))
-        self._original = original
+        if moves is None and not define:
+            self._reader, self.reversible = original._reader, original.reversible
+            self._as_written = original._as_written  # type: ignore[method-assign]
+            if (
+                goals is None and original.has_key
+            ):  # it may merge states that other goals tell apart
+                self.key = original.key  # type: ignore[method-assign]
+        self._original, self.start = original, original.start
         self._own_goals = goals is not None
         self._same_moves = moves is None
         self._adds_moves = bool(define)
@@ -388,7 +492,7 @@ class Variant(Puzzle[S]):
     def is_goal(self, state: S) -> bool:
         return super().is_goal(state) if self._own_goals else self._original.is_goal(state)
 
-    def heuristic(self, state: S) -> int:
+    def heuristic(self, state: S) -> float:
         return self._original.heuristic(state) if self.has_heuristic else 0
 
     def solvability(self, state: S) -> Verdict:

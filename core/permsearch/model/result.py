@@ -37,6 +37,11 @@ def _names(moves: Iterable[str]) -> tuple[str, ...]:
     return tuple(moves)
 
 
+def _number(cost: float | None) -> float | None:
+    """A cost as JSON can hold it, which a `Fraction` is not."""
+    return cost if cost is None else int(cost) if cost == int(cost) else float(cost)
+
+
 @frozen(kw_only=True)
 class Result:
     """The outcome of one search.
@@ -48,7 +53,7 @@ class Result:
     status: Status = field(converter=Status)
     moves: tuple[str, ...] = field(default=(), converter=_names)
     optimal: bool = False
-    lower_bound: int | None = None
+    lower_bound: float | None = None
     reason: str = ""
     strategy: str = ""
     engine: str = "python"
@@ -56,9 +61,11 @@ class Result:
     generated: int = 0
     seconds: float = 0.0
     start: Any = field(default=None, repr=False)
+    #: The start, and the state after each move. Empty without a solution.
+    states: tuple[Any, ...] = field(default=(), repr=False, eq=False)
     #: How many of the first and of the last `moves` were free, in a listing that allows that.
     free: tuple[int, int] = (0, 0)
-    cost: int | None = Factory(lambda self: self.length, takes_self=True)
+    cost: Any = Factory(lambda self: self.length, takes_self=True)
     #: The name of the heuristic that guided the search, if any did.
     heuristic: str | None = None
 
@@ -74,14 +81,14 @@ class Result:
             "length": self.length,
             "moves": list(self.moves),
             "optimal": self.optimal,
-            "lower_bound": self.lower_bound,
+            "lower_bound": _number(self.lower_bound),
             "reason": self.reason,
             "strategy": self.strategy,
             "engine": self.engine,
             "expanded": self.expanded,
             "generated": self.generated,
             "seconds": round(self.seconds, 6),
-            "cost": self.cost,
+            "cost": _number(self.cost),
             "heuristic": self.heuristic,
             **({"free": list(self.free)} if any(self.free) else {}),
         }

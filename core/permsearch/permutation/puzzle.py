@@ -217,7 +217,7 @@ class PermutationPuzzle(Puzzle[Board]):
         return [case for move in self.moves for case in move.cases]
 
     @cached_property
-    def reversible(self) -> bool:
+    def reversible(self) -> bool:  # type: ignore[override]
         """Whether one move undoes any move."""
         moves = {move.name: move.cases for move in self.moves}
         return metrics.without_inverse(moves, self.pieces) is None

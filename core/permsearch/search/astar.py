@@ -2,17 +2,17 @@
 
 import math
 from heapq import heappop, heappush
-from itertools import count
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import cost_function
+from permsearch.model.costs import any_cost, whole_costs
 from permsearch.model.errors import InputError
+from permsearch.model.graph import Graph, Node, moves_to
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import TextbookStrategy
-from permsearch.tables.tree import footprint, moves_to_root
+from permsearch.tables.tree import footprint
 
 _QUEUE_ENTRY = 250  # bytes, with the state's cost
 _MAX_WEIGHT = 1_000_000
@@ -37,36 +37,42 @@ class AStar(TextbookStrategy):
 
         Some open state then always lies on a cheapest solution, and that gives the lower bounds.
         """
-        heuristic, weight, order = context.heuristic(puzzle), self.weight, count()
-        move_cost = cost_function(puzzle)
-        links: dict[Any, tuple[str, Any] | None] = {start: None}
-        costs, size = {start: 0}, footprint(start) + _QUEUE_ENTRY
-        context.reach(h := heuristic(start))
-        # An entry is (g + weight * h, -g, age, g + h, state): of equal keys, the highest g wins.
-        queue = [(weight * h, 0, next(order), h, start)]
-        least_cut = math.inf  # the least g + h that was over the depth limit
+        graph, expand, estimate = Graph(puzzle), context.expand, context.heuristic(puzzle).__call__
+        steps_from, key_of, is_goal = graph.steps, graph.key, graph.is_goal
+        key, size = key_of(start) if key_of else start, footprint(start, key_of) + _QUEUE_ENTRY
+        weight, limit, never = 1 if self.optimal else self.weight, context.depth_limit, math.inf
+        costs, age, whole = {key: 0}, 0, whole_costs(puzzle)
+        context.reach(h := estimate(start))
+        # An entry is (g + weight * h, -g, age, h, key, path): of equal totals, the highest g wins.
+        queue: list[tuple[Any, Any, int, Any, Any, Node]]
+        queue, reached = [(weight * h, 0, age, h, key, (start, None, None))], weight * h
+        least_cut = never  # the least g + h that was over the depth limit
         while queue:
-            key, minus_g, _, _, state = heappop(queue)
-            if -minus_g > costs[state]:  # a cheaper way to it has been found since
+            total, minus_g, _, _, key, node = heappop(queue)
+            if (spent := -minus_g) > costs[key]:  # a cheaper way to it has been found since
                 continue
-            context.reach(int(key / weight))
-            if puzzle.is_goal(state):
-                open_totals = [f for _, minus_g, _, f, each in queue if -minus_g == costs[each]]
-                context.reach(min([costs[state], *open_totals]))
-                moves = reversed(moves_to_root(links, state))
-                return context.solved(moves, optimal=costs[state] <= context.lower_bound)
-            successors = puzzle.successors(state)
-            context.expand(len(successors), len(costs) * size)
-            for name, child in successors:
-                g = costs[state] + move_cost(state, name)
-                if g < costs.get(child, math.inf):
-                    costs[child], links[child], h = g, (name, state), heuristic(child)
-                    if g + h > context.depth_limit:
+            if total > reached:
+                reached, bound = total, total if weight == 1 else total / weight
+                context.reach(int(bound) if whole else bound)
+            if is_goal(node[0]):
+                if weight != 1:
+                    totals = [e[3] - e[1] for e in queue if -e[1] == costs[e[4]]]
+                    context.reach(min([spent, *totals]))
+                return context.solved(moves_to(node), weight == 1 or spent <= context.lower_bound)
+            steps = [*steps_from(node[0])]
+            expand(len(steps), len(costs) * size)
+            for name, child, cost in steps:
+                g, key = spent + cost, key_of(child) if key_of else child
+                if not g > spent:  # a free move, or a cost that must be refused
+                    any_cost(name, cost)
+                if g < costs.get(key, never):
+                    costs[key], age, h = g, age + 1, estimate(child)
+                    if g + h > limit:
                         least_cut = min(least_cut, g + h)
                     else:
-                        heappush(queue, (g + weight * h, -g, next(order), g + h, child))
-        if least_cut < math.inf:
-            context.reach(int(least_cut))  # which is over the depth limit, and so raises
+                        heappush(queue, (g + weight * h, -g, age, h, key, (child, name, node)))
+        if least_cut < never:
+            context.reach(least_cut)  # which is over the depth limit, and so raises
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

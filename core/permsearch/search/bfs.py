@@ -1,14 +1,14 @@
 """Breadth-first search from the start."""
 
-from collections import deque
 from typing import Any
 
 from permsearch.model.context import Context
+from permsearch.model.graph import Graph, Node, moves_to
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import TextbookStrategy
-from permsearch.tables.tree import footprint, moves_to_root
+from permsearch.tables.tree import footprint
 
 
 class Bfs(TextbookStrategy):
@@ -17,21 +17,26 @@ class Bfs(TextbookStrategy):
     in_move_order = True
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        if puzzle.is_goal(start):
+        graph, expand = Graph(puzzle), context.expand
+        children, key_of, is_goal = graph.children, graph.key, graph.is_goal
+        if is_goal(start):
             return context.solved([])
-        links: dict[Any, tuple[str, Any] | None] = {start: None}
-        queue, size = deque([(start, 0)]), footprint(start)
-        while queue:
-            state, depth = queue.popleft()
-            context.reach(depth + 1)
-            successors = puzzle.successors(state)
-            context.expand(len(successors), len(links) * size)
-            for name, child in successors:
-                if child not in links:
-                    links[child] = name, state
-                    if puzzle.is_goal(child):
-                        return context.solved(reversed(moves_to_root(links, child)))
-                    queue.append((child, depth + 1))
+        seen, size = {key_of(start) if key_of else start}, footprint(start, key_of)
+        level: list[Node] = [(start, None, None)]
+        depth = 0
+        while level:
+            context.reach(depth := depth + 1)
+            parents, level = level, []
+            for node in parents:
+                steps = [*children(node[0])]
+                expand(len(steps), len(seen) * size)
+                for name, child in steps:
+                    key = key_of(child) if key_of else child
+                    if key not in seen:
+                        if is_goal(child):
+                            return context.solved(moves_to((child, name, node)))
+                        seen.add(key)
+                        level.append((child, name, node))
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

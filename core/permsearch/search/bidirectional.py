@@ -3,11 +3,12 @@
 from typing import Any
 
 from permsearch.model.context import Context
+from permsearch.model.graph import Graph, moves_to
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import TextbookStrategy
-from permsearch.tables.tree import Tree, moves_to_root
+from permsearch.tables.tree import Tree
 
 
 class Bidirectional(TextbookStrategy):
@@ -20,7 +21,7 @@ class Bidirectional(TextbookStrategy):
         """Deepen the smaller side by whole levels, so that the first meeting is a shortest path."""
         if puzzle.is_goal(start):
             return context.solved([])
-        forward = Tree([start], puzzle.successors, context)
+        forward = Tree(puzzle, [start], context)
         backward = Tree.behind(puzzle, context)
         list(forward.grow())  # each side's first level is its roots
         list(backward.grow())
@@ -28,10 +29,11 @@ class Bidirectional(TextbookStrategy):
         while forward.depth + backward.depth == length:  # until a side stops growing
             context.reach(length := length + 1)
             growing, other = sorted((forward, backward), key=lambda tree: len(tree.frontier))
-            for state in growing.grow(len(other.links)):
-                if state in other.links:
-                    there = reversed(moves_to_root(forward.links, state))
-                    return context.solved([*there, *moves_to_root(backward.links, state)])
+            for key in growing.grow(len(other.links)):
+                if key in other.links:
+                    there = forward.links[key]
+                    onward = Graph(puzzle).follow(there[0], backward.links[key])
+                    return context.solved(moves_to(there) + onward)
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

@@ -2,17 +2,17 @@
 
 import math
 from heapq import heappop, heappush
-from itertools import count
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import cost_function
+from permsearch.model.costs import any_cost
+from permsearch.model.graph import Graph, Node, moves_to
 from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import TextbookStrategy
-from permsearch.tables.tree import footprint, moves_to_root
+from permsearch.tables.tree import footprint
 
 _QUEUE_ENTRY = 200  # bytes, with the state's cost
 
@@ -23,24 +23,28 @@ class Dijkstra(TextbookStrategy):
     honours_costs = True
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        move_cost = cost_function(puzzle)
-        links: dict[Any, tuple[str, Any] | None] = {start: None}
-        costs, order, size = {start: 0}, count(), footprint(start) + _QUEUE_ENTRY
-        queue = [(0, next(order), start)]
+        graph, expand = Graph(puzzle), context.expand
+        steps_from, key_of, is_goal = graph.steps, graph.key, graph.is_goal
+        key, size = key_of(start) if key_of else start, footprint(start, key_of) + _QUEUE_ENTRY
+        costs, age, reached, never = {key: 0}, 0, -1, math.inf
+        queue: list[tuple[Any, int, Any, Node]] = [(0, age, key, (start, None, None))]
         while queue:
-            spent, _, state = heappop(queue)
-            if spent > costs[state]:  # a cheaper way to it has been found since
+            spent, _, key, node = heappop(queue)
+            if spent > costs[key]:  # a cheaper way to it has been found since
                 continue
-            context.reach(spent)
-            if puzzle.is_goal(state):
-                return context.solved(reversed(moves_to_root(links, state)))
-            successors = puzzle.successors(state)
-            context.expand(len(successors), len(costs) * size)
-            for name, child in successors:
-                cost = spent + move_cost(state, name)
-                if cost < costs.get(child, math.inf):
-                    costs[child], links[child] = cost, (name, state)
-                    heappush(queue, (cost, next(order), child))
+            if spent > reached:
+                context.reach(reached := spent)
+            if is_goal(node[0]):
+                return context.solved(moves_to(node))
+            steps = [*steps_from(node[0])]
+            expand(len(steps), len(costs) * size)
+            for name, child, cost in steps:
+                g, key = spent + cost, key_of(child) if key_of else child
+                if not g > spent:  # a free move, or a cost that must be refused
+                    any_cost(name, cost)
+                if g < costs.get(key, never):
+                    costs[key], age = g, age + 1
+                    heappush(queue, (g, age, key, (child, name, node)))
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

@@ -5,12 +5,13 @@ from itertools import count
 from typing import Any
 
 from permsearch.model.context import Context
-from permsearch.model.costs import cost_function
+from permsearch.model.costs import any_cost
+from permsearch.model.graph import Graph, Node, moves_to
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import TextbookStrategy, no_solution
-from permsearch.tables.tree import footprint, moves_to_root
+from permsearch.tables.tree import footprint
 
 _QUEUE_ENTRY = 200  # bytes
 
@@ -24,26 +25,26 @@ class Greedy(TextbookStrategy):
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         """It keeps the first way to each state, so failing within a depth limit proves nothing."""
-        heuristic, move_cost, order = context.heuristic(puzzle), cost_function(puzzle), count()
-        links: dict[Any, tuple[str, Any] | None] = {start: None}
+        graph, heuristic, order = Graph(puzzle), context.heuristic(puzzle), count()
+        key_of = graph.key
+        seen, size = {key_of(start) if key_of else start}, footprint(start, key_of) + _QUEUE_ENTRY
         context.reach(h := heuristic(start))
-        queue, size = [(h, 0, next(order), start)], footprint(start) + _QUEUE_ENTRY
+        queue: list[tuple[Any, Any, int, Node]] = [(h, 0, next(order), (start, None, None))]
         cut = False  # whether the depth limit has left out a state
         while queue:
-            _, spent, _, state = heappop(queue)  # among equal estimates, the cheapest first
-            if puzzle.is_goal(state):
-                moves = reversed(moves_to_root(links, state))
-                return context.solved(moves, optimal=spent <= context.lower_bound)
-            successors = puzzle.successors(state)
-            context.expand(len(successors), len(links) * size)
-            for name, child in successors:
-                if child not in links:
-                    links[child] = name, state
-                    cost, h = spent + move_cost(state, name), heuristic(child)
-                    if cost + h > context.depth_limit:
+            _, spent, _, node = heappop(queue)  # among equal estimates, the cheapest first
+            if graph.is_goal(node[0]):
+                return context.solved(moves_to(node), optimal=spent <= context.lower_bound)
+            steps = [*graph.steps(node[0])]
+            context.expand(len(steps), len(seen) * size)
+            for name, child, cost in steps:
+                if (key := key_of(child) if key_of else child) not in seen:
+                    seen.add(key)
+                    g, h = spent + any_cost(name, cost), heuristic(child)
+                    if g + h > context.depth_limit:
                         cut = True
                     else:
-                        heappush(queue, (h, cost, next(order), child))
+                        heappush(queue, (h, g, next(order), (child, name, node)))
         return no_solution(context, cut)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

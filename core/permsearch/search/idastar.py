@@ -30,16 +30,16 @@ class IdaStar(TextbookStrategy):
         least: float = heuristic(start)  # what a solution costs at least
         bound = least
         while least < math.inf:
-            context.reach(int(least))
+            context.reach(least)
             walk, before = DepthFirst(puzzle, start, context), context.expanded
-            best, least_cut, cuts = None, math.inf, Counter[int]()
+            best, best_cost, least_cut, cuts = None, math.inf, math.inf, Counter[float]()
             for state, cost in walk:
-                if (total := cost + heuristic(state)) > bound:
+                if (total := cost + heuristic(state)) > bound or total >= best_cost:
                     least_cut = min(least_cut, total)
                     if priced:
-                        cuts[_rounded(int(total - bound))] += 1
+                        cuts[_rounded(total - bound)] += 1
                 elif puzzle.is_goal(state):
-                    best, bound = walk.moves(), cost - 1
+                    best, best_cost = walk.moves(), cost
                     if cost <= least:
                         break
                 else:
@@ -62,13 +62,13 @@ class IdaStar(TextbookStrategy):
         return deepening.idastar(puzzle, start, context)
 
 
-def _rounded(excess: int) -> int:
+def _rounded(excess: float) -> float:
     """Round down to six significant bits, so that a count of each value takes little memory."""
-    shift = max(excess.bit_length() - 6, 0)
-    return excess >> shift << shift
+    fraction, exponent = math.frexp(excess)
+    return math.ldexp(math.floor(fraction * 64), exponent - 6)
 
 
-def _rise(cuts: Counter[int], wanted: int) -> int:
+def _rise(cuts: Counter[float], wanted: int) -> float:
     """The rise of the bound that lets in `wanted` of the nodes that were cut off, or else all."""
     for excess in sorted(cuts):
         if (wanted := wanted - cuts[excess]) <= 0:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Verdict
+from permsearch.model.steps import require_hashable
 from permsearch.permutation import relabelling
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.goals import misses
@@ -32,7 +33,11 @@ class Normalised(NamedTuple):
 
     def fault(self, moves: Sequence[str]) -> str | None:
         """Why `moves` do not solve the query as it was asked, or None if they do."""
-        return self.original._fault(self.start, moves, self._is_goal)
+        return self.replay(moves)[1]
+
+    def replay(self, moves: Sequence[str]) -> tuple[list[Any], str | None]:
+        """The states through which `moves` lead, and their `fault`."""
+        return self.original._replay(self.start, moves, self._is_goal)
 
     def _is_goal(self, state: Any) -> bool:
         if self.goal is None:
@@ -56,8 +61,12 @@ def normalise(
 ) -> Normalised:
     """Read a query, and restate it."""
     puzzle = with_wrong(puzzle, wrong)
+    if start is None and puzzle.start is None:
+        raise InputError(f"{puzzle.name} has no start of its own: give a state to solve")
     if (data := as_data(puzzle)) is None:
-        state = _hashable(puzzle.state(start))
+        state = _hashable(puzzle.start if start is None else puzzle.state(start))
+        if puzzle._overrides("successors") and not puzzle.is_goal(state):
+            puzzle.successors(state)  # which shows whether its moves have costs
         puzzle = puzzle if goal is None else _variant(puzzle, goal)
     elif goal is None:
         state = puzzle.state(start)
@@ -77,10 +86,7 @@ def normalise(
 
 
 def _hashable(state: Any) -> Any:
-    try:
-        hash(state)
-    except TypeError:
-        raise InputError(f"{state!r} is no state: give text, or a hashable value") from None
+    require_hashable(state)
     return state
 
 

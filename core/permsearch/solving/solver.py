@@ -11,8 +11,9 @@ from attrs import define, evolve, field
 
 from permsearch.groups.budgets import heeding
 from permsearch.model.context import Context, Progress, own_heuristic
-from permsearch.model.costs import has_costs, require_unit_costs, solution_cost
+from permsearch.model.costs import has_costs, path_cost, require_unit_costs
 from permsearch.model.errors import OUT_OF_MEMORY, InputError, LimitError, PermsearchError
+from permsearch.model.graph import searching
 from permsearch.model.heuristic import ChosenHeuristic, Heuristic
 from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
@@ -88,7 +89,12 @@ class Solver:
         """Search from `start`, to the puzzle's goals or to `goal`."""
         exact = self.strategy.optimal and isinstance(self.strategy, (Planner, TextbookStrategy))
         notice = LongSearchNotice(has_costs(self.puzzle)) if exact and self.progress else None
-        context, query = self.context(watcher=notice), self._read(start, goal, wrong)
+        outer = Context(self.limits, self.engine, self.progress)
+        query = normalise(self.puzzle, start, goal, wrong)
+        return searching(query.puzzle, lambda: self._solve(query, self.context(outer, notice)))
+
+    def _solve(self, query: Normalised, context: Context) -> Result:
+        self._require_suited(query.puzzle)
         try:
             result = self._search(query, context)
             if self.first and result.status is Status.SOLVED and not self._in_order(result):
@@ -103,9 +109,15 @@ class Solver:
         self, start: Any, goal: Any, slack: float, rules: ListingRules
     ) -> Iterator[Result]:
         """Every solution within `slack` of the shortest, by length and then in move order."""
+        context, query = self.context(), normalise(self.puzzle, start, goal)
         require_unit_costs(self.puzzle, "listing solutions")
-        context, query = self.context(), self._read(start, goal)
-        search = partial(self._search, query, context)
+        self._require_suited(query.puzzle)
+
+        def search() -> Result:
+            result = searching(query.puzzle, partial(self._search, query, context))
+            require_unit_costs(self.puzzle, "listing solutions")  # the search may have met one
+            return result
+
         results = self._lister.results(query, rules, slack, context, search)
         return (_as_asked(query, result) for result in results)
 
@@ -147,22 +159,16 @@ class Solver:
 
     def _replayed(self, query: Normalised, result: Result) -> Result:
         """`result` with its cost, if its moves solve the query within the depth limit."""
-        fault, limit = query.fault(result.moves), self.limits.depth if self.limits else None
-        cost = 0 if fault else solution_cost(query.original, query.start, result.moves)
+        states, fault = query.replay(result.moves)
+        limit = self.limits.depth if self.limits else None
+        cost = 0 if fault else path_cost(query.original, states, result.moves)
         if limit is not None and cost > limit:
             priced = "are" if cost == result.length else f"cost {cost}, which is"
             fault = f"its {result.length} moves {priced} more than the depth limit of {limit}"
         if fault:
             raise PermsearchError(f"the strategy {self.name} gave a wrong solution: {fault}")
         bound = cost if result.optimal else result.lower_bound
-        if (cost, bound) == (result.cost, result.lower_bound):
-            return result  # a copy would be a large part of the time of a look-up
-        return evolve(result, cost=cost, lower_bound=bound)
-
-    def _read(self, start: Any, goal: Any, wrong: int | None = None) -> Normalised:
-        query = normalise(self.puzzle, start, goal, wrong)
-        self._require_suited(query.puzzle)
-        return query
+        return evolve(result, cost=cost, lower_bound=bound, states=tuple(states))
 
     def _require_suited(self, puzzle: Puzzle[Any]) -> None:
         if self.first:

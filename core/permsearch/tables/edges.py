@@ -23,8 +23,12 @@ def write(
     searched = puzzle if start is None else forward.reversed_from(puzzle, start)
     choose_builder.choose(searched, context, table=False)  # refuses a space known to be too large
     levels.deepen(tree := Tree.behind(searched, context), context.limits.depth)
-    names = {state: " ".join(puzzle.format(state).split()) for state in tree.links}
-    if any("#" in name for name in [*names.values(), *(move.name for move in puzzle.moves)]):
+    states, key = tree.states(), puzzle.key if puzzle.has_key else lambda state: state
+    names = {key(state): " ".join(puzzle.format(state).split()) for state in states}
+    moves = {move.name for move in puzzle.moves} or {
+        move for state in states for move, _ in puzzle.successors(state)
+    }
+    if any("#" in name for name in [*names.values(), *moves]):
         context.notice(
             "the edge list has a full-width number sign for each #, which starts a comment"
         )
@@ -35,9 +39,9 @@ def write(
                 file = stack.enter_context(open(file, "w", encoding="utf-8"))
             except OSError as error:
                 raise InputError(f"cannot write {file}: {error.strerror}") from None
-        for state, name in names.items():
+        for state, name in zip(states, names.values(), strict=True):
             for move, child in puzzle.successors(state):
-                if child in names:
-                    file.write(f"{name}\t{names[child]}\t{move}\n".replace("#", _NUMBER_SIGN))
+                if (to := names.get(key(child))) is not None:
+                    file.write(f"{name}\t{to}\t{move}\n".replace("#", _NUMBER_SIGN))
                     count += 1
     return count

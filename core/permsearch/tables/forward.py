@@ -5,6 +5,7 @@ from typing import Any
 from attrs import evolve
 
 from permsearch.model.puzzle import Puzzle
+from permsearch.model.steps import StepFunction
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.cases import Cases, inverse, overlap
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -33,7 +34,10 @@ class _Reversed(Puzzle[Any]):
     """Of a hand-written puzzle, only what a search from the goals needs."""
 
     def __init__(self, puzzle: Puzzle[Any], start: Any) -> None:
+        if puzzle._overrides("successors"):
+            puzzle.successors(start)  # which shows whether its moves have costs
         self._puzzle, self.name, self.moves, self.goals = puzzle, puzzle.name, (), [start]
+        self._reader, self.has_key = puzzle._reader, puzzle.has_key
 
     def parse(self, text: str) -> Any:
         return self._puzzle.parse(text)
@@ -41,5 +45,11 @@ class _Reversed(Puzzle[Any]):
     def format(self, state: Any) -> str:
         return self._puzzle.format(state)
 
+    def key(self, state: Any) -> Any:
+        return self._puzzle.key(state)
+
     def predecessors(self, state: Any) -> list[tuple[str, Any]]:
         return self._puzzle.successors(state)
+
+    def _as_written(self, method: str) -> StepFunction:
+        return self._puzzle._as_written("successors")

@@ -31,7 +31,7 @@ from permsearch.tables.tree import footprint
 
 _ALWAYS_CHECKED = 100  # edges: about a millisecond, and enough to run rules that load lazily
 _LIBRARIES = {*sys.stdlib_module_names, "permsearch", "numpy", "numba"}  # no rules lie in these
-_ATOMS = {type(None), bool, float, complex, str, bytes}
+_ATOMS = {type(None), bool, float, complex, str}
 # What Python itself keeps in a class or a module, and may change as it runs.
 _BOOKKEEPING = {"__builtins__", "__loader__", "__spec__", "__slotnames__", "_abc_impl"}
 _STALE = "it disagrees with the puzzle's present rules"
@@ -100,21 +100,30 @@ def _checked_edges(puzzle: Puzzle[Any], contents: Contents, context: Context) ->
 
 def _note(puzzle: Puzzle[Any], contents: Contents, context: Context) -> Path:
     """The empty file which says that these contents have passed under the puzzle's digest."""
-    digest, stack = xxh3_128(_identity(contents)), list[Any]([puzzle])
+    report = partial(context.report, "checking the stored table", None, 0)
+    name = digest_of(puzzle, _identity(contents), report)
+    return cache.folder() / "checked" / f"{name}.rules"
+
+
+def digest_of(root: Any, salt: bytes = b"", report: Callable[[], None] = lambda: None) -> str:
+    """A hash of `salt`, and of all the code and data that can be reached from `root`."""
+    digest, stack = xxh3_128(salt), [root]
     met: dict[int, tuple[int, Any]] = {}  # each value is held, so that its id is not used again
     while stack:
         value = stack.pop()
         if type(value) is int or type(value) in _ATOMS:
             text = hex(value) if type(value) is int else ascii(value)  # `str` refuses a long int
+        elif type(value) is bytes:  # which may be a large array's
+            text = xxh3_128(value).hexdigest()
         elif id(value) in met:
             text = f"again {met[id(value)][0]}"
         else:
             met[id(value)] = len(met), value
             stack += (parts := _parts(value))
             text = f"{type(value).__name__} of {len(parts)}"
-            context.report("checking the stored table", None, 0)
+            report()
         digest.update(f"{text};".encode())
-    return cache.folder() / "checked" / f"{digest.hexdigest()}.rules"
+    return digest.hexdigest()
 
 
 def _write(note: Path) -> None:
@@ -132,7 +141,8 @@ def _parts(value: Any) -> list[Any]:
     if type(value) in (set, frozenset):
         return sorted(value, key=repr)  # the order of strings differs from process to process
     if isinstance(value, CodeType):
-        return [value.co_code, value.co_exceptiontable, *value.co_consts, *value.co_names]
+        code = value.co_code, value.co_exceptiontable, value.co_varnames, value.co_argcount
+        return [*code, *value.co_consts, *value.co_names]
     if isinstance(value, FunctionType):
         held = [gc.get_referents(cell) for cell in value.__closure__ or ()]
         if _in_library(value.__globals__.get("__name__")):
@@ -144,6 +154,8 @@ def _parts(value: Any) -> list[Any]:
             return [value.__name__]
         own = {name: each for name, each in vars(value).items() if name not in _BOOKKEEPING}
         return [own, *getattr(value, "__bases__", ())]
+    if _in_library(type(value).__module__) and hasattr(value, "py_func"):  # made by `numba.njit`
+        return [value.py_func, value.targetoptions]
     return [type(value), *_state(value)]
 
 
@@ -173,4 +185,5 @@ def _state(value: Any) -> list[Any]:
         if isinstance(pickled := value.__reduce_ex__(4), tuple):
             listed = [list(each) if isinstance(each, Iterator) else each for each in pickled]
             return [*listed, getattr(value, "__dict__", None)]
+        return [pickled, *gc.get_referents(value)]  # the name of a global, such as `math.floor`
     return gc.get_referents(value)

@@ -5,6 +5,8 @@ from sys import getsizeof
 from typing import Any
 
 from permsearch.model.context import Context
+from permsearch.model.costs import require_unit_costs
+from permsearch.model.graph import Graph, Node
 from permsearch.model.puzzle import Puzzle
 from permsearch.tables.levels import FARTHEST, Levels
 
@@ -14,8 +16,10 @@ Links = Mapping[Any, tuple[str, Any] | None]
 _ENTRY_OVERHEAD = 120  # bytes: a share of a dictionary, a list and a link
 
 
-def footprint(state: Any) -> int:
-    """About how many bytes one more state costs a search that remembers it."""
+def footprint(state: Any, key: Callable[[Any], Any] | None = None) -> int:
+    """About how many bytes one more state costs a search that remembers it, and its `key`."""
+    if key:
+        return footprint(state) + footprint(key(state)) - _ENTRY_OVERHEAD
     parts = (
         state if isinstance(state, tuple | frozenset) else getattr(state, "__dict__", {}).values()
     )
@@ -33,55 +37,65 @@ def moves_to_root(links: Links, state: Any) -> list[str]:
 
 
 class Tree(Levels):
-    """The states within some depth of the roots, each linked to the one that it was found from."""
+    """The states within some depth of the roots, each with the path by which it was found."""
 
     def __init__(
-        self,
-        roots: Iterable[Any],
-        neighbours: Callable[[Any], list[tuple[str, Any]]],
-        context: Context,
+        self, puzzle: Puzzle[Any], roots: Iterable[Any], context: Context, backward: bool = False
     ) -> None:
         self.counts = []
-        self.links: dict[Any, tuple[str, Any] | None] = {}  # in order of discovery
-        self.frontier: list[Any] = []
+        self.links: dict[Any, Node] = {}  # by key, in order of discovery
+        self.frontier: list[Node] = []
         self.depth = -1
-        self._roots, self._neighbours, self._context = roots, neighbours, context
+        self._puzzle, self._roots, self._context = puzzle, roots, context
+        self._graph, self._backward = Graph(puzzle), backward
 
     @classmethod
     def behind(cls, puzzle: Puzzle[Any], context: Context) -> "Tree":
         """The tree that grows backward from the goals."""
-        return cls(puzzle.goals, puzzle.predecessors, context)
+        return cls(puzzle, puzzle.goals, context, backward=True)
+
+    def states(self) -> list[Any]:
+        """One state for each key, in order of discovery."""
+        return [node[0] for node in self.links.values()]
 
     def grow(self, elsewhere: int = 0, report: Callable[[], None] | None = None) -> Iterator[Any]:
-        """Add a level, yielding each new state. `elsewhere` more states are held in memory."""
+        """Add a level, yielding each new key. `elsewhere` more states are held in memory."""
         level = []
         found = self._from_frontier(elsewhere, report) if self.links else self._from_roots()
-        for state, link in found:
-            self.links[state] = link
-            level.append(state)
-            yield state
+        for key, node in found:
+            self.links[key] = node
+            level.append(node)
+            yield key
         if level:
             self.frontier, self.depth = level, self.depth + 1
 
-    def _from_roots(self) -> Iterator[tuple[Any, None]]:
+    def _from_roots(self) -> Iterator[tuple[Any, Node]]:
         """There may be millions of goals, so listing them obeys the limits."""
+        key_of = self._graph.key
         for number, root in enumerate(self._roots, 1):
-            if root not in self.links:
-                yield root, None
+            if (key := key_of(root) if key_of else root) not in self.links:
+                yield key, (root, None, None)
             if number % 256 == 0:
                 self._context.require(len(self.links) * footprint(root), "listing the goals")
                 self._context.report("listing the goals", 0, number)
 
     def _from_frontier(
         self, elsewhere: int, report: Callable[[], None] | None
-    ) -> Iterator[tuple[Any, tuple[str, Any]]]:
-        links, size = self.links, footprint(self.frontier[0])
-        for state in self.frontier:
-            neighbours = self._neighbours(state)
-            self._context.expand(len(neighbours), (len(links) + elsewhere) * size, report)
-            for name, neighbour in neighbours:
-                if neighbour not in links:
-                    yield neighbour, (name, state)
+    ) -> Iterator[tuple[Any, Node]]:
+        graph, expand = self._graph, self._context.expand
+        neighbours, key_of = graph.parents if self._backward else graph.children, graph.key
+        links, size = self.links, footprint(self.frontier[0][0], key_of)
+        for node in self.frontier:
+            try:
+                steps = [*neighbours(node[0])]
+                expand(len(steps), (len(links) + elsewhere) * size, report)
+                for name, state in steps:
+                    if (key := key_of(state) if key_of else state) not in links:
+                        yield key, (state, name, node)
+            except (TypeError, ValueError):  # a checked look at these steps may name the cause
+                (self._puzzle.predecessors if self._backward else self._puzzle.successors)(node[0])
+                require_unit_costs(self._puzzle, "a breadth-first search")
+                raise
 
     def advance(self) -> int:
         count = sum(1 for _ in self.grow(report=self._report))
@@ -95,4 +109,4 @@ class Tree(Levels):
         return any(self._from_frontier(0, self._report))
 
     def farthest(self) -> list[Any]:
-        return self.frontier[:FARTHEST]
+        return [node[0] for node in self.frontier[:FARTHEST]]

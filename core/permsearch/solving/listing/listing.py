@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import accumulate, count
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
@@ -80,9 +80,11 @@ class Lister:
             for start, path in listing.by_length(starts, known, slack):
                 opening = openings[start]
                 ending = _replayed_ending(query, opening, path, rules.free_after)
+                moves = (*opening, *path, *ending)
                 yield evolve(
                     context.solved(path, len(path) == context.lower_bound),
-                    moves=(*opening, *path, *ending),
+                    moves=moves,
+                    states=tuple(accumulate(moves, query.original._child, initial=query.start)),
                     free=(len(opening), len(ending)),
                     strategy=known.strategy if known else context.strategy,
                 )

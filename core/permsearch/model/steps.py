@@ -1,0 +1,52 @@
+"""Reading the steps that a puzzle's own `successors` or `predecessors` yields."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from attrs import define
+
+from permsearch.model.errors import InputError
+
+#: From a state to its steps, each `(name, state)` or `(name, state, cost)`.
+StepFunction = Callable[[Any], Iterable[Any]]
+
+
+@define
+class StepReader:
+    """Checks one puzzle's steps. Only running its code shows whether they come with costs."""
+
+    #: Whether any step has come with a cost.
+    met_cost: bool = False
+    #: Whether searches must have each step checked, since one that trusted them has failed.
+    distrusted: bool = False
+
+    def read(self, steps: Any, state: Any) -> list[Any]:
+        """The `steps` that a function gave for `state`, as a list."""
+        if not isinstance(steps, Iterable):
+            raise InputError(f"the moves of {state!r:.60} are {steps!r:.60}: yield (name, state)")
+        listed = list(steps)
+        for step in listed:
+            sized = isinstance(step, (tuple, list)) and 2 <= len(step) <= 3
+            if not sized or not isinstance(step[0], str):
+                raise InputError(
+                    f"a move of {state!r:.60} is {step!r:.60}: yield (name, state) or "
+                    "(name, state, cost), with the name as text"
+                )
+            require_hashable(step[1])
+            if len(step) == 3:
+                self.met_cost = True
+        return listed
+
+    def pairs(self, function: StepFunction, state: Any) -> list[tuple[str, Any]]:
+        """The name and the state of each step."""
+        return [(step[0], step[1]) for step in self.read(function(state), state)]
+
+
+def require_hashable(value: Any, what: str = "state") -> None:
+    """Refuse a value that a search could not remember."""
+    try:
+        hash(value)
+    except TypeError:
+        raise InputError(
+            f"{value!r:.60} is no {what}: give text, or a hashable value such as a tuple"
+        ) from None
