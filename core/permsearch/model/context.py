@@ -72,6 +72,7 @@ class Context:
         if progress is not None and not callable(progress):
             raise InputError(f"progress must be a function that takes a Progress, not {progress!r}")
         self.limits = limits or Limits()
+        self._most_nodes = math.inf if self.limits.nodes is None else self.limits.nodes
         self.engine = engine  # the one asked for
         self.engine_used = "python"
         self.strategy = ""  # the name that results carry
@@ -177,10 +178,10 @@ class Context:
 
     @contextmanager
     def building(self) -> Iterator[Context]:
-        """A child with no depth limit, for building a table that serves later queries too."""
+        """A child with no limit on depth or nodes, to build a table for later queries too."""
         *_, outermost = self._lineage()
         with outermost._timing_a_build():
-            yield self.child(limits=evolve(self.limits, depth=None))
+            yield self.child(limits=evolve(self.limits, depth=None, nodes=None))
 
     def _timing_a_build(self) -> AbstractContextManager[None]:
         """Lets the outermost context time builds apart from searches."""
@@ -256,6 +257,7 @@ class Context:
         self.generated += children
         if (
             self.expanded % _CHECK_EXPANSIONS == 0
+            or self.generated > self._most_nodes
             or memory > self.claimed + _CHECK_BYTES
             or monotonic() > self._checked + _CHECK_SECONDS
         ):
@@ -284,12 +286,20 @@ class Context:
         for context in self._lineage():
             context.claimed = size
 
+    def require_nodes(self, generated: int) -> None:
+        """Stop a search that has `generated` more nodes than its limit."""
+        if generated > self._most_nodes:
+            raise LimitError(f"stopped at the limit of {self._most_nodes:,} nodes")
+
     def check(self) -> None:
         """Report a search's progress, and stop if it is out of time."""
         self.report("searching", self.lower_bound, self.generated)
 
     def report(self, task: str, depth: int | None, done: int, total: int | None = None) -> None:
-        """Report the progress of any `task`, and stop if it is out of time."""
+        """Report the progress of any `task`, and stop if it is out of time or nodes.
+
+        A task with a `depth` is a search, and what it has `done` counts as nodes.
+        """
         now = self._checked = monotonic()
         for context in self._lineage():  # a child cannot lift a time limit
             if context.limits.time is not None and context.seconds > context.limits.time:
@@ -297,6 +307,9 @@ class Context:
         for context in self._lineage():
             if context._watcher:
                 context._watcher(context)
+        if self.limits.nodes is not None:  # after the watchers, by which stages hand up counts
+            counts = [each.generated for each in self._lineage()]
+            self.require_nodes(max(*counts, 0 if depth is None else done))
         if self.progress and now - context._reported >= _REPORT_EVERY:
             context._reported = now
             self.progress(Progress(task, depth, done, total, now - context._started))

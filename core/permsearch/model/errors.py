@@ -1,5 +1,6 @@
 """Everything that permsearch raises on purpose."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -50,10 +51,14 @@ def writing(path: str | PathLike[str] | None) -> Iterator[None]:
 
 
 def raised(error: BaseException) -> str:
-    """An exception that nobody expected, on one line with where it came from."""
+    """An unexpected exception on one line, with the last line of the user's code that it passed."""
+    import sysconfig
     import traceback
 
-    frame = traceback.extract_tb(error.__traceback__)[-1]
+    ours = os.path.dirname(os.path.dirname(__file__)) + os.sep
+    libraries = ("<", ours, *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = ([each for each in frames if not each.filename.startswith(libraries)] or frames)[-1]
     what = f"{type(error).__name__}: {' '.join(str(error).split())}"
     return f"{what} (in {frame.name}, {frame.filename} line {frame.lineno})"
 

@@ -1,7 +1,7 @@
 """The states, moves and rankers from which a state space is written by hand."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from permsearch.model.ranks import rank_each, unrank_each
@@ -82,6 +82,13 @@ class Ranker(ABC, Generic[S]):
 
     size: int
 
+    @staticmethod
+    def from_functions(
+        rank: Callable[[Any], int], unrank: Callable[[int], Any], size: int
+    ) -> "Ranker[Any]":
+        """The ranker made of `rank(state)` and `unrank(index)`, for the indices below `size`."""
+        return _FunctionRanker(rank, unrank, size)
+
     @abstractmethod
     def rank(self, state: S) -> int:
         """The number of `state`."""
@@ -97,3 +104,14 @@ class Ranker(ABC, Generic[S]):
     def unrank_many(self, indices: Any) -> Any:
         """The states with these numbers, as an array. By default, `unrank` of each."""
         return unrank_each(self, indices)
+
+
+class _FunctionRanker(Ranker[Any]):
+    def __init__(self, rank: Callable[[Any], int], unrank: Callable[[int], Any], size: int) -> None:
+        self._rank, self._unrank, self.size = rank, unrank, size
+
+    def rank(self, state: Any) -> int:
+        return self._rank(state)
+
+    def unrank(self, index: int) -> Any:
+        return self._unrank(index)

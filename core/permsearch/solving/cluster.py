@@ -1,6 +1,7 @@
 """Running tasks on Dask workers. Scheduling, transport and retries are all Dask's."""
 
 import os
+import pickle
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,6 +18,7 @@ from permsearch.model.context import Context
 from permsearch.model.errors import InputError, PermsearchError, needs
 from permsearch.model.limits import Limits, available_cores
 from permsearch.model.result import Result
+from permsearch.solving.sending import pack
 from permsearch.solving.solver import Solver
 from permsearch.solving.workers import Workers, task_limits
 
@@ -86,6 +88,15 @@ def _wait(futures: list[Any], *between: Between) -> None:
             future.result()
 
 
+def _sent(task: Callable[..., R]) -> Callable[..., R]:
+    """`task` with the user's own code, which Dask would expect each worker to import."""
+    return partial(_unpacked, pack(task, "the work", far=True))
+
+
+def _unpacked(task: bytes, *arguments: Any) -> Any:
+    return pickle.loads(task)(*arguments)
+
+
 @contextmanager
 def runner(cluster: Any, context: Context) -> Iterator[Runner]:
     """A way to run shard tasks: on this process's threads, or on the cluster."""
@@ -97,7 +108,8 @@ def runner(cluster: Any, context: Context) -> Iterator[Runner]:
 
         @_explained(client)
         def run(task: Callable[[int], R], items: Sequence[int], between: Between) -> list[R]:
-            futures = client.map(task, list(items), pure=False, key=f"shard-{os.urandom(8).hex()}")
+            key = f"shard-{os.urandom(8).hex()}"
+            futures = client.map(_sent(task), list(items), pure=False, key=key)
             try:
                 _wait(futures, between, workers.check)
                 results: list[R] = client.gather(futures)
@@ -122,7 +134,8 @@ def spread(
         key = f"batch-{os.urandom(8).hex()}"
         # Dask looks inside a task's arguments, so they travel inside the callable.
         futures = (
-            client.submit(partial(function, item), key=f"{key}-{n}") for n, item in enumerate(items)
+            client.submit(_sent(partial(function, item)), key=f"{key}-{n}")
+            for n, item in enumerate(items)
         )
 
         def keep_busy() -> None:

@@ -152,6 +152,8 @@ class Solver:
                 result = self.strategy.search(query.puzzle, query.state, context)
         if not isinstance(result, Result):
             raise PermsearchError(f"the strategy {self.name} returned {result!r}, not a Result")
+        if isinstance(self.strategy, (Planner, TextbookStrategy)):
+            context.require_nodes(result.generated)  # a kernel may answer before its next report
         if self.heuristic and not result.heuristic and not self._told_unguided:
             self._told_unguided = True
             context.notice(f"{result.strategy} did not use the heuristic {self.heuristic.name}")
