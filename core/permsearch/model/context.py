@@ -27,6 +27,7 @@ _REPORT_EVERY = 0.1  # seconds
 # One expansion may take a microsecond or a second, so limits are checked after whichever of these
 # comes first.
 _CHECK_EXPANSIONS, _CHECK_BYTES, _CHECK_SECONDS = 64, 1 << 16, 0.01
+_ROUNDING = 1e-13  # of a sum of a thousand floats, at most, as a share of it
 
 HeuristicSource = Callable[["Puzzle[Any]", "Context"], Heuristic]
 
@@ -73,6 +74,8 @@ class Context:
             raise InputError(f"progress must be a function that takes a Progress, not {progress!r}")
         self.limits = limits or Limits()
         self._most_nodes = math.inf if self.limits.nodes is None else self.limits.nodes
+        #: The depth limit for a sum of floats, which rounding must not put over it.
+        self.cost_limit = self.depth_limit * (1 + _ROUNDING)
         self.engine = engine  # the one asked for
         self.engine_used = "python"
         self.strategy = ""  # the name that results carry
@@ -268,7 +271,7 @@ class Context:
         """Record that no solution costs less than `depth`."""
         if self.may_prove and depth > self.lower_bound:
             self.lower_bound = depth
-        if self.limits.depth is not None and depth > self.limits.depth:
+        if depth > self.cost_limit:
             limit = f"within the depth limit of {self.limits.depth}"
             if self.may_prove:
                 raise DepthLimitError(f"no solution {limit}")

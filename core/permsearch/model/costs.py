@@ -122,6 +122,11 @@ def solution_cost(puzzle: Puzzle[Any], start: Any, names: Sequence[str]) -> Any:
     return path_cost(puzzle, puzzle._trail(start, names), names)
 
 
+def written_cost(cost: Any) -> str:
+    """A cost as a person reads it: a float without the noise of its last digits."""
+    return f"{cost:.12g}" if isinstance(cost, float) else str(cost)
+
+
 def require_unit_costs(puzzle: Puzzle[Any], what: str) -> None:
     """Refuse a puzzle with costs, on behalf of `what`, which counts only moves."""
     if has_costs(puzzle):

@@ -16,6 +16,10 @@ class InputError(PermsearchError, ValueError):
     """A state, move, definition, file or option that cannot be accepted."""
 
 
+class RuleError(InputError):
+    """A puzzle's own code gave what no search can use, such as a move without a name."""
+
+
 class LimitError(PermsearchError):
     """The work stopped at a limit of depth, time or memory, or would have passed one."""
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, cast
 from permsearch.model import costs
 from permsearch.model.derived import Derived
 from permsearch.model.drawing import Drawing
-from permsearch.model.errors import InputError
+from permsearch.model.errors import InputError, RuleError
 from permsearch.model.interfaces import Chain, Move, Ranker, S, has_predecessors
 from permsearch.model.literals import read_literal
 from permsearch.model.result import Verdict
@@ -52,6 +52,11 @@ def listed_goals(goals: Sequence[Any], named: NamedGoals) -> Sequence[Any]:
 def listed_moves(moves: Sequence[str] | None) -> Sequence[str] | None:
     """The moves of a variant, which may be given as `"A,B"`."""
     return moves.replace(",", " ").split() if isinstance(moves, str) else moves
+
+
+def _words(text: str) -> list[str]:
+    """The words of some moves, without the commas that may part them."""
+    return [word.rstrip(",") for word in text.split()]
 
 
 def _listing(name: str, written: Callable[..., Iterable[Any]]) -> Callable[..., list[Any]]:
@@ -279,7 +284,7 @@ class Puzzle(ABC, Generic[S]):
         state = self.home if start is None else self.state(start)
         if self._overrides("successors"):  # then only a state can tell which names are moves
             text = self.read_moves(moves if isinstance(moves, str) else " ".join(moves))
-            return self._play_words(state, text.split())
+            return self._play_words(state, _words(text))
         for number, (name, amount) in enumerate(self._read_moves(moves), 1):
             after = self._turn(state, name, amount)
             if after is None:
@@ -294,13 +299,13 @@ class Puzzle(ABC, Generic[S]):
             if at == len(words):
                 break
             names = [name for name, _ in self.successors(state)]
-            fitting = [n for n in names if (own := n.split()) and words[at : at + len(own)] == own]
+            fitting = [n for n in names if (own := _words(n)) and words[at : at + len(own)] == own]
             if not fitting:
                 raise InputError(
                     f"move {number}, {words[at]}, is not legal in {self.format(state)}"
                 )
             name = max(fitting, key=len)
-            state, at = self._trail(state, [name])[-1], at + len(name.split())
+            state, at = self._trail(state, [name])[-1], at + len(_words(name))
         return state
 
     def variant(
@@ -353,7 +358,7 @@ class Puzzle(ABC, Generic[S]):
             return self._named[name].apply(state)
         children = {child for each, child in self.successors(state) if each == name}
         if len(children) > 1:
-            raise InputError(
+            raise RuleError(
                 f"{len(children)} moves are named {name} in {self.format(state)}: give each move "
                 "from a state a name of its own"
             )
@@ -378,6 +383,8 @@ class Puzzle(ABC, Generic[S]):
         """The states on a solution's way, and why it does not reach a goal, or None if it does."""
         try:
             states = self._trail(start, names)
+        except RuleError:
+            raise
         except InputError as error:
             return [], str(error)
         solved = (is_goal or self.is_goal)(states[-1])

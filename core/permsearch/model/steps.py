@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import define
 
-from permsearch.model.errors import InputError
+from permsearch.model.errors import RuleError
 
 #: From a state to its steps, each `(name, state)` or `(name, state, cost)`.
 StepFunction = Callable[[Any], Iterable[Any]]
@@ -23,12 +23,12 @@ class StepReader:
     def read(self, steps: Any, state: Any) -> list[Any]:
         """The `steps` that a function gave for `state`, as a list."""
         if not isinstance(steps, Iterable):
-            raise InputError(f"the moves of {state!r:.60} are {steps!r:.60}: yield (name, state)")
+            raise RuleError(f"the moves of {state!r:.60} are {steps!r:.60}: yield (name, state)")
         listed = list(steps)
         for step in listed:
             sized = isinstance(step, (tuple, list)) and 2 <= len(step) <= 3
             if not sized or not isinstance(step[0], str):
-                raise InputError(
+                raise RuleError(
                     f"a move of {state!r:.60} is {step!r:.60}: yield (name, state) or "
                     "(name, state, cost), with the name as text"
                 )
@@ -47,6 +47,6 @@ def require_hashable(value: Any, what: str = "state") -> None:
     try:
         hash(value)
     except TypeError:
-        raise InputError(
+        raise RuleError(
             f"{value!r:.60} is no {what}: give text, or a hashable value such as a tuple"
         ) from None

@@ -30,6 +30,10 @@ class Strategy(ABC):
         """Do ahead of time the work that all queries share. `search` must not depend on it."""
         return
 
+    def warm_up(self, puzzle: Puzzle[Any], context: Context) -> None:
+        """Before a batch, load what would otherwise use up the time limit of its first query."""
+        return
+
     @abstractmethod
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         """Search from `start`, and answer with `context.solved` or `context.unsolvable`."""

@@ -40,7 +40,7 @@ class AStar(TextbookStrategy):
         graph, expand, estimate = Graph(puzzle), context.expand, context.heuristic(puzzle).__call__
         steps_from, key_of, is_goal = graph.steps, graph.key, graph.is_goal
         key, size = key_of(start) if key_of else start, footprint(start, key_of) + _QUEUE_ENTRY
-        weight, limit, never = 1 if self.optimal else self.weight, context.depth_limit, math.inf
+        weight, limit, never = 1 if self.optimal else self.weight, context.cost_limit, math.inf
         costs, age, whole = {key: 0}, 0, whole_costs(puzzle)
         context.reach(h := estimate(start))
         # An entry is (g + weight * h, -g, age, h, key, path): of equal totals, the highest g wins.

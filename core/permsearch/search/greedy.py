@@ -41,7 +41,7 @@ class Greedy(TextbookStrategy):
                 if (key := key_of(child) if key_of else child) not in seen:
                     seen.add(key)
                     g, h = spent + any_cost(name, cost), heuristic(child)
-                    if g + h > context.depth_limit:
+                    if g + h > context.cost_limit:
                         cut = True
                     else:
                         heappush(queue, (h, g, next(order), (child, name, node)))

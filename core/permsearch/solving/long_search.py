@@ -63,7 +63,7 @@ class LongSearchNotice:
     """The watcher of one query. It sees the counts of whichever search is ahead."""
 
     def __init__(self, costs: bool) -> None:
-        self._amount, self._told = "a cost of {}" if costs else "{} moves", False
+        self._amount, self._told = "a cost of {:.12g}" if costs else "{:.0f} moves", False
         self._paces: dict[str, _Pace] = defaultdict(_Pace)
 
     def __call__(self, context: Context) -> None:
@@ -75,7 +75,7 @@ class LongSearchNotice:
         pace.note(context.lower_bound, context.generated, context.seconds)
         if context.seconds >= _PATIENCE and (outlook := self._outlook(pace, context)):
             self._told = True
-            known = f"a solution has at least {self._amount.format(context.lower_bound)}"
+            known = f"a solution has at least {self._amount.format(float(context.lower_bound))}"
             context.notice(f"this may take long: {known}, and {outlook}. {_HINT}")
 
     def _outlook(self, pace: _Pace, context: Context) -> str | None:
@@ -93,7 +93,8 @@ class LongSearchNotice:
         if len(long) < 2 or long[0] > context.depth_limit:
             return None
         near, far = (_duration(times[cost]) for cost in long[:2])
-        return f"at this pace {self._amount.format(long[0])} would take {near}, and {long[1]} {far}"
+        first, second = self._amount.format(float(long[0])), float(long[1])
+        return f"at this pace {first} would take {near}, and {second:.12g} {far}"
 
 
 def _duration(seconds: float) -> str:

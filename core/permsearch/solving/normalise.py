@@ -65,6 +65,8 @@ def normalise(
         raise InputError(f"{puzzle.name} has no start of its own: give a state to solve")
     if (data := as_data(puzzle)) is None:
         state = _hashable(puzzle.start if start is None else puzzle.state(start))
+        if puzzle.has_key:
+            require_hashable(puzzle.key(state), "key")
         if puzzle._overrides("successors") and not puzzle.is_goal(state):
             puzzle.successors(state)  # which shows whether its moves have costs
         puzzle = puzzle if goal is None else _variant(puzzle, goal)

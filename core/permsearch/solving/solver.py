@@ -44,6 +44,7 @@ class Solver:
     first: bool = False
     heuristic: ChosenHeuristic | None = None
     _told_unguided: bool = field(init=False, default=False)
+    _warm: bool = field(init=False, default=False)
 
     @cached_property
     def _lister(self) -> Lister:
@@ -79,6 +80,9 @@ class Solver:
         try:
             if isinstance(query, InputError):
                 raise query
+            if not self._warm:
+                self._warm = True
+                self.strategy.warm_up(searchable(self.puzzle), self.context())
             if isinstance(query, Query):
                 return self.solve(query.start, query.goal, query.wrong)
             return self.solve(query)
@@ -139,7 +143,7 @@ class Solver:
 
     def _search(self, query: Normalised, context: Context) -> Result:
         if query.puzzle.is_goal(query.state):
-            return context.solved([])
+            return evolve(context.solved([]), states=(query.start,))
         with heeding(context):
             verdict = query.verdict()
             if verdict.solvable is False:
@@ -164,7 +168,7 @@ class Solver:
         states, fault = query.replay(result.moves)
         limit = self.limits.depth if self.limits else None
         cost = 0 if fault else path_cost(query.original, states, result.moves)
-        if limit is not None and cost > limit:
+        if limit is not None and cost > Context(self.limits).cost_limit:
             priced = "are" if cost == result.length else f"cost {cost}, which is"
             fault = f"its {result.length} moves {priced} more than the depth limit of {limit}"
         if fault:

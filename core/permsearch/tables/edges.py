@@ -20,6 +20,7 @@ def write(
 
     The whole space is listed first, so a limit leaves no half-written file.
     """
+    start = forward.origin(puzzle, start, context)
     searched = puzzle if start is None else forward.reversed_from(puzzle, start)
     choose_builder.choose(searched, context, table=False)  # refuses a space known to be too large
     levels.deepen(tree := Tree.behind(searched, context), context.limits.depth)

@@ -4,11 +4,20 @@ from typing import Any
 
 from attrs import evolve
 
+from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.steps import StepFunction
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.cases import Cases, inverse, overlap
 from permsearch.permutation.puzzle import PermutationPuzzle
+
+
+def origin(puzzle: Puzzle[Any], start: Any, context: Context) -> Any:
+    """The state to count forward from: `start`, or the puzzle's own if no other count can run."""
+    if start is None and puzzle.start is not None and puzzle.why_not_backward:
+        context.notice(f"counting forward from the start of {puzzle.name}")
+        return puzzle.start
+    return start
 
 
 def reversed_from(puzzle: Puzzle[Any], start: Any) -> Puzzle[Any]:
