@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from threading import Lock, RLock
 
     from permsearch.model.puzzle import Puzzle
+    from permsearch.tracing.tracer import Tracer
 
 ENGINES = ("auto", "python", "compiled")
 _REPORT_EVERY = 0.1  # seconds
@@ -85,6 +86,8 @@ class Context:
         #: True once no faster engine or stronger heuristic is to come, so that a forecast can hold.
         self.settled = False
         self.progress = progress
+        #: Whom a search that is being traced tells about its frontier. A child has none.
+        self.tracer: Tracer | None = None
         self.expanded = 0
         self.generated = 0
         self.lower_bound = 0  # a whole number, unless the costs are fractions

@@ -21,6 +21,8 @@ class Strategy(ABC):
     honours_costs: bool = False
     #: False if its solutions may be longer than the shortest, even by an admissible heuristic.
     optimal: bool = True
+    #: True if it tells `context.tracer` about its frontier. Otherwise a trace overhears it.
+    tells_tracer: bool = False
 
     def unsuited(self, puzzle: Puzzle[Any]) -> str | None:
         """Why this strategy cannot search `puzzle`, or None if it can."""

@@ -47,6 +47,8 @@ class AStar(TextbookStrategy):
         queue: list[tuple[Any, Any, int, Any, Any, Node]]
         queue, reached = [(weight * h, 0, age, h, key, (start, None, None))], weight * h
         least_cut = never  # the least g + h that was over the depth limit
+        if tracer := context.tracer:
+            tracer.open(start, 0, h, None, (weight * h, 0))
         while queue:
             total, minus_g, _, _, key, node = heappop(queue)
             if (spent := -minus_g) > costs[key]:  # a cheaper way to it has been found since
@@ -61,6 +63,8 @@ class AStar(TextbookStrategy):
                 return context.solved(moves_to(node), weight == 1 or spent <= context.lower_bound)
             steps = [*steps_from(node[0])]
             expand(len(steps), len(costs) * size)
+            if tracer:
+                tracer.expand(node[0])
             for name, child, cost in steps:
                 g, key = spent + cost, key_of(child) if key_of else child
                 if not g > spent:  # a free move, or a cost that must be refused
@@ -71,6 +75,8 @@ class AStar(TextbookStrategy):
                         least_cut = min(least_cut, g + h)
                     else:
                         heappush(queue, (g + weight * h, -g, age, h, key, (child, name, node)))
+                        if tracer:
+                            tracer.open(child, g, h, (name, node[0]), (g + weight * h, -g))
         if least_cut < never:
             context.reach(least_cut)  # which is over the depth limit, and so raises
         return context.unsolvable()

@@ -20,6 +20,7 @@ class TextbookStrategy(Strategy):
 
     #: Whether it forgets the states that it has seen, and so cannot tell that it has seen them all.
     forgetful = False
+    tells_tracer = True
 
     @abstractmethod
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

@@ -24,15 +24,21 @@ class Bfs(TextbookStrategy):
         seen, size = {key_of(start) if key_of else start}, footprint(start, key_of)
         level: list[Node] = [(start, None, None)]
         depth = 0
+        if tracer := context.tracer:
+            tracer.open(start, 0)
         while level:
             context.reach(depth := depth + 1)
             parents, level = level, []
             for node in parents:
                 steps = [*children(node[0])]
                 expand(len(steps), len(seen) * size)
+                if tracer:
+                    tracer.expand(node[0])
                 for name, child in steps:
                     key = key_of(child) if key_of else child
                     if key not in seen:
+                        if tracer:
+                            tracer.open(child, depth, None, (name, node[0]))
                         if is_goal(child):
                             return context.solved(moves_to((child, name, node)))
                         seen.add(key)

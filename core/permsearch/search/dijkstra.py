@@ -28,6 +28,8 @@ class Dijkstra(TextbookStrategy):
         key, size = key_of(start) if key_of else start, footprint(start, key_of) + _QUEUE_ENTRY
         costs, age, reached, never = {key: 0}, 0, -1, math.inf
         queue: list[tuple[Any, int, Any, Node]] = [(0, age, key, (start, None, None))]
+        if tracer := context.tracer:
+            tracer.open(start, 0, priority=(0,))
         while queue:
             spent, _, key, node = heappop(queue)
             if spent > costs[key]:  # a cheaper way to it has been found since
@@ -38,6 +40,8 @@ class Dijkstra(TextbookStrategy):
                 return context.solved(moves_to(node))
             steps = [*steps_from(node[0])]
             expand(len(steps), len(costs) * size)
+            if tracer:
+                tracer.expand(node[0])
             for name, child, cost in steps:
                 g, key = spent + cost, key_of(child) if key_of else child
                 if not g > spent:  # a free move, or a cost that must be refused
@@ -45,6 +49,8 @@ class Dijkstra(TextbookStrategy):
                 if g < costs.get(key, never):
                     costs[key], age = g, age + 1
                     heappush(queue, (g, age, key, (child, name, node)))
+                    if tracer:
+                        tracer.open(child, g, None, (name, node[0]), (g,))
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

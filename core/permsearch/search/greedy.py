@@ -31,12 +31,16 @@ class Greedy(TextbookStrategy):
         context.reach(h := heuristic(start))
         queue: list[tuple[Any, Any, int, Node]] = [(h, 0, next(order), (start, None, None))]
         cut = False  # whether the depth limit has left out a state
+        if tracer := context.tracer:
+            tracer.open(start, 0, h, None, (h, 0))
         while queue:
             _, spent, _, node = heappop(queue)  # among equal estimates, the cheapest first
             if graph.is_goal(node[0]):
                 return context.solved(moves_to(node), optimal=spent <= context.lower_bound)
             steps = [*graph.steps(node[0])]
             context.expand(len(steps), len(seen) * size)
+            if tracer:
+                tracer.expand(node[0])
             for name, child, cost in steps:
                 if (key := key_of(child) if key_of else child) not in seen:
                     seen.add(key)
@@ -45,6 +49,8 @@ class Greedy(TextbookStrategy):
                         cut = True
                     else:
                         heappush(queue, (h, g, next(order), (child, name, node)))
+                        if tracer:
+                            tracer.open(child, g, h, (name, node[0]), (h, g))
         return no_solution(context, cut)
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

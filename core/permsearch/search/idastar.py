@@ -31,7 +31,7 @@ class IdaStar(TextbookStrategy):
         bound = least
         while least < math.inf:
             context.reach(least)
-            walk, before = DepthFirst(puzzle, start, context), context.expanded
+            walk, before = DepthFirst(puzzle, start, context, bound, heuristic), context.expanded
             best, best_cost, least_cut, cuts = None, math.inf, math.inf, Counter[float]()
             for state, cost in walk:
                 if (total := cost + heuristic(state)) > bound or total >= best_cost:

@@ -21,7 +21,7 @@ class Iddfs(TextbookStrategy):
         bound, cut = 0, True
         while cut:
             context.reach(bound)
-            walk, cut = DepthFirst(puzzle, start, context), False
+            walk, cut = DepthFirst(puzzle, start, context, bound), False
             for state, depth in walk:
                 if depth < bound:
                     walk.expand()

@@ -74,6 +74,8 @@ class Tree(Levels):
         key_of = self._graph.key
         for number, root in enumerate(self._roots, 1):
             if (key := key_of(root) if key_of else root) not in self.links:
+                if tracer := self._context.tracer:
+                    tracer.open(root, 0, backward=self._backward)
                 yield key, (root, None, None)
             if number % 256 == 0:
                 self._context.require(len(self.links) * footprint(root), "listing the goals")
@@ -85,12 +87,17 @@ class Tree(Levels):
         graph, expand = self._graph, self._context.expand
         neighbours, key_of = graph.parents if self._backward else graph.children, graph.key
         links, size = self.links, footprint(self.frontier[0][0], key_of)
+        tracer, depth, backward = self._context.tracer, self.depth + 1, self._backward
         for node in self.frontier:
             try:
                 steps = [*neighbours(node[0])]
                 expand(len(steps), (len(links) + elsewhere) * size, report)
+                if tracer:
+                    tracer.expand(node[0], backward=backward)
                 for name, state in steps:
                     if (key := key_of(state) if key_of else state) not in links:
+                        if tracer:
+                            tracer.open(state, depth, None, (name, node[0]), backward=backward)
                         yield key, (state, name, node)
             except (TypeError, ValueError):  # a checked look at these steps may name the cause
                 (self._puzzle.predecessors if self._backward else self._puzzle.successors)(node[0])
