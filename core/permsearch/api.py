@@ -88,7 +88,7 @@ def _solver(
 
 def solve(
     puzzle: Puzzle[Any],
-    start: Any,
+    start: Any = None,
     *,
     goal: Any = None,
     wrong: int | None = None,
@@ -101,7 +101,8 @@ def solve(
 ) -> Result:
     """A shortest solution from `start`, a state or its text. With `first`, the first in move order.
 
-    An unsolvable start and a limit are results. Only bad input raises.
+    The default is the puzzle's own start. An unsolvable start and a limit are results. Only bad
+    input raises.
     """
     puzzle = with_wrong(_checked(puzzle), wrong)
     solver = _solver(puzzle, strategy, engine, limits, progress, first, heuristic=heuristic)
@@ -139,7 +140,7 @@ def solve_many(
 
 def solutions(
     puzzle: Puzzle[Any],
-    start: Any,
+    start: Any = None,
     *,
     goal: Any = None,
     wrong: int | None = None,
@@ -255,7 +256,7 @@ def census(
     from permsearch.tables import building, forward
 
     context = Context(limits, engine, progress)
-    if start is not None:
+    if (start := forward.origin(_checked(puzzle), start, context)) is not None:
         require_unit_costs(_checked(puzzle), "a census")
         puzzle = forward.reversed_from(puzzle, start)
     searched = _whole_space(puzzle, context, workdir, cluster)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.cli.output import Exit, draw, emit, emit_json, flush, say, write
 from permsearch.drawing.wording import counted
-from permsearch.model.costs import has_costs
+from permsearch.model.costs import has_costs, written_cost
 from permsearch.model.result import Result, Status
 
 if TYPE_CHECKING:
@@ -25,20 +25,25 @@ def sentence(result: Result, costs: bool = False) -> str:
     """The outcome and what is proven about it, on one line."""
     if result.status is Status.SOLVED:
         length = counted(result.length or 0, "move")
-        length += f" costing {result.cost}" * costs
+        length += f" costing {written_cost(result.cost)}" * costs
         if result.optimal:
             proof = "cheapest" if costs else "shortest"
         else:
             proof = (
-                f"at least {result.lower_bound} needed"
+                f"at least {written_cost(result.lower_bound)} needed"
                 if result.lower_bound
                 else f"not proven {'cheapest' if costs else 'shortest'}"
             )
         return f"{length} ({proof}): {_written(result)}".removesuffix(": ")
     if result.status is Status.LIMIT and result.lower_bound:
         least = "a cost of at least {}" if costs else "at least {} moves"
-        return f"limit: {result.reason} ({least.format(result.lower_bound)} needed)"
+        return f"limit: {result.reason} ({least.format(written_cost(result.lower_bound))} needed)"
     return f"{result.status}: {result.reason}"
+
+
+def _joined(moves: tuple[str, ...]) -> str:
+    """Spaces part the moves, or commas where a name has a space of its own."""
+    return (", " if any(" " in name for name in moves) else " ").join(moves)
 
 
 def _written(result: Result) -> str:
@@ -46,7 +51,7 @@ def _written(result: Result) -> str:
     moves, (before, after) = result.moves, result.free
     parts = moves[:before], moves[before : len(moves) - after], moves[len(moves) - after :]
     shapes = zip(("({})", "{}", "({})"), parts, strict=True)
-    return " ".join(shape.format(" ".join(part)) for shape, part in shapes if part)
+    return " ".join(shape.format(_joined(part)) for shape, part in shapes if part)
 
 
 class Printer:
@@ -70,7 +75,7 @@ class Printer:
         elif self._style in ("text", "boards"):
             emit(_caption(row) + sentence(result, costs))
         elif result.status is Status.SOLVED:
-            emit(str(result.length) if self._style == "length" else " ".join(result.moves))
+            emit(str(result.length) if self._style == "length" else _joined(result.moves))
         else:
             emit(result.status.value)
             if row is None:
@@ -90,9 +95,7 @@ def _caption(row: Answer | None) -> str:
 
 
 def _boards(puzzle: Puzzle[Any], result: Result) -> None:
-    state = puzzle.state(result.start)
-    write(f"\nstart\n{draw(puzzle, state)}\n")
-    for number, name in enumerate(result.moves, 1):
-        state = puzzle.play([name], state)
+    write(f"\nstart\n{draw(puzzle, result.start)}\n")
+    for number, (name, state) in enumerate(zip(result.moves, result.states[1:], strict=True), 1):
         emit(f"{number}. {name}")
         write(f"{draw(puzzle, state)}\n")

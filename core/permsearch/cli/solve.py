@@ -100,7 +100,7 @@ def solve(
 
     In a batch, each row fills in any {COLUMN} of PUZZLE, as in pancake:{n}.
     """
-    _check_combination(listing)
+    _check_combination(listing, getattr(puzzle, "start", None) is not None)
     batch = {name: search.pop(name) for name in _BATCH_OPTIONS.values()}
     if quick:
         search["strategy"] = "quick"
@@ -115,7 +115,8 @@ def solve(
 
         solve_batch(puzzle, listing, search, printer, **batch)
     else:
-        state = state_of(puzzle, " ".join(start)) if start else puzzle.play(scramble or "")
+        state = None if scramble is None else puzzle.play(scramble)  # None: the puzzle's own start
+        state = state_of(puzzle, " ".join(start)) if start else state
         if listing:
             for result in listing.results(puzzle, state, search):
                 printer.add(result, puzzle)
@@ -139,7 +140,7 @@ def _solve_one(
         save(html, solution_page(puzzle, result))
 
 
-def _check_combination(listing: Listing | None) -> None:
+def _check_combination(listing: Listing | None, has_start: bool) -> None:
     """Refuse options that contradict each other, or that need another."""
     context = click.get_current_context()
     given = {"LISTING": listing.flag} if listing else {}
@@ -148,7 +149,7 @@ def _check_combination(listing: Listing | None) -> None:
         if value not in (None, False, ()) and (option.name, value) != ("strategy", "auto"):
             flag = "START" if option.name == "start" else option.opts[0]
             given[flag] = flag
-    if given.keys().isdisjoint(_EXCLUSIVE[0]):
+    if given.keys().isdisjoint(_EXCLUSIVE[0]) and not has_start:
         raise click.UsageError("give a START, --scramble MOVES or --file FILE")
     for flag in _BATCH_OPTIONS:
         if flag in given and "--file" not in given:
