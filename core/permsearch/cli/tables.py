@@ -19,8 +19,9 @@ from permsearch.cli.options import (
 )
 from permsearch.cli.output import emit, emit_json, flush, has_unicode, say, write
 from permsearch.drawing.terminal import histogram
+from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
-from permsearch.model.limits import format_size
+from permsearch.model.limits import Limits, format_size
 from permsearch.permutation.as_data import as_data
 
 if TYPE_CHECKING:
@@ -87,9 +88,20 @@ def table(
         return
     databases = api.patterns(puzzle, patterns, limits=search["limits"], progress=search["progress"])
     if not databases:
-        raise InputError(f"no pattern database of {puzzle.name} fits in {patterns}")
+        why = _why_no_database(puzzle, search["limits"])
+        raise InputError(f"no pattern database of {puzzle.name} fits in {patterns}{why}")
     for database in databases:
-        _print_table(database, as_json)
+        if not as_json:
+            emit(f"pieces: {database.pieces}{', additive' * database.additive}")
+        _print_table(database, as_json, pieces=database.pieces, additive=database.additive)
+
+
+def _why_no_database(puzzle: Puzzle[Any], limits: Limits | None) -> str:
+    from permsearch.heuristics import require_data
+    from permsearch.heuristics.patterns.choose_abstractions import why_none
+
+    why = why_none(require_data(puzzle), Context(limits))
+    return why and f": {why}"
 
 
 @click.command()
@@ -135,9 +147,10 @@ def _print_counts(found: Table | PatternDatabase | Census) -> None:
     emit(f"total: {found.total:,} states{rest}")
 
 
-def _print_table(built: Table | PatternDatabase, as_json: bool) -> None:
+def _print_table(built: Table | PatternDatabase, as_json: bool, **more: object) -> None:
     if as_json:
-        emit_json({**_counts(built), "path": built.path and str(built.path), "size": built.size})
+        path = built.path and str(built.path)
+        emit_json({**_counts(built), "path": path, "size": built.size, **more})
         return
     _print_counts(built)
     emit(f"stored: {built.path} ({format_size(built.size)})" if built.path else "not stored")

@@ -44,14 +44,26 @@ def gap(puzzle: Puzzle[Any], context: Context) -> Heuristic:
     return derived.derive("gap", puzzle, context)
 
 
-def patterns(puzzle: Puzzle[Any], context: Context, size: str | None = None) -> Heuristic:
-    """Pattern databases of at most SIZE bytes, or else of a size that grows with the search."""
+def patterns(
+    puzzle: Puzzle[Any],
+    context: Context,
+    size: str | None = None,
+    pieces: str | None = None,
+    views: bool = True,
+) -> Heuristic:
+    """Pattern databases: of these PIECES, of at most SIZE bytes, or growing with the search."""
     data = require_data(puzzle)
     sets = database_sets(data)
-    if size is None:
-        return sets.heuristic(context).priced(data)
-    if (budget := parse_size(size)) < 1:
-        raise InputError("its size must be at least 1 byte")
-    if budget > context.memory:
-        context.require(budget, "a set of patterns this large")
-    return sets.of_size(budget, context).priced(data)
+    if pieces is not None:
+        if size is not None:
+            raise InputError("give its pieces or its size, but not both")
+        databases = sets.of_pieces(pieces, context)
+    elif size is not None:
+        if (budget := parse_size(size)) < 1:
+            raise InputError("its size must be at least 1 byte")
+        if budget > context.memory:
+            context.require(budget, "a set of patterns this large")
+        databases = sets.of_size(budget, context)
+    else:
+        databases = sets.heuristic(context)
+    return (databases if views else databases.without_views(context)).priced(data)

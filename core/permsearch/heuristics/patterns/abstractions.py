@@ -4,12 +4,13 @@ Every solution of the puzzle solves its abstraction too, so an abstract distance
 Labels that a guard tells apart are never merged. A guard on an ignored twist is dropped.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 from attrs import evolve
 
+from permsearch.heuristics.patterns.regions import Regions
 from permsearch.model.context import Context
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -17,7 +18,7 @@ from permsearch.permutation.relabelling import Relabelling, relaxed, roles
 from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.numbering import fields
 from permsearch.tables.numbering.choose_layout import MAX_SIZE, index_size, plan, shapes
-from permsearch.tables.numbering.layout import Layout, PieceGroup
+from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.reduced.choose_reduction import Reduction, reductions
 from permsearch.tables.store.encodings import PADDING, entry_bytes
 
@@ -60,11 +61,17 @@ class Abstraction(NamedTuple):
         merge = tuple(tuple((name, modulus) for name, modulus in row) for row in data["merge"])
         return cls(merge, data["width"], data["blank"], data.get("reduced", False))
 
+    @property
+    def counted(self) -> frozenset[int]:
+        """The labels whose moves an additive one counts."""
+        others = "0", self.blank
+        return frozenset(n for n, (name, _) in enumerate(self.merge[0]) if name not in others)
+
 
 class Design(NamedTuple):
     """How a database is swept, the layout in which it is looked up, and the bits of an entry."""
 
-    form: Form
+    form: Form | Regions
     layout: Layout
     width: int
 
@@ -88,6 +95,8 @@ class Design(NamedTuple):
     @property
     def building_memory(self) -> int:
         """The most bytes that building it takes at once."""
+        if isinstance(self.form, Regions):  # it records a byte for each entry
+            return max(self.form.memory(), self.entries + self.size)
         recorded = entry_bytes(self.entries, max(self.width, LEAST_RECORDED))
         return recorded + max(self.form.memory(table=False), self.size)
 
@@ -124,11 +133,12 @@ class Projection:
 
     def _unreduced_designs(self) -> list[Design]:
         """The plain sweep, after one in other blocks if that is over twice as fast."""
-        layout, width = plan(self.puzzle, self._last), self.abstraction.width
-        dense = Dense.numbered(self.puzzle, layout)
+        width = self.abstraction.width
         if self._last:
-            additive = layout.bits.size > 1 and len(layout.parts) == 1 and not layout.fixed
-            return [Design(dense, _without_blank(layout), width)] if additive else []
+            regions = Regions(self.puzzle, *self._last)
+            return [Design(regions, regions.layout, width)]
+        layout = plan(self.puzzle)
+        dense = Dense.numbered(self.puzzle, layout)
         others = reductions(self.puzzle, False)[:1] if dense.seconds > _QUICK_SECONDS else []
         faster = [each for each in others if 2 * each.seconds < dense.seconds]
         return [
@@ -157,18 +167,12 @@ class Projection:
         return tuple(rest if value == blank else value for value in state)
 
 
-def _without_blank(layout: Layout) -> Layout:
-    """An additive database's layout, in which the blank is one of the merged pieces.
-
-    The blank's placement is the lowest digit of a block's number, so the digits above it move down.
-    """
-    (part,) = layout.parts
-    *tracked, blank, rest = part.groups
-
-    def lowered(stride: int) -> int:
-        return stride // blank.places if stride > blank.place else stride
-
-    groups = [g._replace(place=lowered(g.place), order=lowered(g.order)) for g in tracked]
-    groups.append(PieceGroup(rest.labels, rest.copies + 1, 1, 1))
-    parts = (part._replace(groups=tuple(groups)),)
-    return evolve(layout, parts=parts, size=layout.size // blank.places)
+def require_room(puzzle: PermutationPuzzle, chosen: Iterable[Abstraction], context: Context) -> int:
+    """The bytes of all their tables. If those are over the memory limit, refuse before any work."""
+    size = 0
+    for each in set(chosen):
+        projection = Projection(puzzle, each)
+        design, states = projection.design(context), index_size(shapes(projection.puzzle))
+        size += design.size if design else entry_bytes(states, each.width)
+    context.require(size, "this set of pattern databases")
+    return size

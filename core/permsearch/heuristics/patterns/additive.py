@@ -4,16 +4,20 @@ Where every move swaps the blank with one piece, a move belongs to exactly one p
 disjoint pieces, each counting only the moves of its own, then add up to a lower bound.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
 
 from permsearch.heuristics.patterns.abstractions import Abstraction, Classes
 from permsearch.heuristics.patterns.candidates import home_slots
+from permsearch.jit.arrays import Array
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import roles
 from permsearch.permutation.structure import blanks
 
 _WIDTH = 6  # bits an entry: rounding a depth down would be paid for in every table of the sum
-_MOST_TABLES = 24  # each is one more look-up for every child
+_MOST_TABLES = 24  # each is one more look-up
+_MOST_STARTS, _SEARCH_CELLS = 30, 2_000_000  # of the search for compact groups; starts * pieces^3
 
 
 def blank_of(puzzle: PermutationPuzzle) -> int | None:
@@ -27,51 +31,99 @@ def blank_of(puzzle: PermutationPuzzle) -> int | None:
     return blank if alone and len(pieces.labels[0]) >= 3 else None
 
 
-def choose(
+def abstraction(puzzle: PermutationPuzzle, classes: Classes) -> Abstraction | None:
+    """The additive abstraction with these classes, if there is a blank and a piece left over."""
+    if (blank := blank_of(puzzle)) is None:
+        return None
+    made = Abstraction.of(puzzle, classes, _WIDTH)
+    made = made._replace(blank=made.merge[0][blank][0])
+    return made if 0 < len(made.counted) < len(made.merge[0]) - 1 else None
+
+
+def sums(abstractions: Iterable[Abstraction]) -> list[list[Abstraction]]:
+    """`abstractions` in runs that may be added up: those that count no piece's moves twice."""
+    runs: list[list[Abstraction]] = []
+    for each in abstractions:
+        last = runs[-1] if runs and each.blank else []
+        if last and all(other.blank and not other.counted & each.counted for other in last):
+            last.append(each)
+        else:
+            runs.append([each])
+    return runs
+
+
+def partition(
     puzzle: PermutationPuzzle,
-    suggested: Sequence[Classes],
     budget: int,
     fit: Callable[[Abstraction, int], int | None],
-) -> list[Abstraction]:
-    """Abstractions over disjoint pieces within `budget` bytes, or none if the puzzle has no blank.
+    taken: frozenset[int] = frozenset(),
+) -> dict[Abstraction, int]:
+    """Abstractions over disjoint pieces, other than those `taken`, with the bytes of each.
 
-    The `suggested` ones come first if they are disjoint, and then ever smaller partitions.
-    `fit` gives the bytes of an abstraction's table, or None if that is over the room left.
+    The groups are as large as `budget` allows. `fit` gives the bytes of an abstraction's table, or
+    None if that is over the room left. There are none if the puzzle has no blank.
     """
-    blank = blank_of(puzzle)
-    if blank is None:
-        return []
-    followed = [
-        [n for (_, n), (group, _) in each.items() if group and n != blank] for each in suggested
-    ]
-    disjoint = sum(map(len, followed)) == len({label for each in followed for label in each})
-    partitions = [followed] if followed and disjoint else []
-    for partition in [*partitions, *_partitions(puzzle, blank, budget)]:
-        chosen, room = [], budget
-        for labels in partition:
-            abstraction = Abstraction.of(puzzle, {(0, n): (1 + n, 1) for n in labels}, _WIDTH)
-            abstraction = abstraction._replace(blank=abstraction.merge[0][blank][0])
-            rest = any(name == "0" for name, _ in abstraction.merge[0])
-            if not rest or not (size := fit(abstraction, room)):
-                break
-            chosen.append(abstraction)
-            room -= size
-        else:
-            return chosen
-    return []
+    if (blank := blank_of(puzzle)) is None:
+        return {}
 
+    def fitting(groups: list[list[int]]) -> dict[Abstraction, int]:
+        chosen: dict[Abstraction, int] = {}
+        for group in groups:
+            made = abstraction(puzzle, {(0, label): (1 + label, 1) for label in group})
+            if not made or not (size := fit(made, budget - sum(chosen.values()))):
+                return {}
+            chosen[made] = size
+        return chosen
 
-def _partitions(puzzle: PermutationPuzzle, blank: int, budget: int) -> Iterator[list[list[int]]]:
-    """Runs of pieces in goal order, since neighbours get in each other's way. Longest runs first.
-
-    They start from the end away from the blank, so that the short run is the one beside it.
-    """
     slot_of = home_slots(puzzle, 0)
-    labels = sorted(set(slot_of) - {blank}, key=slot_of.__getitem__)
-    if 2 * slot_of[blank] < puzzle.pieces.slots:
+    labels = sorted(set(slot_of) - {blank} - taken, key=slot_of.__getitem__)
+    if 2 * slot_of[blank] < puzzle.pieces.slots:  # so that the short run is the one by the blank
         labels.reverse()
-    for length in range(min(len(labels) - 1, budget.bit_length() // 2), 1, -1):
+    for length in range(min(len(labels), budget.bit_length() // 2), 1, -1):
         runs = [labels[first : first + length] for first in range(0, len(labels), length)]
-        if len(runs[-1]) == 1 and length > 2:  # a single piece has no order digit to make a word of
+        if len(runs[-1]) == 1 and len(runs) > 1 and length > 2:  # alone, a piece meets no other
             runs[-1].insert(0, runs[-2].pop())
-        yield [run for run in runs if len(run) > 1][:_MOST_TABLES]
+        if in_runs := fitting(runs[:_MOST_TABLES]):
+            return fitting(_compact(puzzle, runs[:_MOST_TABLES])) or in_runs
+    return {}
+
+
+def _compact(puzzle: PermutationPuzzle, runs: Sequence[list[int]]) -> list[list[int]]:
+    """The same pieces in groups of the same sizes, with the homes in each as near as can be.
+
+    A table gains on the sum of its pieces' own distances only where they get in each other's way,
+    and neighbours do that most. On the 24-puzzle this finds blocks of two by three.
+    """
+    slot_of, labels = home_slots(puzzle, 0), np.concatenate(runs)
+    apart = _distances(puzzle, [slot_of[label] for label in labels])
+    first = np.repeat(np.arange(len(runs)), [len(run) for run in runs])
+    random, tries = np.random.default_rng(0), min(_MOST_STARTS, _SEARCH_CELLS // len(labels) ** 3)
+    starts = [first, *(random.permutation(first) for _ in range(tries))]
+    ends = (_improved(start, apart) for start in starts)
+    best = min(ends, key=lambda groups: apart[groups[:, None] == groups].sum())
+    return [labels[best == number].tolist() for number in range(len(runs))]
+
+
+def _distances(puzzle: PermutationPuzzle, slots: list[int]) -> Array:
+    """[i, j]: the steps between two of `slots`, or the size of the board if there is no way."""
+    size = puzzle.pieces.slots
+    apart = np.where(np.eye(size, dtype=bool), 0, size)
+    for one, other in (case.moved for case in puzzle.cases):
+        apart[one, other] = apart[other, one] = 1
+    for middle in range(size):
+        np.minimum(apart, apart[:, middle, None] + apart[middle], out=apart)
+    return apart[np.ix_(slots, slots)]
+
+
+def _improved(groups: Array, apart: Array) -> Array:
+    """Exchange two pieces between their `groups`, while that lowers the distances within groups."""
+    groups = groups.copy()
+    while True:
+        together = groups[:, None] == groups
+        to_group_of = apart.astype(float) @ together  # [i, j]: from piece i to the group of j
+        change = to_group_of - apart - to_group_of.diagonal()[:, None]
+        change = np.where(together, 0, change + change.T)
+        one, other = np.unravel_index(change.argmin(), change.shape)
+        if change[one, other] >= 0:
+            return groups
+        groups[[one, other]] = groups[[other, one]]

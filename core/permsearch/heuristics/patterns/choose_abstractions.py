@@ -1,28 +1,33 @@
 """Choosing abstractions within a budget, from the puzzle's data alone. The plain policy is:
 
     if the whole puzzle's table fits: return [that]
-    if every move swaps the blank with one piece: return disjoint tables that add (`additive.py`)
     chosen = those that the puzzle suggests, as far as they fit
-    while len(chosen) < 3:
-        chosen.append(the best by `merit.py` that fits what is left of the budget)
+    if every move swaps the blank with one piece: add disjoint tables that add (`additive.py`)
+    else, three times: add the best by `merit.py` that fits what is left of the budget
 
-The first takes nearly all the budget, and the later ones are small tables for the pieces that it
+Of those three the first takes nearly all the budget, and the others serve the pieces that it
 ignores. `_best_first` also picks the bits of an entry, and whether symmetry reduces the table.
 
 A change here cannot make an answer wrong, nor orphan a stored set, which lists its abstractions.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from permsearch.heuristics.patterns import additive
-from permsearch.heuristics.patterns.abstractions import Abstraction, Classes, Projection
+from permsearch.heuristics.patterns import additive, piece_names
+from permsearch.heuristics.patterns.abstractions import (
+    LEAST_RECORDED,
+    Abstraction,
+    Classes,
+    Projection,
+)
 from permsearch.heuristics.patterns.candidates import home_slots
 from permsearch.heuristics.patterns.merit import AbstractionRanking
 from permsearch.model import machine
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError
+from permsearch.model.limits import format_size
 from permsearch.permutation import symmetries
 from permsearch.permutation.notation.definition import about
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -40,42 +45,103 @@ _MOST_REDUCED_TRIES = 24  # finding that a reduced abstraction does not fit take
 _FAST_DEPTH, _SEVERAL_VIEWS, _FAR_LARGER = 10, 3, 10**4
 
 
-def choose(puzzle: PermutationPuzzle, budget: int, context: Context) -> list[Abstraction]:
-    """Abstractions whose tables take at most `budget` bytes in all, the strongest first."""
-    suggested, fit = _suggested(puzzle), partial(_bytes, puzzle, context)
+#: The bytes of an abstraction's table, or None if it cannot be had within so many.
+Fit = Callable[[Abstraction, int], int | None]
 
-    def forms(classes: Classes, width: int, room: int) -> list[Abstraction]:
-        plain = Abstraction.of(puzzle, classes, width)
-        reducible = _may_reduce(puzzle, room, context)
-        return [plain, plain._replace(reduced=True)] if reducible else [plain]
 
+def choose(
+    puzzle: PermutationPuzzle, budget: int, context: Context, patient: bool = False
+) -> list[Abstraction]:
+    """Abstractions whose tables take at most `budget` bytes in all.
+
+    Tables that are slow to build are taken only by one who is `patient`, if there are no others.
+    """
+    suggested = _suggested(puzzle)
+    quick, at_any_pace = (partial(_bytes, puzzle, context, slow) for slow in (False, True))
     everything = {
         (orbit, label): (1 + label, modulus)
         for orbit, moduli in enumerate(puzzle.pieces.moduli)
         for label, modulus in enumerate(moduli)
     }
-    for exact in forms(everything, 8, budget):
-        if fit(exact, budget):
+    for exact in _forms(puzzle, everything, 8, budget, context):
+        if quick(exact, budget):
+            if suggested:
+                context.notice("the whole puzzle's table fits, so no suggested one is needed")
             return [exact]
-    if summed := additive.choose(puzzle, suggested, budget, fit):
-        return summed
+    taken = _fitting_suggestions(puzzle, suggested, budget, context)
+    budget -= sum(taken.values())
+    if summed := additive.partition(puzzle, budget, quick):
+        counted = frozenset[int]().union(*(each.counted for each in taken if each.blank))
+        left = budget - sum(summed.values())
+        rest = additive.partition(puzzle, left, quick, counted) if counted else {}
+        return [*summed, *taken, *rest]
+    ranked = _ranked(puzzle, budget, quick, context)
+    if patient and not taken and not ranked:
+        ranked = _ranked(puzzle, budget, at_any_pace, context)
+    return [*taken, *(each for each in ranked if each not in taken)]
+
+
+def _forms(
+    puzzle: PermutationPuzzle, classes: Classes, width: int, room: int, context: Context
+) -> list[Abstraction]:
+    """The abstraction with these classes, and then its reduced form if it may have one."""
+    plain = Abstraction.of(puzzle, classes, width)
+    return [plain, plain._replace(reduced=True)] if _may_reduce(puzzle, room, context) else [plain]
+
+
+def _fitting_suggestions(
+    puzzle: PermutationPuzzle, suggested: list[Classes], budget: int, context: Context
+) -> dict[Abstraction, int]:
+    """The suggestions that fit, with the bytes of each. The user is told of the others."""
+    taken: dict[Abstraction, int] = {}
+    growth = AbstractionRanking(puzzle, context).growth if suggested else 0
+    for classes in suggested:
+        room = budget - sum(taken.values())
+        summed, width = additive.abstraction(puzzle, classes), _width(room, growth)
+        forms = [summed] if summed else _forms(puzzle, classes, width, room, context)
+        for each in forms:
+            if size := taken.get(each) or _bytes(puzzle, context, True, each, room):
+                taken[each] = size
+                break
+        else:
+            context.notice(
+                f"the suggested database of {piece_names.write(puzzle, forms[0]) or 'no piece'} is "
+                f"left out of this set of {format_size(budget)}: {_need(puzzle, forms[0], context)}"
+            )
+    return taken
+
+
+def _need(puzzle: PermutationPuzzle, abstraction: Abstraction, context: Context) -> str:
+    """What a table would take, in words."""
+    if (design := Projection(puzzle, abstraction).design(context)) is None:
+        return "it has too many states or goals to number"
+    return (
+        f"it takes {format_size(design.size)}, and {format_size(design.building_memory)} to build"
+    )
+
+
+def why_none(puzzle: PermutationPuzzle, context: Context) -> str:
+    """Why no abstraction was chosen, if the moves' rules are the cause; else an empty string."""
+    least = Abstraction.of(puzzle, {}, LEAST_RECORDED)
+    if not piece_names.write(puzzle, least):
+        return ""
+    return f"the least follows the pieces that the moves test, and {_need(puzzle, least, context)}"
+
+
+def _ranked(
+    puzzle: PermutationPuzzle, budget: int, fit: Fit, context: Context
+) -> list[Abstraction]:
+    """The best few by their merit, the strongest first."""
     ranking = AbstractionRanking(puzzle, context)
     chosen: list[Abstraction] = []
-    for number in range(len(suggested) + _MOST_PATTERNS):
-        is_last = number == len(suggested) + _MOST_PATTERNS - 1
-        room = budget if is_last else budget - budget // _LEFT_FOR_NEXT
-        if number < len(suggested):
-            options = iter(forms(suggested[number], _width(room, ranking.growth), room))
-        else:
-            options = _best_first(puzzle, ranking, room, not chosen, context)
-        for abstraction in options:
+    for number in range(_MOST_PATTERNS):
+        room = budget if number == _MOST_PATTERNS - 1 else budget - budget // _LEFT_FOR_NEXT
+        for abstraction in _best_first(puzzle, ranking, room, not chosen, context):
             if abstraction not in chosen and (size := fit(abstraction, room)):
                 chosen.append(abstraction)
                 ranking.mark_chosen(abstraction)
                 budget -= size
                 break
-        if len(chosen) >= max(_MOST_PATTERNS, len(suggested)):
-            break
     return chosen
 
 
@@ -127,7 +193,11 @@ def _width(room: int, growth: float) -> int:
 
 
 def _bytes(
-    puzzle: PermutationPuzzle, context: Context, abstraction: Abstraction, room: int
+    puzzle: PermutationPuzzle,
+    context: Context,
+    may_be_slow: bool,
+    abstraction: Abstraction,
+    room: int,
 ) -> int | None:
     """The size of its table, or None if that is over `room`, useless, or too dear to build."""
     most = room * 8 // abstraction.width
@@ -137,7 +207,7 @@ def _bytes(
     if design is None or design.layout.size == 1 or design.size > room:
         return None
     allowed = machine.DATABASES_START + _SLOWEST_BUILD * room * machine.DATABASE_BYTE
-    slow = design.form.seconds > allowed
+    slow = design.form.seconds > allowed and not may_be_slow
     return design.size if design.fits(context) and not slow else None
 
 

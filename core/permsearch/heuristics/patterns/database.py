@@ -3,19 +3,22 @@
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from permsearch.heuristics import samples
+from permsearch.heuristics.patterns import piece_names
 from permsearch.heuristics.patterns.abstractions import LEAST_RECORDED, Abstraction, Projection
+from permsearch.heuristics.patterns.regions import Regions
 from permsearch.jit.arrays import Array
 from permsearch.model.context import Context
-from permsearch.model.errors import PermsearchError
+from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.limits import format_size
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import levels
-from permsearch.tables.bitmaps.sweep import Recorder, Sweep, recode
+from permsearch.tables.bitmaps.forms import Form
+from permsearch.tables.bitmaps.sweep import Sweep, recode
 from permsearch.tables.numbering.fields import read_entries
 from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.reduced.block_classes import BlockClasses, spread
@@ -27,7 +30,7 @@ from permsearch.tables.store.files import DamagedFileError, Payload, StoredFile
 from permsearch.tables.store.fingerprints import fingerprint
 
 IMPOSSIBLE = 1 << 16  # the bound of a state that the abstraction cannot solve
-LOADING = "loading a pattern database"
+LOADING, _BUILDING = "loading a pattern database", "building a pattern database"
 _TAIL = 0.03  # of the states: fewer than this are not worth a code, or a look
 # With only three depths to tell apart, the shares of the states that may lie above and below them.
 _FEW, _LUMPED = 0.005, 0.12
@@ -55,6 +58,15 @@ def window(counts: list[int], width: int) -> list[int]:
     return sorted({0, *range(top, 0, -step)[: codes - 1]})
 
 
+class _Recorded(NamedTuple):
+    """What a search found: the states at each depth, and `length` entries of depth + 1, or 0."""
+
+    counts: list[int]
+    entries: Array
+    length: int
+    width: int
+
+
 class PatternDatabase:
     """One database, wholly verified and in memory. `bounds[code]` is what an entry proves."""
 
@@ -65,6 +77,8 @@ class PatternDatabase:
         self._held = held
         self.projection, self.width = Projection(puzzle, abstraction), abstraction.width
         self.additive = abstraction.blank is not None
+        #: The pieces that it follows.
+        self.pieces = piece_names.write(puzzle, abstraction)
         self._kind = "reduced pattern" if abstraction.reduced else "pattern"
         kind = f"{self._kind} of {self.width} bits, blank {abstraction.blank}"
         self.key = fingerprint(self.projection.puzzle, kind)
@@ -100,24 +114,20 @@ class PatternDatabase:
         return np.take(self.bounds, read_entries(self.entries.data, self.width, entries))
 
     def _build(self, context: Context) -> Contents:
-        design, task = self.projection.design(context), "building a pattern database"
-        assert design
-        context.require(design.building_memory, task)
+        if (design := self.projection.design(context)) is None:
+            raise InputError(f"a database of {self.pieces} has too many states or goals to number")
+        context.require(design.building_memory, f"{_BUILDING} of {self.pieces}")
         entries = f"{'about ' * bool(design.reduction)}{design.entries:,} entries"
-        context.notice(f"{task} of {entries}, {format_size(design.size)}")
+        context.notice(f"{_BUILDING} of {entries}, {format_size(design.size)}, for {self.pieces}")
         if not (design.form.layout.sound and design.layout.sound):
             raise self._fault("its layout is not a bijection")
-        encoding = Encoding("exact", max(self.width, LEAST_RECORDED))
-        merged = design.form.layout.size // design.layout.size
-        sweep = Sweep(design.form, context, task, encoding, merged)
-        levels.deepen(sweep, None)
-        recorder, counts, classes = sweep.recorder, sweep.counts, None
-        if design.reduction and isinstance(sweep.space, ReducedSpace):
-            classes = sweep.space.block_classes(context)
-        del sweep  # its bitmaps make room for recoding
-        assert recorder
-        bounds, data = self._packed(recorder, counts, context)
-        del recorder
+        if isinstance(design.form, Regions):
+            counts, data = design.form.search(context, _BUILDING)
+            recorded, classes = _Recorded(counts, data, design.entries, 8), None
+        else:
+            recorded, classes = self._swept(design.form, bool(design.reduction), context)
+        counts, (bounds, data) = recorded.counts, self._packed(recorded, context)
+        del recorded
         if classes:
             data = np.concatenate([data, np.zeros(-len(data) % 8, np.uint8), *classes.appendix])
         header = {
@@ -134,25 +144,36 @@ class PatternDatabase:
         del self.entries, self.classes  # they are read back once they are stored
         return contents
 
-    def _packed(
-        self, recorder: Recorder, counts: list[int], context: Context
-    ) -> tuple[list[int], Array]:
+    def _swept(
+        self, form: Form, reduced: bool, context: Context
+    ) -> tuple[_Recorded, BlockClasses | None]:
+        sweep = Sweep(form, context, _BUILDING, Encoding("exact", max(self.width, LEAST_RECORDED)))
+        levels.deepen(sweep, None)
+        recorder, classes = sweep.recorder, None
+        assert recorder
+        if reduced and isinstance(sweep.space, ReducedSpace):
+            classes = sweep.space.block_classes(context)
+        return _Recorded(sweep.counts, recorder.entries, recorder.count, recorder.width), classes
+
+    def _packed(self, recorded: _Recorded, context: Context) -> tuple[list[int], Array]:
         """The bound of each code, and the entries at their final width."""
-        bounds, width = [IMPOSSIBLE, *range((1 << self.width) - 1)], recorder.width
+        counts, entries, length, width = recorded
+        bounds = [IMPOSSIBLE, *range((1 << self.width) - 1)]
         if width == self.width:
-            return bounds, recorder.entries
+            return bounds, entries
         codes = np.arange(1 << width)
         if len(counts) >= 1 << self.width:
             bounds = window(counts, self.width)
             codes = np.searchsorted(bounds, codes - 1, side="right") - 1
             codes[0] = len(bounds) - 1
             bounds += [0] * ((1 << self.width) - len(bounds))
-        return bounds, recode(recorder.entries, recorder.count, width, self.width, codes, context)
+        return bounds, recode(entries, length, width, self.width, codes, context)
 
     def _check(self) -> None:
         """Hold a new database to what is known without it: a fault here would be a wrong answer."""
         puzzle = self.projection.puzzle
-        if (count := puzzle._analysis.cheap_count()) not in (None, self.total):
+        relaxed = self.additive and not puzzle.reversible  # see `Regions`
+        if not relaxed and (count := puzzle._analysis.cheap_count()) not in (None, self.total):
             raise self._fault(f"it holds {self.total:,} states, and the group gives {count:,}")
         # A code stands for the depths from its own bound to just below the next.
         ceilings = dict(pairwise([*sorted(set(self.bounds) - {IMPOSSIBLE}), IMPOSSIBLE]))

@@ -40,6 +40,7 @@ class DatabaseSets:
         self._puzzle, self._lock = puzzle, threading.RLock()
         self._reduced = False  # whether any database of the current set is
         self._current = Kept["DatabaseHeuristic"]()
+        self._named: dict[str, Kept[DatabaseHeuristic]] = {}  # by the text that names their pieces
         self._budget = 0
         self._exhausted_at = 0  # the memory limit under which nothing larger could be built
         #: The seconds that searches have spent with the current set.
@@ -67,7 +68,7 @@ class DatabaseSets:
                     if stored["files"] and all(files):
                         chosen = list(map(Abstraction.described, stored["abstractions"]))
                         return self._install(chosen, stored["budget"], context, stored["size"])
-            self.build(min(FIRST_BUDGET, context.memory // 4), context)
+            self.build(min(FIRST_BUDGET, context.memory // 4), context, patient=False)
             assert self._current.value
             return self._current.value
 
@@ -78,6 +79,19 @@ class DatabaseSets:
                 self.build(budget, context)
             return self.heuristic(context)
 
+    def of_pieces(self, text: str, context: Context) -> DatabaseHeuristic:
+        """Exactly the databases that `text` names. No other search takes them up."""
+        with context.holding(self._lock):
+            place = self._named.setdefault(text, Kept())
+            if named := place.use(context):
+                return named
+            from permsearch.heuristics.patterns import piece_names
+            from permsearch.heuristics.patterns.abstractions import require_room
+
+            chosen = piece_names.read(self._puzzle, text)
+            named = self._load(chosen, context, require_room(self._puzzle, chosen, context))
+            return place.keep(named, named.size, context)
+
     def next_budget(self, context: Context) -> int | None:
         """The size of the next larger set, if one fits: building takes up to four times as much."""
         budget = min(max(self._budget * _GROWTH, FIRST_BUDGET), context.memory // 4)
@@ -85,17 +99,20 @@ class DatabaseSets:
         stuck = exact or context.memory <= self._exhausted_at or budget < max(1, 2 * self._budget)
         return None if stuck else budget
 
-    def grow(self, context: Context) -> None:
-        """Move to the next larger set, if it can be built."""
+    def grow(self, context: Context, to: int | None = None) -> None:
+        """Move to the next larger set, or `to` one of so many bytes, if it can be built."""
         with context.holding(self._lock):
             try:
-                if budget := self.next_budget(context):
-                    self.build(budget, context)
+                if (budget := self.next_budget(context)) and (to is None or to > self._budget):
+                    self.build(min(to or budget, context.memory // 4), context, patient=False)
             except MemoryLimitError:
                 self._exhausted_at = context.memory
 
-    def build(self, budget: int, context: Context) -> list[PatternDatabase]:
-        """Build, store and use the best set that takes at most `budget` bytes."""
+    def build(self, budget: int, context: Context, patient: bool = True) -> list[PatternDatabase]:
+        """Build, store and use the best set that takes at most `budget` bytes.
+
+        One who is not `patient` would rather have no table than one that is slow to build.
+        """
         pieces = self._puzzle.pieces
         with context.holding(self._lock), context.building() as builder:
             self._current.drop()  # the old tables make room for the new
@@ -104,13 +121,14 @@ class DatabaseSets:
             jit.load()
             from permsearch.heuristics.patterns import choose_abstractions
 
-            chosen = choose_abstractions.choose(self._puzzle, budget, builder)
+            chosen = choose_abstractions.choose(self._puzzle, budget, builder, patient)
             installed = self._install(chosen, budget, builder)
             entry = {
                 "budget": budget,
                 "size": installed.size,
                 "files": [database.key for database in installed.databases],
                 "abstractions": [each._asdict() for each in chosen],
+                "suggested": self._puzzle.abstractions,
             }
             others = [e for e in self._stored(self._reduced) if e["files"] != entry["files"]]
             kind, name = _KINDS[self._reduced], self._puzzle.name
@@ -129,34 +147,43 @@ class DatabaseSets:
         stored = [
             (each["size"] * n, each) for kind, n in worth.items() for each in self._stored(kind)
         ]
+        suggested = list(self._puzzle.abstractions)  # a set that was chosen without them won't do
         return [
             each
             for _, each in sorted(stored, key=itemgetter(0), reverse=True)
+            if not suggested or each.get("suggested", suggested) == suggested
             if each["size"] <= context.memory * 0.98 and all(map(cache.find, each["files"]))
         ]
 
     def _install(
         self, chosen: list[Abstraction], budget: int, context: Context, size: int = 0
     ) -> DatabaseHeuristic:
-        """Load or build the `chosen` databases, and make them the set in use.
+        """Make the `chosen` databases the set in use."""
+        heuristic = self._load(chosen, context, size)
+        self._budget, self.searched = budget, 0
+        self._reduced = any(each.reduced for each in chosen)
+        return self._current.keep(heuristic, heuristic.size, context)
+
+    def _load(self, chosen: list[Abstraction], context: Context, size: int) -> DatabaseHeuristic:
+        """Load or build the `chosen` databases.
 
         Their `size`, where it is known, is claimed before any is read. A slow disk gives the rival
         searches of a race many turns, in which they would take the same memory.
         """
+        from permsearch.heuristics.patterns import additive
         from permsearch.heuristics.patterns.database import LOADING, PatternDatabase
         from permsearch.heuristics.patterns.lookup import DatabaseHeuristic
 
-        databases: list[PatternDatabase] = []
+        loaded: dict[Abstraction, PatternDatabase] = {}  # two sums may share a table
         with context.building() as builder, jit.running(builder):
             builder.require(size, LOADING)
-            for each in chosen:
-                held = sum(database.size for database in databases)
-                databases.append(PatternDatabase(self._puzzle, each, builder, held))
-            heuristic = DatabaseHeuristic(self._puzzle, databases, builder)
+            for each in dict.fromkeys(chosen):
+                held = sum(database.size for database in loaded.values())
+                loaded[each] = PatternDatabase(self._puzzle, each, builder, held)
+            sums = [[loaded[each] for each in run] for run in additive.sums(chosen)]
+            heuristic = DatabaseHeuristic(self._puzzle, sums, builder)
             builder.require(0, LOADING)  # from here on, they count among the tables in use
-        self._budget, self.searched = budget, 0
-        self._reduced = any(each.reduced for each in chosen)
-        return self._current.keep(heuristic, heuristic.size, context)
+        return heuristic
 
 
 @derived

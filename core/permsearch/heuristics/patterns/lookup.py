@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from permsearch.heuristics import samples
+from permsearch.heuristics.patterns.arrays import STALE
 from permsearch.heuristics.patterns.database import IMPOSSIBLE, PatternDatabase
 from permsearch.jit.arrays import LOOK_UP, STAGE, Array, CompiledDatabases, LookUps
 from permsearch.jit.intrinsics import LANES
@@ -40,6 +41,11 @@ class _LookUp(NamedTuple):
     def bounds(self, states: Array) -> Array:
         return self.database.bounds_at(fields.indices(self.fields, states))
 
+    def with_memo(self) -> "_LookUp":
+        """With a last field that adds nothing. The kernel keeps the bound in its lane."""
+        memo = IndexField(np.zeros_like(self.fields[0].weights), np.zeros(1, np.int64))
+        return self._replace(fields=[*self.fields, memo])
+
 
 class _Stage(NamedTuple):
     """Look-ups that add. Stages combine by maximum."""
@@ -63,15 +69,23 @@ class DatabaseHeuristic(Heuristic):
     _move_cost = 1
 
     def __init__(
-        self, puzzle: PermutationPuzzle, databases: list[PatternDatabase], context: Context
+        self,
+        puzzle: PermutationPuzzle,
+        sums: list[list[PatternDatabase]],
+        context: Context,
+        views: bool = True,
     ) -> None:
-        self._puzzle, self.databases = puzzle, databases
+        """The databases of each of `sums` add up. Without `views`, a state is read as it is."""
+        self._puzzle, self._sums = puzzle, sums
+        self.databases = databases = list(dict.fromkeys(each for run in sums for each in run))
+        self.pieces = tuple(each.pieces for each in databases)
+        self._without_views: DatabaseHeuristic | None = None
         self._whole = plan(puzzle, blocks=False)
         self._values = {database: self._value_table(database) for database in databases}
-        self._stages = list(islice(self._choose_stages(context), _MOST_STAGES))
+        self._stages = list(islice(self._choose_stages(views, context), _MOST_STAGES))
         self._reads = [read for stage in self._stages for read in stage.reads]
         self.size = sum(database.size for database in databases)
-        self.exact = any(database.layout.size == self._whole.size for database in databases)
+        self.exact = any(d.layout.size == self._whole.size and not d.additive for d in databases)
         # With one full goal, an abstraction keeps apart no more than the puzzle's own layout does.
         self._split = len(puzzle.goals.enclosing) > 1 or ANY in puzzle.goals.enclosing[0]
         terms = [field for read in self._reads for field in read.fields]
@@ -85,6 +99,12 @@ class DatabaseHeuristic(Heuristic):
     @property
     def compiled_databases(self) -> CompiledDatabases:
         return self._compiled
+
+    def without_views(self, context: Context) -> "DatabaseHeuristic":
+        """The same tables, with no symmetric or inverse look-ups."""
+        if self._without_views is None:
+            self._without_views = DatabaseHeuristic(self._puzzle, self._sums, context, views=False)
+        return self._without_views
 
     def priced(self, puzzle: PermutationPuzzle) -> "DatabaseHeuristic":
         """A bound on the cost of solving `puzzle`, in which each move counts as its cheapest.
@@ -103,23 +123,23 @@ class DatabaseHeuristic(Heuristic):
             table[orbit, : len(row)] = projection.looked_up(row)
         return table[list(pieces.orbit_of)]
 
-    def _choose_stages(self, context: Context) -> Iterator[_Stage]:
+    def _choose_stages(self, views: bool, context: Context) -> Iterator[_Stage]:
         """The views that tell something new on a sample, inverse ones first."""
         puzzle, databases, sample = self._puzzle, self.databases, samples.scrambled(self._puzzle)
         values = puzzle.pieces.value_count
         report = partial(context.report, "preparing the look-ups", None, 0)
         own = {database: fields.fields(database.digits, values, report) for database in databases}
-        symmetric, inverted = symmetries.symmetric(puzzle), symmetries.inverted(puzzle)
+        symmetric = symmetries.symmetric(puzzle) if views else [symmetries.plain(puzzle)]
+        inverted = symmetries.inverted(puzzle) if views else None
         families = [inverted, None] if inverted else [None]
-        added = [database for database in databases if database.additive]
-        sums = [added] * bool(added) + [[each] for each in databases if not each.additive]
+        sums = sorted(self._sums, key=lambda run: -sum(each.layout.size for each in run))
         changes = sum(len(case.moved) for case in puzzle.cases)
         lanes = min(_MOST_LANES, _MOST_DELTAS // (2 * values * max(1, changes)))
         known: set[bytes] = set()
         for number, summed in enumerate(sums):
             cost = max(1, sum(len(own[database]) for database in summed))
             # Later tables see only survivors, and more views of them cost more than they cut off.
-            room = 1 if number else max(1, lanes // cost // len(families))
+            room = 1 if number and len(summed) == 1 else max(1, lanes // cost // len(families))
             for first in families:
                 stages: list[_Stage] = []
                 idle: list[frozenset[int]] = []
@@ -128,6 +148,7 @@ class DatabaseHeuristic(Heuristic):
                         break
                     through = first.then(view) if first else view
                     reads = [self._read(database, through, own[database]) for database in summed]
+                    reads = [read.with_memo() for read in reads] if len(reads) > 1 else reads
                     told = np.sum([read.bounds(sample) for read in reads], axis=0).tobytes()
                     if told not in known:
                         known.add(told)
@@ -164,7 +185,8 @@ class DatabaseHeuristic(Heuristic):
 
     def _compile(self, terms: list[IndexField], databases: Sequence[PatternDatabase]) -> LookUps:
         """The stages as the kernel reads them. `terms` are the fields of all the look-ups."""
-        tables = {id(field.table): field.table for field in terms}
+        contents = {id(field.table): field.table.tobytes() for field in terms}
+        tables = {contents[id(field.table)]: field.table for field in terms}  # equal ones, once
         starts = dict(zip(tables, np.cumsum([0, *map(len, tables.values())]), strict=False))
         # Codes past a database's depth are unused, and must not count as its highest bound.
         bounds = [
@@ -173,26 +195,30 @@ class DatabaseHeuristic(Heuristic):
             for bound in database.bounds
         ]
         firsts = np.cumsum([0, *(len(database.bounds) for database in databases)])
-        reads, stages, lane = [], [], 0
+        reads, stages, lane, memos = [], [], 0, {}
         reduced, *classes = _class_tables(databases)
         unchanged = np.zeros(len(self._puzzle.cases), np.int32)
         for number, stage in enumerate(self._stages):
             unchanged[list(stage.unchanged)] |= 1 << number
             family = (1 << stage.family) - 1 << number + 1 - stage.family
-            for database, _, own in stage.reads:
+            summed = len(stage.reads) > 1
+            for database, view, own in stage.reads:
                 place, size = databases.index(database), (database.classes or database.layout).size
                 table = database.entries.ctypes.data, database.width, size - 1, firsts[place]
-                reads.append((lane, lane + len(own), *table, *reduced[place]))
+                reads.append((lane, lane + len(own) - summed, *table, *reduced[place]))
                 lane += len(own)
-            leading = databases[0] in (read.database for read in stage.reads)
+                if summed:
+                    counted = list(database.projection.abstraction.counted)
+                    memos[lane - 1] = np.isin(view.values[0], counted)
+            leading = summed or stage.reads[0].database is self._reads[0].database
             reach = IMPOSSIBLE if leading else stage.reads[0].database.reach - 1
             span = len(reads) - len(stage.reads), len(reads)
             stages.append((*span, -(-lane // LANES), reach, family))
         return LookUps(
-            *self._deltas(),
+            *self._deltas(memos),
             self._weights.shape[1],
             np.array([field.step for field in terms], np.int64),
-            np.array([starts[id(field.table)] for field in terms], np.int64),
+            np.array([starts[contents[id(field.table)]] for field in terms], np.int64),
             np.concatenate([np.zeros(0, np.int64), *tables.values()]),
             np.array(reads, LOOK_UP),
             np.array(bounds, np.int32),
@@ -201,13 +227,18 @@ class DatabaseHeuristic(Heuristic):
             *classes,
         )
 
-    def _deltas(self) -> tuple[Array, Array, Array]:
-        """What moving each piece adds to the sums, modulo 2**16, for the pieces that matter."""
+    def _deltas(self, memos: dict[int, Array]) -> tuple[Array, Array, Array]:
+        """What moving each piece adds to the sums, modulo 2**16, for the pieces that matter.
+
+        `memos` gives, for the lane of each memo, whether moving each value makes it stale.
+        """
         steps, weights = compiling.forward_steps(self._puzzle), self._weights
-        sources, deltas, first = [], [], [0]
+        sources, deltas, first, stale = [], [], [0], np.zeros_like(weights[0])
+        for lane, moved in memos.items():
+            stale[moved, lane] = STALE
         for case in range(len(steps.move_of)):
             for slot, source, twist in steps.changes_of(case).tolist():
-                if (delta := weights[slot, steps.turned[twist]] - weights[source]).any():
+                if (delta := weights[slot, steps.turned[twist]] - weights[source] + stale).any():
                     sources.append(source)
                     deltas.append(delta)
             first.append(len(sources))

@@ -78,9 +78,10 @@ class Stack(NamedTuple):
     states: Shorts2  # [depth * room + node, slot]
     sums: Shorts2  # [depth * room + node, lane]
     children: Annotated[Array, NODE, 1]  # of the batch that is being expanded
-    child_sums: Shorts2  # room for [child, lane], used as [vector of lanes, child, lane]
-    child_bounds: Ints1  # [child]: what the current stage has added up
+    child_sums: Shorts1  # [vector of lanes, child, lane], flattened
+    child_bounds: Ints1  # [place in `live`]: the bound of the current stage
     live: Ints1  # the children that no stage has cut off yet
+    stale: Ints2  # [look-up of a sum]: the children whose memos are stale, and last how many
     positions: Longs2  # [look-up of a stage, live child]: the bit at which its entry begins
     solutions: Ints2  # [solution, (root, case, case, ...)]: those of the last call
 

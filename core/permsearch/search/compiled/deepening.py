@@ -18,7 +18,7 @@ from permsearch.model.result import Result
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.arrays import CURSOR, NODE, PASS, UNLIMITED, Stack
-from permsearch.search.compiled.deepening_kernel import descend
+from permsearch.search.compiled.deepening_kernel import descend, estimate
 from permsearch.search.compiled.move_pruning import MovePruning, move_pruning
 from permsearch.search.compiled.rule_arrays import move_names
 
@@ -192,14 +192,21 @@ class Descent:
             states=np.empty((nodes, slots), np.uint16),
             sums=np.empty((nodes, lanes), np.uint16),
             children=np.zeros(children, NODE),
-            child_sums=np.zeros((children, lanes), np.uint16),
+            child_sums=np.zeros(children * lanes, np.uint16),
             child_bounds=np.zeros(children, np.int32),
             live=np.zeros(children, np.int32),
+            stale=np.zeros((longest_stage, children + 1), np.int32),
             positions=np.zeros((longest_stage, children), np.int64),
             solutions=np.empty((wanted + self.room, longest + 1), np.int32),
         )
         self.progress = progress = self._stack.progress[0]
         progress["batch"], progress["wanted"], progress["simple"] = batch, wanted, simple
+
+    def bounds(self, states: Array, most: int = IMPOSSIBLE) -> Array:
+        """A lower bound for each of `states` [state, slot]. One that is over `most` may be weak."""
+        databases, found = self._databases, np.zeros(len(states), np.int32)
+        estimate(databases.tables, databases.weights.ravel(), self._stack, states, most, found)
+        return found
 
     def begin(
         self, roots: Sequence[Board] | Array, length: int, share: int = 0, shares: int = 1

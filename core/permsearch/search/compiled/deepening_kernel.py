@@ -15,7 +15,8 @@ out all their addresses and prefetches them before it reads any, so the misses o
 survivors go on to the next stage, and only the last survivors get a state.
 """
 
-from permsearch.jit.arrays import AXIS_BITS, Longs1, LookUps, Steps
+from permsearch.heuristics.patterns.arrays import KNOWN
+from permsearch.jit.arrays import AXIS_BITS, Ints1, Longs1, LookUps, Shorts1, Shorts2, Steps
 from permsearch.jit.intrinsics import (
     LANES,
     add_lanes,
@@ -55,17 +56,17 @@ def _list_children(
 
 @inlined
 def _first_lane(stack: Stack, vector: int, child: int) -> int:
-    """Where one vector of a child's sums lies in `child_sums`, counting through all its rows.
+    """Where one vector of a child's sums lies in `child_sums`, which is [vector, child, lane].
 
     Most children need only the first vector, so those of all the children lie together.
     """
-    return (vector * len(stack.child_sums) + child) * LANES
+    return (vector * len(stack.children) + child) * LANES
 
 
 @inlined
 def _update_sums(tables: LookUps, stack: Stack, alive: int, vector: int) -> None:
     """One vector of each live child's sums, from its parent's and the few slots that moved."""
-    deltas, sums, lanes = tables.deltas[vector], stack.child_sums, stack.child_sums.shape[1]
+    deltas, sums, lanes = tables.deltas[vector], stack.child_sums, stack.sums.shape[1]
     for place in range(alive):
         child = stack.live[place]
         parent, case = stack.children[child].parent, stack.children[child].case
@@ -77,9 +78,11 @@ def _update_sums(tables: LookUps, stack: Stack, alive: int, vector: int) -> None
 
 
 @inlined
-def _add_terms(tables: LookUps, stack: Stack, alive: int, lane: int, indices: Longs1) -> None:
+def _add_terms(
+    tables: LookUps, stack: Stack, live: Ints1, alive: int, lane: int, indices: Longs1
+) -> None:
     """Add one field's term to the index of each live child."""
-    sums, live, first = stack.child_sums, stack.live, _first_lane(stack, lane // LANES, 0)
+    sums, first = stack.child_sums, _first_lane(stack, lane // LANES, 0)
     first, step = first + lane % LANES, tables.field_steps[lane]
     if step:
         for place in range(alive):
@@ -91,14 +94,16 @@ def _add_terms(tables: LookUps, stack: Stack, alive: int, lane: int, indices: Lo
 
 
 @inlined
-def _locate(tables: LookUps, stack: Stack, alive: int, number: int, row: int) -> None:
+def _locate(
+    tables: LookUps, stack: Stack, live: Ints1, alive: int, number: int, positions: Longs1
+) -> None:
     """Work out where each live child's entry lies for one look-up, and start to fetch it."""
-    look_up, positions = tables.look_ups[number], stack.positions[row]
+    look_up = tables.look_ups[number]
     address, width, last = look_up.address, look_up.width, look_up.last_index
     for place in range(alive):
         positions[place] = 0
     for lane in range(look_up.first_lane, look_up.end_lane):
-        _add_terms(tables, stack, alive, lane, positions)
+        _add_terms(tables, stack, live, alive, lane, positions)
     if look_up.bits:
         _locate_reduced(tables, number, positions, alive)
         return
@@ -132,15 +137,52 @@ def _locate_reduced(tables: LookUps, number: int, positions: Longs1, alive: int)
 
 
 @inlined
-def _add_bounds(tables: LookUps, stack: Stack, alive: int, number: int, row: int) -> None:
-    """Read the entries that `_locate` found. The first `row` of a stage starts the totals anew."""
+def _bound_at(tables: LookUps, number: int, position: int) -> int:
+    """What the entry at a `position` that `_locate` found proves."""
     look_up = tables.look_ups[number]
-    address, mask = look_up.address, (1 << look_up.width) - 1
-    bounds = tables.bounds[look_up.first_bound :]
+    code = read_address(look_up.address + (position >> 3)) >> (position & 7)
+    return int(tables.bounds[look_up.first_bound + (code & (1 << look_up.width) - 1)])
+
+
+@inlined
+def _read_one(tables: LookUps, stack: Stack, alive: int, number: int) -> None:
+    """Give each live child the bound of one look-up."""
+    _locate(tables, stack, stack.live, alive, number, stack.positions[0])
     for place in range(alive):
-        position, child = stack.positions[row, place], stack.live[place]
-        code = read_address(address + (position >> 3)) >> (position & 7) & mask
-        stack.child_bounds[child] = bounds[code] + (stack.child_bounds[child] if row else 0)
+        stack.child_bounds[place] = _bound_at(tables, number, stack.positions[0, place])
+
+
+@inlined
+def _read_sum(tables: LookUps, stack: Stack, alive: int, first: int, end: int) -> None:
+    """Give each live child the sum of the look-ups `first:end`. Only stale memos are read anew."""
+    memos = stack.child_sums
+    for number in range(first, end):
+        lane, stale, count = tables.look_ups[number].end_lane, stack.stale[number - first], 0
+        memo = _first_lane(stack, lane // LANES, 0) + lane % LANES
+        for place in range(alive):
+            stale[count] = child = stack.live[place]
+            count += element(memos, memo + child * LANES) // KNOWN != 1
+        stale[len(stale) - 1] = count
+        _locate(tables, stack, stale, count, number, stack.positions[number - first])
+    for place in range(alive):
+        stack.child_bounds[place] = 0
+    for number in range(first, end):
+        lane, stale = tables.look_ups[number].end_lane, stack.stale[number - first]
+        memo = _first_lane(stack, lane // LANES, 0) + lane % LANES
+        for place in range(stale[len(stale) - 1]):
+            bound = _bound_at(tables, number, stack.positions[number - first, place])
+            memos[memo + stale[place] * LANES] = KNOWN + min(bound, KNOWN - 1)
+        for place in range(alive):
+            stack.child_bounds[place] += element(memos, memo + stack.live[place] * LANES) - KNOWN
+
+
+@inlined
+def _read_stage(tables: LookUps, stack: Stack, alive: int, first: int, end: int) -> None:
+    """Fill in `stack.child_bounds` from the look-ups `first:end`."""
+    if end - first > 1:
+        _read_sum(tables, stack, alive, first, end)
+    else:
+        _read_one(tables, stack, alive, first)
 
 
 @inlined
@@ -159,15 +201,10 @@ def _keep_promising(tables: LookUps, stack: Stack, alive: int, moves_left: int) 
         while vectors < stage.vectors:
             _update_sums(tables, stack, alive, vectors)
             vectors += 1
-        first, end = stage.first, stage.end
-        for look_up in range(first, end):
-            _locate(tables, stack, alive, look_up, look_up - first)
-        for look_up in range(first, end):
-            _add_bounds(tables, stack, alive, look_up, look_up - first)
+        _read_stage(tables, stack, alive, stage.first, stage.end)
         kept, family, least = 0, stage.family or -1, max(moves_left, 1)
         for place in range(alive):
-            child = stack.live[place]
-            bound = stack.child_bounds[child]
+            child, bound = stack.live[place], stack.child_bounds[place]
             tight = stack.children[child].tight | (bound >= least) << number
             stack.children[child].tight = tight
             stack.live[kept] = child
@@ -281,3 +318,45 @@ def descend(
                 _record(stack, node, bound, progress.found)
                 progress.found += 1
     progress.depth = depth
+
+
+@inlined
+def _sum_up(
+    tables: LookUps, weights: Shorts1, stack: Stack, states: Shorts2, alive: int, vector: int
+) -> None:
+    """One vector of each live child's sums, from all the slots of its row of `states`."""
+    sums, lanes = stack.child_sums, stack.sums.shape[1]
+    for place in range(alive):
+        child = stack.live[place]
+        to, state = _first_lane(stack, vector, child), states[child]
+        copy_lanes(sums, to, weights, state[0] * lanes + vector * LANES)
+        for slot in range(1, len(state)):
+            weight = (slot * tables.values + state[slot]) * lanes + vector * LANES
+            add_lanes(sums, to, weights, weight)
+
+
+@Typed
+def estimate(
+    tables: LookUps, weights: Shorts1, stack: Stack, states: Shorts2, most: int, bounds: Ints1
+) -> None:
+    """Raise `bounds` [state] to what the stages prove of `states` [state, slot].
+
+    They go through the stages as children do, and one whose bound is over `most` goes no further.
+    `weights` is [slot, value, lane], flattened. A pass in `stack` is not disturbed.
+    """
+    for first in range(0, len(states), len(stack.live)):
+        alive, vectors = min(len(stack.live), len(states) - first), 0
+        for child in range(alive):
+            stack.live[child] = child
+        for number in range(len(tables.stages)):
+            stage = tables.stages[number]
+            while vectors < stage.vectors:
+                _sum_up(tables, weights, stack, states[first:], alive, vectors)
+                vectors += 1
+            _read_stage(tables, stack, alive, stage.first, stage.end)
+            kept = 0
+            for place in range(alive):
+                child = stack.live[kept] = stack.live[place]
+                bounds[first + child] = max(bounds[first + child], stack.child_bounds[place])
+                kept += stack.child_bounds[place] <= most
+            alive = kept

@@ -11,6 +11,7 @@ imply them. An order is a sum over pairs of members, so a field covers the posit
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations, pairwise
 from math import comb, factorial, prod
 from typing import NamedTuple
@@ -129,20 +130,24 @@ def _run_table(
 ) -> Array:
     """The placement and twist terms of a run. Keys that no state gives get any value."""
     table = np.zeros(met.shape[1], np.int64)
+    terms = [_placement_terms(group, length) if group.place else None for group in groups]
     for held, twist in columns:
         for n, group in enumerate(groups):
             rows = np.flatnonzero(held == n)
             count = met[n, rows].clip(0, group.copies - 1)
-            if group.place:
+            if (own := terms[n]) is not None:
                 position = met[n:, rows].sum(axis=0).clip(0, length)
-                terms = [
-                    [comb(p, k + 1) % group.places for k in range(group.copies)]
-                    for p in range(length + 1)
-                ]
-                table[rows] += np.array(terms)[position, count] * group.place
+                table[rows] += own[position, count] * group.place
             table[rows] += twist[rows] * group.modulus**count * group.twist
             met[n, rows] += 1
     return table
+
+
+@lru_cache(maxsize=16)  # every run of a part asks for the same
+def _placement_terms(group: PieceGroup, length: int) -> Array:
+    """[position among the free slots, members before it] -> its term of the placement."""
+    members = range(group.copies)
+    return np.array([[comb(p, k + 1) % group.places for k in members] for p in range(length + 1)])
 
 
 def _order_fields(part: Part, kinds: _Kinds, number: int, group: PieceGroup) -> Iterator[_Made]:
