@@ -27,6 +27,7 @@ TABLE_START = 0.05  # numbering the states and making the arrays, once Numba is 
 REDUCED_START = 0.1  # the maps of a table that is reduced by symmetry
 KEYED_EDGE = 6e-8  # to follow one move among packed keys, with its cache miss
 MASKED_EDGE = 1e-9  # to follow one move, where variables are moved a run of states at a time
+HALVED_EDGE = 3e-9  # to follow one move by look-ups for the two halves of a state
 RANKED_SLOT = 5e-9  # for each slot of a state that is ranked
 TABLE_ENTRY = 1e-8  # to record and store one entry
 # Each of these is summed over all the levels of a sweep.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
@@ -10,7 +11,7 @@ from attrs import frozen
 from permsearch.model import machine
 from permsearch.model.context import Context
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables.numbering.choose_layout import LANE, lanes, sweep_cost
+from permsearch.tables.numbering.choose_layout import LANE, MAX_SIZE, lanes, sweep_cost
 from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.numbering.numberings import Numbering, Projected
 from permsearch.tables.store.encodings import Encoding, entry_bytes
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from permsearch.tables.bitmaps.spaces import Space
 
 BLOCK_OVERHEAD = 5  # bytes beside each block's bits: its count, and whether it grew
+_HALF_TABLES = 16 << 20  # bytes that the tables of a `HalvedSpace` may always take
 _USUAL_DEPTH = 20  # a table's size is forecast before its depth is known: this takes 5 bits
 
 
@@ -56,6 +58,10 @@ class Form(ABC):
     @abstractmethod
     def space(self, context: Context) -> Space:
         """Make the tables by which kernels sweep it."""
+
+    def census_space(self, context: Context) -> Space:
+        """A space for a sweep that records no entries, and so may number the states as it likes."""
+        return self.space(context)
 
     @abstractmethod
     def describe(self) -> dict[str, Any]:
@@ -122,20 +128,65 @@ class Dense(Form):
     def seconds(self) -> float:
         layout, moves = self.layout, len(self.puzzle.moves) + 1
         ranking = self.blocks * moves * layout.slots * machine.RANKED_SLOT
+        if self._halves_in_order:
+            return layout.size * (len(self.puzzle.cases) + 1) * machine.HALVED_EDGE
         if layout.bits.size == 1:
             variables = all(len(part.slots) == 1 for part in layout.parts)
             return layout.size * moves * machine.MASKED_EDGE if variables else ranking
         shuffles = layout.size * moves * sweep_cost(layout.bits, layout.words)
         return ranking + shuffles * machine.LANE_SHUFFLE
 
+    @property
+    def _suits_halves(self) -> bool:
+        """Whether it has no blocks, twists or order digits, and a `HalvedSpace` would be small."""
+        layout = self.layout
+        if layout.bits.size > 1 or not layout.parts or self.numbering is not layout:
+            return False
+        for part in layout.parts:
+            if part.modulus > 1 or any(group.order or group.twist for group in part.groups):
+                return False
+        codes = sum(prod(map(len, half.values())) for half in halves(layout))
+        tallies = prod((len(part.slots) + 1) ** len(part.groups) for part in layout.parts)
+        size = 8 * codes * (len(self.puzzle.cases) + 3)
+        return size <= _HALF_TABLES + self.bitmap_bytes // 8 and tallies <= MAX_SIZE
+
+    @property
+    def _halves_in_order(self) -> bool:
+        """Whether a `HalvedSpace` suits it, and numbers the states as the layout does."""
+        return all(len(part.groups) == 2 for part in self.layout.parts) and self._suits_halves
+
+    def _halved_space(self, context: Context, table: bool) -> Space | None:
+        """None if it does not suit, or if half the spare memory would not hold one more bitmap."""
+        if not (self._halves_in_order if table else self._suits_halves):
+            return None
+        from permsearch.tables.bitmaps.halved_space import HalvedSpace
+
+        bitmaps = (context.spare_memory - self.memory(table)) // (2 * self.bitmap_bytes)
+        threads = min(bitmaps, context.threads)
+        return HalvedSpace(self.puzzle, self.layout, threads) if threads > 0 else None
+
+    def census_space(self, context: Context) -> Space:
+        return self._halved_space(context, table=False) or self.space(context)
+
     def space(self, context: Context) -> Space:
         from permsearch.tables.bitmaps.spaces import BlockSpace, SingleSpace
         from permsearch.tables.bitmaps.variable_space import VariableSpace
 
         blockless = VariableSpace if VariableSpace.suits(self.puzzle, self.layout) else SingleSpace
-        space = (BlockSpace if self.layout.bits.size > 1 else blockless)(self.puzzle, self.layout)
+        kind = BlockSpace if self.layout.bits.size > 1 else blockless
+        space = self._halved_space(context, table=True) or kind(self.puzzle, self.layout)
         space.table_numbering = self.numbering
         return space
 
     def describe(self) -> dict[str, Any]:
         return self.numbering.describe()
+
+
+def halves(layout: Layout) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
+    """The low and the high half of the slots that change, each slot with the values it can hold."""
+    slots = [
+        (slot, [group.labels[0] * part.radix for group in reversed(part.groups)])
+        for part in layout.parts
+        for slot in part.slots
+    ]
+    return dict(slots[: len(slots) // 2]), dict(slots[len(slots) // 2 :])

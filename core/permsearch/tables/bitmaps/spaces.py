@@ -117,8 +117,8 @@ class Space(ABC):
         `target` comes in holding level d - 1.
         """
 
-    def settle(self, target: Bitmap) -> None:
-        """Bring `target.filled` up to date, once all the blocks have advanced."""
+    def settle(self, source: Bitmap, target: Bitmap) -> None:
+        """Complete `target`, and bring its `filled` up to date, once all the blocks have advanced."""
         return
 
 
@@ -138,7 +138,7 @@ class SingleSpace(Space):
             bitmaps = source.seen.reshape(-1), target.seen.reshape(-1)
             push(self.digits, self._undo, *bitmaps, *words, *self._scratch())
 
-    def settle(self, target: Bitmap) -> None:
+    def settle(self, source: Bitmap, target: Bitmap) -> None:
         target.filled[:] = np.bitwise_count(target.seen.view(np.uint64)).sum(axis=1)
 
 

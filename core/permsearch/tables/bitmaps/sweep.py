@@ -101,7 +101,7 @@ class Sweep(Levels):
         merged: int = 1,
     ) -> None:
         """With an `encoding`, `recorder` gets the depth of every state."""
-        space = form.space(context)
+        space = form.space(context) if encoding else form.census_space(context)
         if space.own_bytes:  # only now is the number of symmetry classes known
             context.require(space.own_bytes + 2 * space.blocks * space.block_bytes, task)
         self.space, self._context = space, context
@@ -153,7 +153,7 @@ class Sweep(Levels):
         self.before, self.after = self.after, self.before
         self.after.filled[:] = self.before.filled
         self._each(lambda blocks: self.space.advance(self.before, self.after, blocks))
-        self.space.settle(self.after)
+        self.space.settle(self.before, self.after)
         return not np.array_equal(self.after.filled, self.before.filled)
 
     def _finish_level(self) -> int:

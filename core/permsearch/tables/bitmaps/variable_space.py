@@ -54,7 +54,7 @@ class VariableSpace(Space):
             self._steps, *bitmaps, source.fresh, self._touched, blocks.start, blocks.stop, rows
         )
 
-    def settle(self, target: Bitmap) -> None:
+    def settle(self, source: Bitmap, target: Bitmap) -> None:
         touched = np.flatnonzero(self._touched)
         for some in np.array_split(touched, 1 + len(touched) // 1024):
             target.filled[some] = np.bitwise_count(target.seen[some].view(np.uint64)).sum(axis=1)
