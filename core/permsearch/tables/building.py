@@ -129,12 +129,12 @@ def _sparse_table(puzzle: PermutationPuzzle, context: Context) -> Contents:
 def _python_table(puzzle: Puzzle[Any], context: Context) -> Contents:
     tree = Tree.behind(puzzle, context)
     complete = levels.finish(tree, context.limits.depth)
-    numbering, keys = _python_numbering(puzzle, list(tree.links))
+    numbering, keys = _python_numbering(puzzle, states := tree.states())
     width = _EXACT.width(len(tree.counts) - 1)
     entries = bytearray(entry_bytes(numbering.size, width) + PADDING) + keys
-    payload, states = Payload(entries), enumerate(tree.links, 1)
+    payload, numbered = Payload(entries), enumerate(states, 1)
     for depth, count in enumerate(tree.counts):
-        for done, state in islice(states, count):
+        for done, state in islice(numbered, count):
             index = numbering.index(state)
             assert index is not None
             if read_entry(payload, width, index):
@@ -152,6 +152,8 @@ def _python_table(puzzle: Puzzle[Any], context: Context) -> Contents:
 def _python_numbering(puzzle: Puzzle[Any], states: list[Any]) -> tuple[Numbering, bytes]:
     """A dense numbering if it wastes little, and the keys that a sparse one must store."""
     roomy = max(1 << 22, 64 * len(states))
+    if puzzle.has_key:
+        return Listed(states, puzzle.key), b""
     if (data := as_data(puzzle)) is None:
         ranker = puzzle.ranker
         return Ranked(ranker) if ranker and ranker.size <= roomy else Listed(states), b""

@@ -1,7 +1,7 @@
 """The ways in which a table finds a state's entry. All but the layouts are in this file."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from operator import xor
 from struct import iter_unpack
@@ -52,12 +52,12 @@ class Ranked:
 class Listed:
     """By a dictionary, for a hand-written puzzle with no use for a ranker. It cannot be stored."""
 
-    def __init__(self, states: list[Any]) -> None:
-        self.size, self._states = len(states), states
-        self._numbers = {state: number for number, state in enumerate(states)}
+    def __init__(self, states: list[Any], key: Callable[[Any], Any] = lambda state: state) -> None:
+        self.size, self._states, self._key = len(states), states, key
+        self._numbers = {key(state): number for number, state in enumerate(states)}
 
     def index(self, state: Any) -> int | None:
-        return self._numbers.get(state)
+        return self._numbers.get(self._key(state))
 
     def state(self, index: int) -> Any:
         return self._states[index]
