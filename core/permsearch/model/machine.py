@@ -21,6 +21,12 @@ USUAL_SLOTS = 32
 NODES_WHILE_NUMBA_LOADS = round(NUMBA_LOAD / PYTHON_NODE)
 NODES_WHILE_KERNEL_STARTS = round(KERNEL_START / PYTHON_NODE)
 
+#: Starting and ending one level of a compiled breadth-first search, however few states it holds.
+#: On a cycle of 323,323 states, a level took 0.1 ms over keys and 0.3 ms over bitmaps.
+COMPILED_LEVEL = 2e-4
+#: Where the levels have fewer nodes than this, Python is the faster engine at any depth.
+NODES_WHILE_LEVEL_STARTS = round(COMPILED_LEVEL / PYTHON_NODE)
+
 # Building tables. These are estimates, by which the builders are compared with each other and with
 # a search. tests/benchmarks/census.py and symmetry.py time the builders.
 TABLE_START = 0.05  # numbering the states and making the arrays, once Numba is loaded

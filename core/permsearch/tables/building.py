@@ -3,6 +3,7 @@
 A compiled builder is imported only inside `jit.running`, which first checks that Numba can load.
 """
 
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -36,6 +37,7 @@ from permsearch.tables.store.encodings import (
 )
 from permsearch.tables.store.files import Payload
 from permsearch.tables.store.fingerprints import REDUCED
+from permsearch.tables.thin import ThinTree, TooWide
 from permsearch.tables.tree import Tree
 
 _EXACT = Encoding("exact", 8)  # the encoding of a table that is built in Python or by keys
@@ -68,6 +70,9 @@ def _engine_fits(context: Context) -> bool:
 def census(puzzle: Puzzle[Any], context: Context) -> Census:
     """Count the states at each distance. At a limit met on the way, keep the finished levels."""
     builder, depth = choose_builder.choose(puzzle, context, table=False), context.limits.depth
+    if builder is not None:
+        with suppress(TooWide):
+            return levels.count(ThinTree.behind(puzzle, context), depth)
     if builder is None or (context.engine == "auto" and not _engine_fits(context)):
         return levels.count(Tree.behind(puzzle, context), depth)
     with jit.running(context):
@@ -84,7 +89,9 @@ def table(puzzle: Puzzle[Any], context: Context) -> Contents:
     """The distance of every state, or of those within the depth limit."""
     builder = choose_builder.choose(puzzle, context, table=True)
     if builder is None:
-        return _python_table(puzzle, context)
+        return _python_table(puzzle, Tree.behind(puzzle, context), context)
+    with suppress(TooWide):
+        return _python_table(puzzle, ThinTree.behind(puzzle, context), context)
     with jit.running(context):
         if isinstance(builder, PermutationPuzzle):
             return _sparse_table(builder, context)
@@ -126,16 +133,21 @@ def _sparse_table(puzzle: PermutationPuzzle, context: Context) -> Contents:
     return Contents(described, payload, numbering)
 
 
-def _python_table(puzzle: Puzzle[Any], context: Context) -> Contents:
-    tree = Tree.behind(puzzle, context)
+def _python_table(puzzle: Puzzle[Any], tree: Tree, context: Context) -> Contents:
     complete = levels.finish(tree, context.limits.depth)
     numbering, keys = _python_numbering(puzzle, states := tree.states())
     width = _EXACT.width(len(tree.counts) - 1)
     entries = bytearray(entry_bytes(numbering.size, width) + PADDING) + keys
     payload, numbered = Payload(entries), enumerate(states, 1)
+    # A dictionary is many times as fast as a binary search for each state.
+    finder = (
+        Listed(sorted(states, key=numbering.key.pack))
+        if isinstance(numbering, Sorted)
+        else numbering
+    )
     for depth, count in enumerate(tree.counts):
         for done, state in islice(numbered, count):
-            index = numbering.index(state)
+            index = finder.index(state)
             assert index is not None
             if read_entry(payload, width, index):
                 raise PermsearchError(

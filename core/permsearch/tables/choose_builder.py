@@ -167,4 +167,5 @@ def table_seconds(puzzle: PermutationPuzzle, context: Context) -> float:
         return math.inf
     if _suits_python(puzzle, size, table=True):
         return size * moves * machine.PYTHON_NODE
+    seconds += context.lower_bound * machine.COMPILED_LEVEL  # it has at least so many levels
     return seconds + (machine.TABLE_START if jit.loaded() else machine.NUMBA_LOAD)

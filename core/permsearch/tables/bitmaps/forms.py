@@ -145,7 +145,7 @@ class Dense(Form):
         for part in layout.parts:
             if part.modulus > 1 or any(group.order or group.twist for group in part.groups):
                 return False
-        codes = sum(prod(map(len, half.values())) for half in halves(layout))
+        codes = sum(prod(map(len, half.values())) for half in layout.halves)
         tallies = prod((len(part.slots) + 1) ** len(part.groups) for part in layout.parts)
         size = 8 * codes * (len(self.puzzle.cases) + 3)
         return size <= _HALF_TABLES + self.bitmap_bytes // 8 and tallies <= MAX_SIZE
@@ -180,13 +180,3 @@ class Dense(Form):
 
     def describe(self) -> dict[str, Any]:
         return self.numbering.describe()
-
-
-def halves(layout: Layout) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
-    """The low and the high half of the slots that change, each slot with the values it can hold."""
-    slots = [
-        (slot, [group.labels[0] * part.radix for group in reversed(part.groups)])
-        for part in layout.parts
-        for slot in part.slots
-    ]
-    return dict(slots[: len(slots) // 2]), dict(slots[len(slots) // 2 :])

@@ -1,9 +1,9 @@
 """Levels of a puzzle whose pieces are mostly alike, with no state ever written out.
 
 Cut the slots in two halves, and read each half as a number: its *code*. With few labels there are
-few codes, so whatever is a sum over the slots is a look-up for each half. That holds for what a move
-makes of the codes, and for the state's place in lexicographic order (H. Q. Lin's tables, from the
-physics of spin chains). Following a move then takes four look-ups, however many slots it changes.
+few codes, so whatever is a sum over the slots is a look-up for each half. That holds for what a
+move makes of the codes, and for the state's place in lexicographic order (H. Q. Lin's tables, from
+the physics of spin chains). Following a move then takes four look-ups, however much it changes.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,8 +18,13 @@ from permsearch.permutation.cases import inverse
 from permsearch.permutation.conditions import allowed_values
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables.bitmaps.forms import halves
-from permsearch.tables.bitmaps.halved_space_kernel import HIGH, WAITING, HalfTables, collect, push_halves
+from permsearch.tables.bitmaps.halved_space_kernel import (
+    HIGH,
+    WAITING,
+    HalfTables,
+    collect,
+    push_halves,
+)
 from permsearch.tables.bitmaps.spaces import Bitmap, Space
 from permsearch.tables.numbering.layout import Layout
 from permsearch.tables.numbering.unranking import unranked
@@ -34,7 +39,7 @@ class Halves:
 
     def __init__(self, puzzle: PermutationPuzzle, layout: Layout) -> None:
         self.puzzle, self.layout, self.size = puzzle, layout, layout.size
-        self._low, self._high = halves(layout)
+        self._low, self._high = layout.halves
         #: For each slot, the values that it can hold, and what each adds to a key.
         self._weights: dict[int, dict[int, int]] = {}
         for half, stride in (self._low, 1), (self._high, 1 << HIGH):

@@ -118,7 +118,7 @@ class Space(ABC):
         """
 
     def settle(self, source: Bitmap, target: Bitmap) -> None:
-        """Complete `target`, and bring its `filled` up to date, once all the blocks have advanced."""
+        """Complete `target` and its `filled`, once all the blocks have advanced."""
         return
 
 

@@ -95,6 +95,19 @@ class Layout:
         ]
 
     @property
+    def halves(self) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
+        """The low and the high half of the parts' slots, each with a value for every group.
+
+        Those are all that it can hold, if there are no twists or orders.
+        """
+        slots = [
+            (slot, [group.labels[0] * part.radix for group in reversed(part.groups)])
+            for part in self.parts
+            for slot in part.slots
+        ]
+        return dict(slots[: len(slots) // 2]), dict(slots[len(slots) // 2 :])
+
+    @property
     def sound(self) -> bool:
         """Whether it is a bijection: each label lies in one group, the groups fill their part, and
         each digit's stride is the number of values of all the digits below it.
