@@ -17,6 +17,7 @@ from permsearch.search.bfs import Bfs
 from permsearch.testing import LAWS, LawError, check, findings, law_tests, puzzles
 from tests.testing.toys import SIZE, Endless, Ladder, Places, Step
 
+ON_REQUEST = ("ranks-are-valid", "ranks-match-reference")
 QUICK = {"examples": 10, "max_states": 300}
 
 
@@ -94,6 +95,7 @@ BROKEN = [
         {},
         "19 has rank 19, not in range(19)",
     ),
+    ("ranks-are-valid", Ladder(), {"valid": lambda state: state != (7,)}, "unrank(7) is 7"),
     (
         "ranks-match-reference",
         Ladder(),
@@ -280,7 +282,7 @@ def test_the_command(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(["check", "lrx:4", "--seed", "7", "--examples", "5", "--json"]) == 0
     records = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
-    assert [record["law"] for record in records] == [law for law in LAWS if "reference" not in law]
+    assert [record["law"] for record in records] == [law for law in LAWS if law not in ON_REQUEST]
     assert {record["seed"] for record in records} == {7}
 
 

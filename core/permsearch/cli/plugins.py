@@ -4,7 +4,6 @@ import inspect
 import os
 import re
 import shlex
-import sys
 import unicodedata
 import warnings
 from collections import Counter
@@ -21,13 +20,11 @@ import click
 
 from permsearch.cli.options import json_option, puzzle_argument
 from permsearch.cli.output import Exit, emit, emit_json, flush
-from permsearch.model.errors import InputError, PermsearchError, raised
-from permsearch.model.interfaces import Ranker
+from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.puzzle import Puzzle
 from permsearch.registry.hooks import KINDS
 from permsearch.registry.loader import PluginWarning, Registry, current, heuristic_parameters
 from permsearch.registry.parameters import usage
-from permsearch.registry.plugins import resolve
 
 _MARKS = {"passed": "pass", "failed": "FAIL", "skipped": "skip"}
 _LONGEST_NAME = 60  # of a new puzzle, which goes into the names of its files and folders
@@ -84,7 +81,10 @@ def _section(registry: Registry, kind: str, failures: list[str]) -> list[dict[st
 
 @click.command()
 @partial(puzzle_argument, required=False)
-@click.option("--ranker", metavar="MODULE:NAME", help="Check this bare ranker, and no puzzle.")
+@click.option("--ranker", metavar="FILE.py:NAME", help="Check this ranker or family, not a puzzle.")
+@click.option("--valid", metavar="FILE.py:NAME", help="A test that every unranked state must pass.")
+@click.option("--reference", metavar="FILE.py:NAME", help="A ranker, or all the states in order.")
+@click.option("--sizes", metavar="n=1..30,k=0..5", help="A family's parameters. Default: 1..24.")
 @click.option("--seed", type=int, help="Repeat an earlier run. Default: a new seed.")
 @click.option(
     "--examples",
@@ -109,15 +109,16 @@ def _section(registry: Registry, kind: str, failures: list[str]) -> list[dict[st
 )
 @json_option
 def check(
-    puzzle: Puzzle[Any] | None, ranker: str | None, seed: int | None, as_json: bool, **budget: Any
+    puzzle: Puzzle[Any] | None, ranker: str | None, seed: int | None, as_json: bool, **options: Any
 ) -> None:
     """Try the laws that every puzzle and ranker must obey. The exit status is 1 if one fails."""
     from unittest.mock import patch
 
     if (puzzle is None) == (ranker is None):
-        raise click.UsageError("give either a PUZZLE or --ranker MODULE:NAME")
-    subject = _ranker(ranker or "") if puzzle is None else puzzle
-    budget = {name: value for name, value in budget.items() if value is not None}
+        raise click.UsageError("give either a PUZZLE or --ranker FILE.py:NAME")
+    options = {name: value for name, value in options.items() if value is not None}
+    if "sizes" in options:
+        options["sizes"] = _sizes(options["sizes"])
     seed = randrange(1_000_000) if seed is None else seed
     tally: Counter[str] = Counter()
     # Hypothesis would leave a folder of its own in the current one.
@@ -126,8 +127,10 @@ def check(
         patch.dict(os.environ, HYPOTHESIS_STORAGE_DIRECTORY=scratch),
     ):
         from permsearch.testing import LAWS, findings
+        from permsearch.testing.subjects import ranker_named
 
-        for found in findings(subject, seed=seed, **budget):
+        subject = ranker_named(ranker, "sizes" in options) if puzzle is None else puzzle
+        for found in findings(subject, seed=seed, **options):
             tally[found.status] += 1
             if as_json:
                 record = {"law": found.law, "status": found.status, "detail": found.detail}
@@ -142,21 +145,15 @@ def check(
         click.get_current_context().exit(Exit.FAILED)
 
 
-def _ranker(reference: str) -> Ranker[Any]:
-    """A ranker, or a class or function that makes one, from a module or a file."""
-    module, _, name = reference.rpartition(":")
-    if not module or not name:
-        raise InputError(f"--ranker {reference!r}: write it as MODULE:NAME or FILE.py:NAME")
-    folder, module = os.path.split(module[:-3]) if module.endswith(".py") else ("", module)
-    sys.path.insert(0, os.path.abspath(folder))
-    try:
-        found = resolve(f"{module}:{name}")
-        found = found() if callable(found) and not isinstance(found, Ranker) else found
-    except Exception as error:
-        raise InputError(f"--ranker {reference}: {raised(error)}") from None
-    if not isinstance(found, Ranker):
-        raise InputError(f"--ranker {reference} is a {type(found).__name__}, not a Ranker")
-    return found
+def _sizes(text: str) -> range | dict[str, range]:
+    """`1..30` for every parameter of a family, or `n=1..30,k=5` for each."""
+    sizes: dict[str, range] = {}
+    for part in text.replace(" ", "").split(","):
+        match = re.fullmatch(r"(?:(\w+)=)?(\d{1,18})(?:\.\.(\d{1,18}))?", part)
+        if not match or match[1] in sizes or (not match[1] and "," in text):
+            raise InputError(f"--sizes {text}: write it like 1..30, or n=1..30,k=5")
+        sizes[match[1] or ""] = range(int(match[2]), int(match[3] or match[2]) + 1)
+    return sizes.get("", sizes)
 
 
 @click.command()

@@ -20,14 +20,14 @@ def usage(name: str, factory: Callable[..., object]) -> str:
     """What a user types to call `factory`, with its defaults: `hanoi:DISKS,pegs=3`."""
     words = [
         each.name.upper() if each.default is each.empty else f"{each.name}={_spelt(each.default)}"
-        for each in _parameters(factory)
+        for each in listed(factory)
     ]
     return f"{name}:{','.join(words)}" if words else name
 
 
 def bind(name: str, factory: Callable[..., object], text: str) -> BoundArguments:
     """The arguments that `text` gives to `factory`."""
-    parameters = _parameters(factory)
+    parameters = listed(factory)
     try:
         given = _assign(parameters, text)
         bound = Signature(parameters).bind_partial()
@@ -66,7 +66,8 @@ def made(name: str, found: Any, text: str, noun: str, is_one: Callable[[Any], bo
     return found
 
 
-def _parameters(factory: Callable[..., object]) -> list[Parameter]:
+def listed(factory: Callable[..., object]) -> list[Parameter]:
+    """The parameters of `factory` that have names of their own."""
     return [
         each
         for each in signature(factory).parameters.values()

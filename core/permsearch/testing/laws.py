@@ -1,22 +1,20 @@
 """The list of laws, and the three ways to run them."""
 
-import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import tee
-from pathlib import Path
+from os import PathLike
 from typing import Any, Literal, Unpack
 
 from attrs import frozen
 
-from permsearch.api import load
 from permsearch.model.errors import InputError, LimitError, needs, raised
-from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
-from permsearch.testing import ranker_laws, rule_laws, search_laws, strategy_laws
+from permsearch.registry.files import file_spec
+from permsearch.testing import families, ranker_laws, rule_laws, search_laws, strategy_laws
+from permsearch.testing.subjects import Family, Subject, label, subject_of
 from permsearch.testing.trial import Broken, LawOptions, Skip, Trial
 
-Subject = Puzzle[Any] | Ranker[Any] | str | os.PathLike[str]
 _Law = Callable[[Trial], None]
 
 # In order. A law relies on those of the earlier stages, and is not tried once one of them fails.
@@ -31,6 +29,7 @@ _STAGES: list[list[_Law]] = [
         rule_laws.goals_match_is_goal,
     ],
     [
+        ranker_laws.ranks_are_valid,
         ranker_laws.ranks_cover_states,
         ranker_laws.ranks_match_reference,
         search_laws.heuristic_is_admissible,
@@ -65,19 +64,24 @@ class LawError(AssertionError):
     """A law is broken. The message names it and shows a counterexample."""
 
 
-def _applies(law: _Law, subject: Subject, options: LawOptions) -> bool:
+def _applies(law: _Law, subject: Subject | None, options: LawOptions) -> bool:
+    """Whether the law is listed at all. A `subject` of None is a puzzle not yet loaded."""
     if law is ranker_laws.ranks_match_reference:
         return "reference" in options
-    return not isinstance(subject, Ranker) or law.__module__ == ranker_laws.__name__
+    if law is ranker_laws.ranks_are_valid:
+        return "valid" in options
+    return isinstance(subject, Puzzle | None) or law.__module__ == ranker_laws.__name__
 
 
-def findings(subject: Subject, **options: Unpack[LawOptions]) -> Iterator[Finding]:
-    """Try each law on a puzzle, its name or file, or a bare ranker. Yields as each one ends."""
-    if isinstance(subject, str | os.PathLike):
-        subject = load(subject if isinstance(subject, str) else Path(subject))
-    if not isinstance(subject, Puzzle | Ranker):
-        raise InputError(f"the laws apply to a Puzzle or a Ranker, not to {subject!r}")
-    return _findings(Trial(subject, options))
+def findings(subject: Any, **options: Unpack[LawOptions]) -> Iterator[Finding]:
+    """Try each law on a puzzle, a ranker, a family of rankers, or the name or file of one.
+
+    Yields as each law ends.
+    """
+    trial = Trial(subject_of(subject, "sizes" in options), options)
+    if isinstance(trial.subject, Family):
+        families.members(trial.subject, options.get("sizes"))  # refuses bad sizes
+    return _findings(trial)
 
 
 def _findings(trial: Trial) -> Iterator[Finding]:
@@ -96,7 +100,10 @@ def _findings(trial: Trial) -> Iterator[Finding]:
 def _try(law: _Law, trial: Trial) -> Finding:
     trial.begin()
     try:
-        law(trial)
+        if isinstance(trial.subject, Family):
+            families.on_members(law, trial)
+        else:
+            law(trial)
         finding = Finding(_name(law), "passed", trial.coverage())
     except (Skip, LimitError) as reason:
         return Finding(_name(law), "skipped", str(reason))
@@ -108,7 +115,7 @@ def _try(law: _Law, trial: Trial) -> Finding:
     return finding
 
 
-def check(subject: Subject, **options: Unpack[LawOptions]) -> list[Finding]:
+def check(subject: Any, **options: Unpack[LawOptions]) -> list[Finding]:
     """All the `findings`. Raises `LawError` if any law fails."""
     found = list(findings(subject, **options))
     if failures := [str(finding) for finding in found if finding.status == "failed"]:
@@ -116,7 +123,7 @@ def check(subject: Subject, **options: Unpack[LawOptions]) -> list[Finding]:
     return found
 
 
-def law_tests(*subjects: Subject, **options: Unpack[LawOptions]) -> Callable[..., None]:
+def law_tests(*subjects: Any, **options: Unpack[LawOptions]) -> Callable[..., None]:
     """A pytest test for each law and subject: `test_laws = law_tests("NAME")`."""
     with needs("testing"):
         import pytest
@@ -128,16 +135,25 @@ def law_tests(*subjects: Subject, **options: Unpack[LawOptions]) -> Callable[...
         for each, copy in zip(own_options, tee(states, len(subjects)), strict=True):
             each["states"] = copy
 
+    # A puzzle's name is loaded only when its tests run. Anything else may turn out to be a ranker.
+    loaded = [
+        None
+        if isinstance(each, str | PathLike) and not file_spec(each)
+        else subject_of(each, "sizes" in options)
+        for each in subjects
+    ]
+
     @cache
     def found(number: int) -> dict[str, Finding]:
-        return {each.law: each for each in findings(subjects[number], **own_options[number])}
+        subject = subjects[number] if loaded[number] is None else loaded[number]
+        return {each.law: each for each in findings(subject, **own_options[number])}
 
     cases = [
-        pytest.param(number, _name(law), id=f"{_label(subject)}-{_name(law)}")
+        pytest.param(number, _name(law), id=f"{label(subject)}-{_name(law)}")
         for number, subject in enumerate(subjects)
         for stage in _STAGES
         for law in stage
-        if _applies(law, subject, options)
+        if _applies(law, loaded[number], options)
     ]
 
     @pytest.mark.parametrize(("subject", "law"), cases)
@@ -149,9 +165,3 @@ def law_tests(*subjects: Subject, **options: Unpack[LawOptions]) -> Callable[...
             pytest.fail(f"{finding}\nThe law: {LAWS[law]}", pytrace=False)
 
     return test_laws
-
-
-def _label(subject: Subject) -> str:
-    if isinstance(subject, str | os.PathLike):
-        return os.fspath(subject)
-    return subject.name if isinstance(subject, Puzzle) else type(subject).__name__

@@ -13,7 +13,7 @@ import numpy as np
 from permsearch.model.errors import InputError, raised
 from permsearch.model.interfaces import Ranker
 from permsearch.model.ranks import WORD
-from permsearch.testing.ranks import edge_cases, error_note, on_edge_cases
+from permsearch.testing.ranks import edge_cases, error_note, on_edge_cases, rank_of, same
 from permsearch.testing.trial import Broken, Trial, shown
 
 _ADVICE = "convert with int() first"
@@ -24,9 +24,9 @@ def _fits(number: object) -> bool:
 
 
 def _with_numpy(state: Any) -> Any:
-    """`state` with int64 in place of each int in it, however deep in tuples."""
-    if type(state) is tuple:
-        return tuple(map(_with_numpy, state))
+    """`state` with int64 in place of each int in it, however deep in tuples and lists."""
+    if type(state) in (tuple, list):
+        return type(state)(map(_with_numpy, state))
     return np.int64(state) if _fits(state) else state
 
 
@@ -48,12 +48,12 @@ def numpy_integers_agree(trial: Trial, size: int) -> None:
     def test(index: int) -> None:
         try:
             state = ranker.unrank(index)
-            if ranker.rank(state) != index:
+            if rank_of(trial, state) != index:
                 return  # `ranks_are_inverse` reports that itself
         except Exception:
             return
         forms = {"NumPy integers": _with_numpy(state)}
-        if type(state) is tuple and all(map(_fits, state)):
+        if type(state) in (tuple, list) and all(map(_fits, state)):
             forms["a NumPy row"] = np.array(state, np.int64)
         for what, given in forms.items():
             if (back := answer(ranker.rank, given, what, index)) != index:
@@ -64,7 +64,7 @@ def numpy_integers_agree(trial: Trial, size: int) -> None:
                 )
         if size < WORD // 2:
             other = answer(ranker.unrank, np.int64(index), "a NumPy rank", state)
-            if other != state:
+            if not same(other, state):
                 raise Broken(
                     f"unrank({index}) is {trial.show(state)}, but for a NumPy integer it is "
                     f"{trial.show(other)}; {_ADVICE}"

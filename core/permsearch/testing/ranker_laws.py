@@ -4,18 +4,19 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
-from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.distances import explore, steps_back
 from permsearch.testing.numpy_laws import batches_agree, numpy_integers_agree
-from permsearch.testing.ranks import error_note, on_ranks
+from permsearch.testing.ranks import error_note, on_ranks, rank_of, same
 from permsearch.testing.trial import Broken, Skip, Trial, shown
+
+_TAIL = 100  # ranks tried beyond the first invalid one, to see whether only the size is wrong
 
 
 def ranks_are_inverse(trial: Trial) -> None:
-    """`rank(unrank(index))` is `index`, for every index below `size`, also in NumPy's types."""
+    """`rank(unrank(i))` is `i` below `size`, also in NumPy's types, and changes no state."""
     ranker = trial.ranker
     size = getattr(ranker, "size", None)
     if not isinstance(size, Integral) or size < 1:
@@ -23,7 +24,7 @@ def ranks_are_inverse(trial: Trial) -> None:
 
     def test(index: int) -> None:
         state = ranker.unrank(index)
-        back: Any = ranker.rank(state)
+        back = rank_of(trial, state)
         if back != index or not (type(back) is int or isinstance(back, Integral)):
             note = error_note(int(back), index) if isinstance(back, Integral) else ", no integer"
             raise Broken(
@@ -44,12 +45,12 @@ def ranks_cover_states(trial: Trial) -> None:
     ranker = trial.ranker
 
     def test(state: Any) -> None:
-        index: Any = ranker.rank(state)
+        index = rank_of(trial, state)
         if not (isinstance(index, Integral) and 0 <= int(index) < ranker.size):
             raise Broken(
                 f"{trial.show(state)} has rank {shown(index)}, not in range({shown(ranker.size)})"
             )
-        if (back := ranker.unrank(int(index))) != state:
+        if not same(back := ranker.unrank(int(index)), state):
             raise Broken(
                 f"{trial.show(state)} has rank {shown(index)}, but unrank gives {trial.show(back)}"
             )
@@ -67,27 +68,51 @@ def ranks_cover_states(trial: Trial) -> None:
             trial.each(behind.states, test)
         trial.some(draws.walks(puzzle, max_moves=100) | trial.drawn, test)
         return
-    reference = trial.options.get("reference")
-    if reference is None and "states" not in trial.options:
-        raise Skip("give states or a reference, or a size that is too small cannot be seen")
+    if not {"reference", "states"} & trial.options.keys():
+        unseen = "" if "valid" in trial.options else "; give valid, or nor can a malformed state"
+        raise Skip(
+            f"give states or a reference, or a size that is too small cannot be seen{unseen}"
+        )
     trial.each(trial.given, test)
     trial.some(trial.drawn, test)
-    if isinstance(reference, Ranker):
-        on_ranks(trial, reference.size, lambda index: test(reference.unrank(index)))
-    elif reference:
-        on_ranks(trial, len(reference), lambda index: test(reference[index]))
+    if "reference" in trial.options:
+        size, state_at = trial.reference
+        on_ranks(trial, size, lambda index: test(state_at(index)))
+
+
+def ranks_are_valid(trial: Trial) -> None:
+    """Every state that `unrank` gives passes the caller's test `valid`."""
+    ranker, size = trial.ranker, int(trial.ranker.size)
+    valid: Any = trial.options["valid"]
+    refused: list[int] = []
+
+    def test(index: int) -> None:
+        if not valid(state := ranker.unrank(index)):
+            refused.append(index)
+            raise Broken(f"unrank({shown(index)}) is {trial.show(state)}, which is not valid")
+
+    try:
+        on_ranks(trial, size, test)
+    except Broken as failure:
+        if not refused:
+            raise
+        first = min(refused)
+        later = (first + (size - 1 - first) * step // _TAIL for step in range(_TAIL + 1))
+        if first and not any(valid(ranker.unrank(index)) for index in later):
+            cause = f"later ranks fail too, so the size should be {shown(first)}, not {shown(size)}"
+        else:
+            cause = "rank and unrank undo each other, but they number the wrong set of states"
+        raise Broken(f"{failure}; {cause}") from None
 
 
 def ranks_match_reference(trial: Trial) -> None:
     """The ranker has the size and the order of a reference: another ranker, or a list of states."""
-    ranker, reference = trial.ranker, trial.options["reference"]
-    size = reference.size if isinstance(reference, Ranker) else len(reference)
-    state_at = reference.unrank if isinstance(reference, Ranker) else reference.__getitem__
+    ranker, (size, state_at) = trial.ranker, trial.reference
     if ranker.size != size:
         raise Broken(f"the size is {shown(ranker.size)}, and the reference's is {shown(size)}")
 
     def test(index: int) -> None:
-        if (state := ranker.unrank(index)) != state_at(index):
+        if not same(state := ranker.unrank(index), state_at(index)):
             raise Broken(
                 f"rank {shown(index)} is {trial.show(state)}, and in the reference it is "
                 f"{trial.show(state_at(index))}"

@@ -1,10 +1,13 @@
-"""Which ranks to try, in what order, and how to get from a failing rank to the smallest."""
+"""Which ranks to try, how to compare their states, and how to find the smallest failing rank."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import deepcopy
 from itertools import accumulate, chain, count, islice, takewhile
 from math import comb, gcd, isqrt
 from operator import mul
 from random import Random
+from typing import Any
 
 from permsearch.model.clock import clock
 from permsearch.testing.trial import Broken, Trial, shown
@@ -17,7 +20,42 @@ _ENDS = 100  # ranks tried at each end, where off-by-one faults lie
 _WORD_BITS = (7, 8, 11, 15, 16, 24, 31, 32, 53, 63, 64, 127, 128)
 _LARGEST_BASE = 36  # digits and letters
 _LARGEST_SET = 70  # C(67, 33) is the last central binomial that fits 64 bits
+_FLOAT_FAULTS = range(2**53, 2**63 - 1)  # a first failure here is too early for an overflow
 _SHORT_SCAN = 2_000  # lowest ranks, all tried first when shrinking: most faults show early
+
+
+def _plain(state: Any) -> Any:
+    state = state.tolist() if hasattr(state, "tolist") else state
+    return tuple(map(_plain, state)) if isinstance(state, list | tuple) else state
+
+
+def same(state: Any, other: Any) -> bool:
+    """Whether two states are equal, if lists, tuples and arrays count as one kind."""
+    with suppress(ValueError):  # arrays are compared entry by entry
+        if (state == other) is True:
+            return True
+    return bool(_plain(state) == _plain(other))
+
+
+def rank_of(trial: Trial, state: Any) -> Any:
+    """The rank of `state`, which must be the same state afterwards."""
+    if type(state) in (tuple, str, int, frozenset):
+        try:
+            hash(state)  # so nothing in it can change, and a copy would be most of the work
+        except TypeError:
+            pass
+        else:
+            return trial.ranker.rank(state)
+    copy = deepcopy(state)
+    if not same(copy, state):  # it has no equality to go by
+        return trial.ranker.rank(state)
+    index = trial.ranker.rank(copy)
+    if not same(copy, state):
+        raise Broken(
+            f"rank changed its argument from {trial.show(state)} to {trial.show(copy)}: "
+            "let it work on a copy"
+        )
+    return index
 
 
 def _named(index: int) -> str:
@@ -153,7 +191,8 @@ def _smallest(trial: Trial, test: Test, index: int, failure: Broken) -> Broken:
         proven = True
     if proven and clock() <= started + trial.seconds:
         return Broken(f"{failure}; no smaller rank fails") if index else failure
-    return Broken(f"{failure}; the smallest failing rank found")
+    floats = ", and past 2**53, where floats lose digits: look for a / that should be //"
+    return Broken(f"{failure}; the smallest failing rank found{floats * (index in _FLOAT_FAULTS)}")
 
 
 def error_note(found: object, wanted: int) -> str:

@@ -1,7 +1,9 @@
 """One run of the laws: the states to try them on, and the budget that makes each one end."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import suppress
 from functools import cached_property
+from inspect import signature
 from itertools import chain, count, islice
 from numbers import Real
 from typing import Any, TypedDict, TypeVar
@@ -20,6 +22,7 @@ from permsearch.model.strategy import Strategy
 from permsearch.registry.loader import current
 from permsearch.testing import draws
 from permsearch.testing.distances import Distances, explore
+from permsearch.testing.subjects import Family, Subject, as_ranker, is_ranker, option_named
 
 T = TypeVar("T")
 _SHOWN = 300  # characters of a state in a message: a few lines of a terminal
@@ -32,8 +35,10 @@ class LawOptions(TypedDict, total=False):
     examples: int
     max_states: int
     seconds: float
-    states: Iterable[Any] | st.SearchStrategy[Any]
-    reference: Ranker[Any] | Sequence[Any]
+    states: Iterable[Any] | st.SearchStrategy[Any] | Callable[..., Iterable[Any]]
+    reference: Any
+    valid: Callable[..., object] | str
+    sizes: Any
     strategies: Sequence[str | Strategy]
 
 
@@ -70,14 +75,44 @@ def _by_name(strategies: Any) -> dict[str, Strategy]:
     return named
 
 
-class Trial:
-    """A puzzle or a bare ranker under test. Each law runs between `begin` and `coverage`."""
+def _resolved(subject: Subject, given: LawOptions) -> LawOptions:
+    """The options for rankers, checked, and loaded if they are given by name."""
+    options = given.copy()
+    if isinstance(valid := options.get("valid"), str):
+        options["valid"] = option_named(valid, "valid")
+    if isinstance(reference := options.get("reference"), str):
+        options["reference"] = option_named(reference, "reference")
+    if not callable(options.get("valid", bool)):
+        raise InputError(f"valid must be a function of a state, not {shown(options['valid'])}")
+    reference = options.get("reference", ())
+    if not (is_ranker(reference) or callable(reference) or hasattr(reference, "__getitem__")):
+        raise InputError("the reference must be a ranker, or a list of states in rank order")
+    if not isinstance(subject, Family):
+        if "sizes" in options:
+            raise InputError("sizes are for a family: a function that makes a ranker from them")
+        for name, arguments in ("valid", [None]), ("reference", []):
+            _require_callable_with(options.get(name), arguments, name)
+    return options
 
-    def __init__(self, subject: Puzzle[Any] | Ranker[Any], options: LawOptions) -> None:
+
+def _require_callable_with(function: object, arguments: list[None], name: str) -> None:
+    """A function that lacks its parameters is a mistake in the call, and not the ranker's fault."""
+    try:
+        if callable(function):
+            with suppress(ValueError):  # a built-in one may have no signature
+                signature(function).bind(*arguments)
+    except TypeError as error:
+        raise InputError(f"{name} needs its parameters, as in FILE.py:NAME:52,5: {error}") from None
+
+
+class Trial:
+    """A puzzle, a ranker or a family under test. Each law runs between `begin` and `coverage`."""
+
+    def __init__(self, subject: Subject, options: LawOptions) -> None:
         if unknown := set(options) - set(LawOptions.__annotations__):
             known = ", ".join(LawOptions.__annotations__)
             raise InputError(f"unknown option {min(unknown)!r}: choose from {known}")
-        self.subject, self.options = subject, options
+        self.subject, self.options = subject, (options := _resolved(subject, options))
         self.seed = options.get("seed", 0)
         self.examples = options.get("examples", 100)
         self.max_states = options.get("max_states", 50_000)
@@ -89,9 +124,8 @@ class Trial:
                 raise InputError(f"{name} must be more than 0, and {wanted}, not {value!r}")
         if not isinstance(self.seed, int):
             raise InputError(f"the seed must be a whole number, not {self.seed!r}")
-        if not isinstance(options.get("reference", ()), Ranker | Sequence):
-            raise InputError("the reference must be a Ranker, or a list of states in rank order")
-        states = options.get("states", ())
+        states = () if isinstance(subject, Family) else options.get("states", ())
+        states = states() if callable(states) else states
         if isinstance(states, str) or not isinstance(states, Iterable | st.SearchStrategy):
             raise InputError(f"the states must be a list or a Hypothesis strategy, not {states!r}")
         rest = iter(() if isinstance(states, st.SearchStrategy) else states)
@@ -108,7 +142,7 @@ class Trial:
     def begin(self) -> None:
         """Start a law's count and its time, which leaves out the loading of kernels."""
         self.deadline = clock() + self.seconds
-        self._tried, self._late = 0, False
+        self.tried, self._late = 0, False
         self._waiting: list[Callable[[float], str | None]] = []  # see `each`
         #: For the finding's detail: what was and was not tried, and what follows the time limit.
         self.remarks: list[str] = []
@@ -126,11 +160,11 @@ class Trial:
         """What the law was tried on. A law that was tried on nothing has not passed."""
         self.finish()
         late = [f"stopped at the time limit of {self.seconds:g} s"] if self._late else []
-        if not self._tried:
+        if not self.tried:
             raise Skip(
                 "; ".join([*self.remarks, *late]) or "there is no state to try: give examples"
             )
-        return "; ".join([counted(self._tried, "case"), *self.remarks, *late, *self.extra_remarks])
+        return "; ".join([counted(self.tried, "case"), *self.remarks, *late, *self.extra_remarks])
 
     @property
     def puzzle(self) -> Puzzle[Any]:
@@ -144,7 +178,22 @@ class Trial:
         ranker = self.subject.ranker if isinstance(self.subject, Puzzle) else self.subject
         if ranker is None:
             raise Skip("the puzzle has no ranker")
+        assert not isinstance(ranker, Family)
         return ranker
+
+    @cached_property
+    def reference(self) -> tuple[int, Callable[[int], Any]]:
+        """The size of the caller's reference, and its state at each rank."""
+        reference = self.options["reference"]
+        if isinstance(reference, type) or (callable(reference) and not is_ranker(reference)):
+            reference = reference()
+        if is_ranker(reference):
+            return as_ranker(reference).size, reference.unrank
+        if isinstance(reference, Iterator):
+            reference = list(islice(reference, self.max_states + 1))
+            if len(reference) > self.max_states:
+                raise Skip(f"the reference yields over {self.max_states:,} states (max_states)")
+        return len(reference), reference.__getitem__
 
     def show(self, state: Any) -> str:
         """A state as its puzzle writes it, if it can."""
@@ -251,4 +300,4 @@ class Trial:
             raise
         except Exception as error:
             raise Broken(f"at {show(item)}: {raised(error)}") from error
-        self._tried += 1
+        self.tried += 1
