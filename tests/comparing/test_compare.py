@@ -413,3 +413,36 @@ def test_one_query_needs_no_list_and_a_count_must_be_a_number():
     assert compare("pancake:3", Query("210", "120"), strategies="bfs").rows[0].length == 1
     with pytest.raises(InputError, match="at least 1, not '3'"):
         compare("pancake:3", random="3")
+
+
+def test_each_distance_has_its_rows_with_the_effective_branching_factor(tmp_path):
+    found = compare("pancake:5", strategies=["bfs", "iddfs"], random=2, distance=[2, 4])
+    for row in found.rows:
+        tree = sum(row.branching**depth for depth in range(1, row.distance + 1))
+        assert tree == pytest.approx(row.generated, rel=1e-3)
+    head, *lines = (line.split() for line in str(found).splitlines()[2:7])
+    assert [line[:2] for line in lines] == [[s, d] for d in "24" for s in ("bfs", "iddfs")]
+    assert lines[3][head.index("branching")] == f"{found.by_distance['iddfs', 4].branching:.2f}"
+    found.plot(tmp_path / "charts.svg")
+    assert "iddfs" in (tmp_path / "charts.svg").read_text()
+
+
+def test_cpu_time_leaves_out_waiting_and_building(doubling):
+    def work(seconds):
+        earlier = meter.process_time
+        meter.process_time = lambda: earlier() + seconds
+
+    def search(start, context):
+        with context.building():
+            work(5 * HOUR)
+        spend(9 * HOUR)
+        work(HOUR)
+        return context.solved(["+1"])
+
+    (row,) = compare(doubling, ["19"], strategies=strategy(search), limits=PATIENT).rows
+    assert (row.cpu_seconds // HOUR, row.seconds // HOUR) == (1, 9)
+
+
+def test_a_limit_on_nodes_holds_for_each_query_and_none_is_given_up(doubling):
+    found = compare(doubling, ["1", "1", "1", "19"], strategies="bfs", limits=Limits(nodes=4))
+    assert [row.reason for row in found.rows] == [*["stopped at the limit of 4 nodes"] * 3, ""]

@@ -17,7 +17,7 @@ from permsearch.search.bfs import Bfs
 from permsearch.testing import LAWS, LawError, check, findings, law_tests, puzzles
 from tests.testing.toys import SIZE, Endless, Ladder, Places, Step
 
-ON_REQUEST = ("ranks-are-valid", "ranks-match-reference")
+ON_REQUEST = ("keys-keep-distances", "ranks-are-valid", "ranks-match-reference")
 QUICK = {"examples": 10, "max_states": 300}
 
 
@@ -83,6 +83,12 @@ BROKEN = [
     ),
     ("states-are-values", with_up(apply=lambda _, state: [state[0]]), {}, "[0] cannot be hashed"),
     ("states-are-values", with_up(apply=lambda _, state: Unequal(state)), {}, "are not equal"),
+    (
+        "keys-keep-distances",
+        changed(Ladder, key=lambda _, state: min(state[0], 16)),
+        {},
+        "16 and 17 have the same key, but the first is solved in 8 moves, and the second has no",
+    ),
     (
         "ranks-are-inverse",
         changed(Ladder, ranker=changed(Places, rank=lambda _, state: min(state[0], 16))),

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     type=click.IntRange(0),
     multiple=True,
     metavar="D",
-    help="Random states at this distance; repeatable.",
+    help="Random states at this distance, in rows of their own; repeatable.",
 )
 @click.option(
     "--strategy",
@@ -67,6 +67,11 @@ if TYPE_CHECKING:
     type=OutputFile(drawn_by=["jinja2", "matplotlib"]),
     help="Write a page with the table and charts.",
 )
+@click.option(
+    "--plot",
+    type=OutputFile(".png", ".svg", drawn_by=["matplotlib"]),
+    help="Draw the charts in a PNG or SVG file.",
+)
 @click.option("--build-timeout", type=float, metavar="SECONDS", help="Stop building after this.")
 @search_options
 @scheduler_option
@@ -81,14 +86,15 @@ def compare(
     as_json: bool,
     table: Path | None,
     html: Path | None,
+    plot: Path | None,
     build_timeout: float | None,
     **options: Any,
 ) -> None:
     """Run strategies side by side, and check their answers.
 
-    Without states, it takes the puzzle's examples and ten random states. Here the limits default
-    to 5 s a query, 20 s to build and 1G, and unless --timeout is given, a strategy that fails
-    twice in a row is not tried further.
+    Without states, it takes the puzzle's start and examples, and ten random states. Here the
+    limits default to 5 s a query, 20 s to build and 1G, and without --timeout or --max-nodes, a
+    strategy that fails twice in a row is not tried further.
     """
     from permsearch.comparing import comparison
 
@@ -118,6 +124,8 @@ def compare(
         save(table, found.csv())
     if html:
         save(html, found.html())
+    if plot:
+        found.plot(plot)
     if found.flagged:
         raise click.exceptions.Exit(Exit.FAILED)
     if any(row.status == "invalid" for row in found.rows):

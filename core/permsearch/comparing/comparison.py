@@ -13,7 +13,7 @@ from permsearch.comparing.entrants import Entrant, Heuristics, Strategies, choos
 from permsearch.comparing.instances import Instance, audit, instance
 from permsearch.comparing.isolation import Outcomes, PackedJob
 from permsearch.comparing.job import DrawJob, SolveJob, pack
-from permsearch.comparing.results import Comparison, Row, Summary
+from permsearch.comparing.results import Comparison, Row, Summary, plain_number
 from permsearch.model.context import Context, Progress
 from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.limits import Limits, available_memory
@@ -47,8 +47,9 @@ def compare(
     One that takes a heuristic is run with each of `heuristics`, if any are given.
 
     They get `states`, then `random` states at each `distance`. Given neither, they get the
-    puzzle's examples and ten random states. `limits` hold for each query, and `build_time` takes
-    the place of their time while tables are built. A limit or a crash is a row of the result.
+    puzzle's start and examples, and ten random states. `limits` hold for each query, and
+    `build_time` takes the place of their time while tables are built. A limit or a crash is a row
+    of the result.
     """
     if not isinstance(puzzle, Puzzle):
         puzzle = api.load(puzzle)
@@ -65,14 +66,14 @@ def compare(
     )
     if build_time is None:
         build_time = BUILD_TIME if asked.time is None else asked.time
-    build_limits = evolve(limits, time=build_time)
+    build_limits = evolve(limits, time=build_time, nodes=None)
     entrants, skipped = choose_entrants(
         searchable(puzzle), strategies, heuristics, asked.time is not None
     )
     pack(puzzle)  # refuses a puzzle that cannot be sent to another process
 
     context = Context(progress=progress)
-    given = [] if states is None else _listed(states)
+    cases = [] if states is None else [instance(puzzle, each) for each in _listed(states)]
     draw = DrawJob(
         puzzle,
         RANDOM_STATES if random is None else random,
@@ -81,19 +82,18 @@ def compare(
         Limits(time=max(build_time, BUILD_TIME), memory=max(limits.memory or 0, MEMORY)),
     )
     if random is not None or distance is not None:
-        given += isolation.draw(draw, context)
+        cases += _drawn(draw, context)
     elif states is None:
-        given = _default_states(draw, context)
-    cases = [instance(puzzle, each) for each in given]
+        cases = _default_states(draw, context)
     queries = [case.query for case in cases if not case.fault]
     if not queries:
         raise InputError(cases[0].fault if cases else "there are no states to compare on")
 
-    jobs, runs = {}, {}
+    jobs, runs, may_give_up = {}, {}, asked.time is None and asked.nodes is None
     for label, entrant in entrants.items():
         try:
             job = pack(SolveJob(puzzle, entrant, queries, engine))
-            jobs[label] = PackedJob(job, len(queries), limits, build_limits, asked.time is None)
+            jobs[label] = PackedJob(job, len(queries), limits, build_limits, may_give_up)
         except InputError as error:
             runs[label] = Outcomes({}, [{"status": "error", "reason": str(error)}] * len(queries))
     runs |= _run_all(jobs, cluster, limits.threads, context)
@@ -107,18 +107,29 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if many else [given]
 
 
-def _default_states(job: DrawJob, context: Context) -> list[str]:
-    """The puzzle's examples, then random states where they can be drawn."""
-    examples = [each for each in job.puzzle.examples if not instance(job.puzzle, each).fault]
+def _drawn(job: DrawJob, context: Context) -> list[Instance]:
+    distances = [distance for distance in job.distances for _ in range(job.count)]
+    return [
+        instance(job.puzzle, text)._replace(distance=plain_number(distance))
+        for text, distance in zip(isolation.draw(job, context), distances, strict=True)
+    ]
+
+
+def _default_states(job: DrawJob, context: Context) -> list[Instance]:
+    """The puzzle's start and examples, then random states where they can be drawn."""
+    puzzle = job.puzzle
+    own = [*([] if puzzle.start is None else [Query(None)]), *puzzle.examples]
+    examples = [case for each in own if not (case := instance(puzzle, each)).fault]
     try:
-        return [*examples, *isolation.draw(job, context)]
+        return [*examples, *_drawn(job, context)]
     except PermsearchError as error:
         if not examples:
             raise type(error)(
-                f"give some states to compare on: {job.puzzle.name} has no examples, and drawing "
-                f"random states failed: {error}"
+                f"give some states to compare on: {puzzle.name} has no start or examples, and "
+                f"drawing random states failed: {error}"
             ) from None
-        context.notice(f"using only the examples; no random states: {error}")
+        used = "examples" if puzzle.start is None else "puzzle's own states"
+        context.notice(f"using only the {used}; no random states: {error}")
         return examples
 
 
@@ -169,6 +180,7 @@ def _rows(entrant: Entrant, run: Outcomes, cases: Sequence[Instance]) -> list[Ro
             "label": entrant.label,
             "heuristic": entrant.heuristic_name or answer.get("heuristic"),
             "num_wildcards": case.query.wrong,
+            "distance": case.distance,
         }
         rows.append(Row(instance=number, state=case.text, **values))
     return rows

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from permsearch.comparing.results import Row
+from permsearch.comparing.results import Row, branching_factor, exceeds, plain_number
 from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs, solution_cost
 from permsearch.model.errors import InputError
@@ -23,6 +23,7 @@ class Instance(NamedTuple):
     query: Query
     normalised: Normalised | None = None
     fault: str = ""
+    distance: int | None = None  # at which it was drawn
 
 
 def instance(puzzle: Puzzle[Any], given: Any) -> Instance:
@@ -63,12 +64,13 @@ def audit(query: Normalised | None, rows: Sequence[Row]) -> list[Row]:
     def judged(row: Row) -> Row:
         if row.flag:
             return row
-        row = evolve(row, excess=None if row.cost is None else row.cost - least)
+        if row.cost is not None:
+            row = evolve(row, excess=row.cost - least if exceeds(row.cost, least) else 0)
         if row.status == "unsolvable":
             claim = "calls it unsolvable"
         elif row.optimal and row.excess:
             claim = f"calls {spent(row)} optimal"
-        elif (row.lower_bound or 0) > least:
+        elif exceeds(row.lower_bound or 0, least):
             claim = f"gives a lower bound of {row.lower_bound}"
         else:
             return row
@@ -81,5 +83,12 @@ def _replayed(query: Normalised, row: Row) -> Row:
     """`row` flagged, or else with its cost and with its moves in the puzzle's notation."""
     if fault := query.fault(row.moves):
         return evolve(row, verified=False, flag=f"its solution fails on replay: {fault}")
-    cost = solution_cost(query.original, query.start, row.moves)
-    return evolve(row, verified=True, cost=cost, moves=tuple(query.original.write_moves(row.moves)))
+    cost = plain_number(solution_cost(query.original, query.start, row.moves))
+    return evolve(
+        row,
+        verified=True,
+        cost=cost,
+        lower_bound=cost if row.optimal else row.lower_bound,
+        branching=branching_factor(row.generated or 0, len(row.moves)),
+        moves=tuple(query.original.write_moves(row.moves)),
+    )

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 from types import ModuleType
 from typing import Any
 
@@ -40,12 +40,12 @@ class LoadingMeter:
     """
 
     def __init__(self, tell: Callable[[bool, int], None]) -> None:
-        self.seconds = 0.0
+        self.seconds = self.cpu_seconds = 0.0
         self._tell = tell
         self._lock = threading.RLock()
         self._process = psutil.Process()
         self._overhead = self._resident = self._process.memory_info().rss
-        self._depth, self._since = 0, 0.0
+        self._depth, self._since, self._cpu_since = 0, 0.0, 0.0
 
     def watch(self) -> None:
         """Notice every import from now on, and Numba's compiler once that is imported."""
@@ -56,7 +56,7 @@ class LoadingMeter:
         with self._lock:
             self._depth += 1
             if self._depth == 1:
-                self._since = perf_counter()
+                self._since, self._cpu_since = perf_counter(), process_time()
                 self._resident = self._process.memory_info().rss
                 self._tell(True, self._overhead)
 
@@ -67,6 +67,7 @@ class LoadingMeter:
                 self._overhead += max(self._process.memory_info().rss - self._resident, 0)
                 self._tell(False, self._overhead)
                 self.seconds += perf_counter() - self._since
+                self.cpu_seconds += process_time() - self._cpu_since
             self._depth -= 1
 
     def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
@@ -96,9 +97,9 @@ class MeteredContext(Context):
         self, loading: LoadingMeter, limits: Limits | None = None, engine: str = "auto"
     ) -> None:
         super().__init__(limits, engine)
-        self.build_seconds = 0.0
+        self.build_seconds = self.build_cpu_seconds = 0.0
         self._loading, self._loaded = loading, loading.seconds
-        self._began = perf_counter()
+        self._began, self._cpu_began = perf_counter(), process_time() - loading.cpu_seconds
 
     @property
     def loading_seconds(self) -> float:
@@ -109,11 +110,18 @@ class MeteredContext(Context):
     def seconds(self) -> float:
         return max(perf_counter() - self._began - self.loading_seconds, 0.0)
 
+    @property
+    def cpu_seconds(self) -> float:
+        """The processor time of all threads since this context was made, but for loading code."""
+        return max(process_time() - self._loading.cpu_seconds - self._cpu_began, 0.0)
+
     @contextmanager
     def _timing_a_build(self) -> Iterator[None]:
         """Count the time inside as building. It may nest."""
         before, started = self.build_seconds, self.seconds
+        cpu_before, cpu_started = self.build_cpu_seconds, self.cpu_seconds
         try:
             yield
         finally:
             self.build_seconds = before + self.seconds - started
+            self.build_cpu_seconds = cpu_before + self.cpu_seconds - cpu_started

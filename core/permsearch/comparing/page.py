@@ -1,164 +1,53 @@
-"""The page of a comparison: its table, work against depth, and time against queries."""
+"""The page of a comparison: its table and its charts."""
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
-from collections.abc import Mapping
-from itertools import cycle
-from statistics import median
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from permsearch.comparing import tabular
+from permsearch.comparing.charts import FEW, choose_pens, draw_time, draw_work
 from permsearch.drawing.player import render
-from permsearch.drawing.plots import INK, LineEnd, chart, inline_svg, name_lines, whole_ticks
-from permsearch.drawing.wording import abbreviated, duration, printable
+from permsearch.drawing.plots import LineEnd, chart, inline_svg, name_lines
+from permsearch.drawing.wording import duration, printable
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
     from permsearch.comparing.results import Comparison, Row
 
 _SIZE, _WIDE_SIZE = (4.5, 3.3), (9.4, 4.4)  # inches
-_FEW = 6  # lines that a key can tell apart; more get a wide chart, and their names beside them
 _LISTED = 200  # states in the page's detailed table; the CSV has them all
-
-
-class _Pen(NamedTuple):
-    """A strategy's colour, and its marker for Matplotlib and as a path for the key."""
-
-    colour: str
-    marker: str
-    shape: str
-
-
-_COLOURS = (
-    "#e0662f", "#3b7de0", "#19a373", "#c45bc9", "#c79a10",
-    "#8791a1", "#e0486e", "#1fb0c4", "#7a62e0", "#8a9c1c",
-)  # fmt: skip
-_MARKERS = (
-    ("o", "M-4 0a4 4 0 108 0a4 4 0 10-8 0"),
-    ("s", "M-4-4h8v8h-8z"),
-    ("D", "M0-5L5 0L0 5L-5 0z"),
-    ("^", "M0-5L5 4H-5z"),
-    ("v", "M0 5L5-4H-5z"),
-    (">", "M5 0L-4 5V-5z"),
-)
 
 
 def comparison_page(comparison: Comparison, template: str) -> str:
     """The comparison through `template`: a whole page, or the part that a notebook embeds."""
-    pens, summaries = _pens(comparison), comparison.summaries.values()
+    pens, summaries = choose_pens(comparison), comparison.summaries.values()
     by_state: dict[int, list[Row]] = defaultdict(list)
     for row in comparison.rows:
         by_state[row.instance].append(row)
+    table, wide = tabular.table(comparison), len(pens) > FEW
+
+    def figure(draw: Callable[..., list[LineEnd]]) -> tuple[str, list[str]]:
+        """A chart as an element of the page, and the labels of its lines."""
+        with chart(*_WIDE_SIZE if wide else _SIZE) as axes:
+            if not (ends := draw(axes, comparison, pens)):
+                return "", []
+            if wide:
+                name_lines(axes, ends)
+            return inline_svg(axes), [end.name for end in ends]
+
     return render(
         template,
         title=f"Strategies on {printable(comparison.puzzle)}",
         comparison=comparison,
         tabular=tabular,
         duration=duration,
-        pens=pens,
-        table=tabular.table(comparison),
-        wide=len(pens) > _FEW,
+        pens={**pens, **{line: pens[line[0]] for line in table}},
+        table=table,
+        wide=wide,
         cut_short=any(each.projectable and not each.complete for each in summaries),
-        work=_work_chart(comparison, pens),
-        time=_time_chart(comparison, pens),
+        work=figure(draw_work),
+        time=figure(draw_time),
         states=list(by_state.values())[:_LISTED],
         unlisted=max(len(by_state) - _LISTED, 0),
     )
-
-
-def _pens(comparison: Comparison) -> dict[str, _Pen]:
-    """A marker for each strategy, and a colour for each heuristic or strategy without one."""
-    colours: dict[str, str] = defaultdict(cycle(_COLOURS).__next__)
-    markers: dict[str, tuple[str, str]] = defaultdict(cycle(_MARKERS).__next__)
-    return {
-        label: _Pen(colours[each.heuristic or label], *markers[each.strategy])
-        for label, each in comparison.summaries.items()
-    }
-
-
-def _work_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, list[str]]:
-    """Nodes against the shortest length that any strategy found, and the strategies drawn."""
-    solved = [row for row in comparison.rows if row.verified and not row.flag]
-    depths = {row.instance: len(row.moves) for row in sorted(solved, key=lambda r: -len(r.moves))}
-    work: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for row in solved:
-        work[row.label][depths[row.instance]].append(row.expanded or 0)
-    if not work:
-        return "", []
-    wide, ends = len(pens) > _FEW, []
-    with chart(*_WIDE_SIZE if wide else _SIZE) as axes:
-        # Strategies often do exactly the same work, so each is set a little to one side.
-        span = max(depths.values()) - min(depths.values()) + 1
-        nudge = min(span / (150 if wide else 45), 0.8 / len(work))
-        for number, (name, nodes) in enumerate(work.items()):
-            colour, marker, _ = pens[name]
-            aside = nudge * (number - (len(work) - 1) / 2)
-            points = sorted({(depth + aside, count) for depth in nodes for count in nodes[depth]})
-            axes.plot(*zip(*points, strict=True), ".", color=colour, alpha=0.35, mew=0)
-            middles = [(depth + aside, median(nodes[depth])) for depth in sorted(nodes)]
-            style: dict[str, Any] = {"marker": marker, "ms": 4.5, "lw": 1.1, "clip_on": False}
-            axes.plot(*zip(*middles, strict=True), color=colour, **style)
-            ends.append(LineEnd(*middles[-1], name, colour))
-        most = max(row.expanded or 0 for row in solved)
-        _powers_of_ten(axes, max(most, 1))
-        axes.set(xlabel="moves in the solution", ylabel="nodes expanded")
-        axes.set_xlim(min(depths.values()) - 0.6, max(depths.values()) + 0.6)
-        whole_ticks(axes.xaxis, 11)
-        axes.grid()
-        if wide:
-            name_lines(axes, ends)
-        return inline_svg(axes), list(work)
-
-
-def _powers_of_ten(axes: Axes, most: int) -> None:
-    """A logarithmic scale that also has room for no work at all."""
-    top = math.floor(math.log10(most)) + 1
-    ticks = [0, *(10**power for power in range(top > 7, top + 1, 1 + (top > 7)))]
-    axes.set_yscale("symlog", linthresh=1, linscale=0.5)
-    axes.set_yticks(ticks, list(map(abbreviated, ticks)))
-    axes.set_ylim(0, 10**top)
-
-
-def _time_chart(comparison: Comparison, pens: Mapping[str, _Pen]) -> tuple[str, list[str]]:
-    """Build time plus queries times their mean, with a ring where the table overtakes."""
-    timed = {
-        name: each
-        for name, each in comparison.summaries.items()
-        if each.projectable and each.total(1)
-    }
-    if not timed:
-        return "", []
-    points = comparison.break_even
-    decades = min(math.ceil(math.log10(max([100, *points.values()]) * 5)), 7)
-    queries = [10 ** (decades * step / 60) for step in range(61)]
-    wide = len(pens) > _FEW
-    with chart(*_WIDE_SIZE if wide else _SIZE) as axes:
-        for number, (name, summary) in enumerate(timed.items()):
-            axes.loglog(
-                queries,
-                list(map(summary.total, queries)),
-                color=pens[name].colour,
-                marker=pens[name].marker,
-                markevery=(2 + 3 * number % 18, 20),
-                markersize=5,
-                linestyle="-" if summary.complete else "--",
-                linewidth=2.6 if name == "table" else 1.5,
-            )
-        for count in points.values():
-            axes.plot(count, timed["table"].total(count), "o", ms=9, mfc="none", mec=INK, mew=1.3)
-        axes.set(xlabel="queries", ylabel="total time", xlim=(0.85, 10**decades))
-        low, high = map(math.log10, axes.get_ylim())
-        if high - low < 2:  # too narrow to hold two labelled powers of ten
-            axes.set_ylim(10 ** math.floor(low), 10 ** math.ceil(high))
-        axes.xaxis.set_major_formatter(lambda value, _: abbreviated(value))
-        axes.yaxis.set_major_formatter(lambda value, _: duration(value).replace(".0 ", " "))
-        axes.minorticks_off()
-        axes.grid()
-        if wide:
-            last = queries[-1]
-            ends = [LineEnd(last, timed[n].total(last), n, pens[n].colour) for n in timed]
-            name_lines(axes, ends)
-        return inline_svg(axes), list(timed)

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from os import PathLike
 from statistics import fmean
 from typing import Any, Self
 
@@ -22,7 +24,7 @@ class Row:
     length: int | None = None
     moves: tuple[str, ...] = ()
     optimal: bool = False
-    lower_bound: int | None = None
+    lower_bound: float | None = None
     reason: str = ""
     engine: str | None = None
     expanded: int | None = None
@@ -33,12 +35,15 @@ class Row:
     peak_memory: int | None = None
     verified: bool | None = None
     flag: str = ""
-    cost: int | None = None
+    cost: float | None = None
     heuristic: str | None = None
-    estimate: int | None = None
-    excess: int | None = None
+    estimate: float | None = None
+    excess: float | None = None
     label: str
     num_wildcards: int | None = None  # named as in a batch, so that the CSV reads back
+    distance: int | None = None
+    branching: float | None = None
+    cpu_seconds: float | None = None
 
     @property
     def answered(self) -> bool:
@@ -48,6 +53,31 @@ class Row:
     def as_dict(self) -> dict[str, Any]:
         """Plain values, for JSON and pandas."""
         return asdict(self) | {"moves": list(self.moves)}
+
+
+def plain_number(number: Any) -> Any:
+    """A cost or a count as JSON takes it, though it be NumPy's or a fraction. None stays."""
+    if number is None:
+        return None
+    return int(number) if isinstance(number, Integral) else float(number)
+
+
+def exceeds(cost: float, other: float) -> bool:
+    """Whether `cost` is the higher, by more than adding floats in another order could explain."""
+    rounded = isinstance(cost, float) or isinstance(other, float)
+    return cost > other and not (rounded and math.isclose(cost, other))
+
+
+def branching_factor(nodes: int, depth: int) -> float | None:
+    """The effective branching factor: the b for which b + b**2 + ... + b**depth is `nodes`."""
+    if not nodes or not depth:
+        return None
+    low, high = 0.0, nodes ** (1 / depth)
+    while high - low > 1e-7 * high:
+        middle = (low + high) / 2
+        total = depth if middle == 1 else middle * (middle**depth - 1) / (middle - 1)
+        low, high = (middle, high) if total < nodes else (low, middle)
+    return round(high, 4)
 
 
 def _mean(values: Iterable[float | None]) -> float | None:
@@ -78,6 +108,8 @@ class Summary:
     #: The heuristic that was asked for, and its mean value at the start.
     heuristic: str | None
     estimate: float | None
+    branching: float | None
+    cpu_seconds: float | None
 
     @classmethod
     def of(cls, rows: Sequence[Row], build: Mapping[str, Any]) -> Self:
@@ -106,6 +138,8 @@ class Summary:
             excess=_mean(row.excess for row in solved),
             heuristic=first.heuristic if first.label != first.strategy else None,
             estimate=_mean(row.estimate for row in rows),
+            branching=_mean(row.branching for row in solved),
+            cpu_seconds=_mean(row.cpu_seconds for row in rows),
         )
 
     @property
@@ -148,6 +182,15 @@ class Comparison:
         return [row for row in self.rows if row.flag]
 
     @property
+    def by_distance(self) -> dict[tuple[str, int | None], Summary]:
+        """A summary for each label and distance. States drawn at no distance come under None."""
+        groups: dict[tuple[str, int | None], list[Row]] = {}
+        for row in sorted(self.rows, key=lambda row: row.instance):
+            if row.status != "invalid":
+                groups.setdefault((row.label, row.distance), []).append(row)
+        return {key: Summary.of(rows, {}) for key, rows in groups.items()}
+
+    @property
     def break_even(self) -> dict[str, int]:
         """For each strategy that `table` overtakes, the number of queries at which it does."""
         table = self.summaries.get("table")
@@ -172,6 +215,12 @@ class Comparison:
         from permsearch.comparing.page import comparison_page
 
         return comparison_page(self, "page.html")
+
+    def plot(self, path: str | PathLike[str]) -> None:
+        """Write the page's two charts as a PNG or SVG file. Needs the `report` extra."""
+        from permsearch.comparing.charts import save_charts
+
+        save_charts(self, path)
 
     def __repr__(self) -> str:
         from permsearch.comparing.tabular import as_text

@@ -33,13 +33,14 @@ def _setup_time(seconds: float) -> str:
     return duration(seconds if seconds >= 1e-4 else 0)
 
 
-def _cells(summary: Summary) -> dict[str, str]:
+def _cells(summary: Summary, distance: int | None) -> dict[str, str]:
     """A line of the table, by heading."""
     cut_short = ">" if summary.sound and not summary.complete else ""
     tenths, unproven = "{:.1f}".format, "" if summary.optimal else "*"
     return {
         "strategy": printable(summary.strategy),
         "heuristic": shown(summary.heuristic, printable),
+        "distance": shown(distance, str),
         "engine": printable(summary.engine) or "-",
         "answered": f"{summary.answered}/{summary.states}",
         "length": shown(summary.length, lambda mean: tenths(mean) + unproven),
@@ -48,27 +49,39 @@ def _cells(summary: Summary) -> dict[str, str]:
         "estimate": shown(summary.estimate, tenths),
         "expanded": shown(summary.expanded, abbreviated),
         "generated": shown(summary.generated, abbreviated),
+        "branching": shown(summary.branching, "{:.2f}".format),
         "memory": shown(summary.peak_memory, format_size),
         "compile": shown(summary.compile_seconds, _setup_time),
         "build": shown(summary.build_seconds, _setup_time),
         "query": shown(summary.seconds, lambda mean: cut_short + duration(mean)),
+        "cpu": shown(summary.cpu_seconds, duration),
     }
 
 
-def table(comparison: Comparison) -> dict[str, dict[str, str]]:
-    """The cells by label and heading, without the columns that would say nothing."""
+def table(comparison: Comparison) -> dict[tuple[str, int | None], dict[str, str]]:
+    """The cells by label and distance, then by heading, without columns that would say nothing."""
     summaries = comparison.summaries.values()
     crossed = any(each.heuristic for each in summaries)
     useful = {
+        "distance": _has_distances(comparison),
+        "branching": _has_distances(comparison),
         "heuristic": crossed,
         "estimate": crossed,
         "cost": any(each.cost != each.length for each in summaries),
         "excess": not all(each.optimal for each in summaries),
     }
+    whole = {(label, None): summary for label, summary in comparison.summaries.items()}
+    lines: Mapping[Any, Summary] = comparison.by_distance if useful["distance"] else whole
     return {
-        label: {head: cell for head, cell in _cells(summary).items() if useful.get(head, True)}
-        for label, summary in comparison.summaries.items()
+        (label, distance): {
+            head: cell for head, cell in _cells(summary, distance).items() if useful.get(head, True)
+        }
+        for (label, distance), summary in lines.items()
     }
+
+
+def _has_distances(comparison: Comparison) -> bool:
+    return any(row.distance is not None for row in comparison.rows)
 
 
 def setting(comparison: Comparison) -> str:
@@ -76,15 +89,18 @@ def setting(comparison: Comparison) -> str:
     limits = comparison.limits
     states = next(iter(comparison.summaries.values())).states
     depth = "" if limits.depth is None else f", depth {limits.depth}"
+    nodes = "" if limits.nodes is None else f", {counted(limits.nodes, 'node')}"
     return (
         f"{counted(states, 'state')}; limits: {limits.time:g} s a query, "
-        f"{comparison.build_time:g} s to build, {format_size(limits.memory or 0)}{depth}"
+        f"{comparison.build_time:g} s to build, {format_size(limits.memory or 0)}{depth}{nodes}"
     )
 
 
 def legend(comparison: Comparison) -> str:
     """How to read the table."""
     text = "Length, nodes and query time are means; memory is the peak of the whole process."
+    if _has_distances(comparison):
+        text += " Branching is the b for which b + b^2 + ... + b^length nodes are generated."
     if any(summary.heuristic for summary in comparison.summaries.values()):
         text += " Estimate is the heuristic's mean value at the start."
     if not all(summary.optimal for summary in comparison.summaries.values()):

@@ -25,8 +25,10 @@ from attrs import evolve
 from permsearch import api
 from permsearch.comparing.job import EVENTS, JOB, DrawJob, Event, SolveJob
 from permsearch.comparing.meter import LoadingMeter, MeteredContext, peak_memory
+from permsearch.comparing.results import plain_number
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError, PermsearchError, raised
+from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query, Result
 from permsearch.solving.normalise import Normalised, normalise
 from permsearch.solving.solver import Solver
@@ -72,6 +74,7 @@ def _measure(step: Callable[[MeteredContext], Event], context: MeteredContext) -
         event = _failure(error)
     return event | {
         "seconds": round(context.seconds - context.build_seconds, 7),
+        "cpu_seconds": round(max(context.cpu_seconds - context.build_cpu_seconds, 0), 7),
         "build_seconds": round(context.build_seconds, 7),
         "compile_seconds": context.loading_seconds,
         "peak_memory": peak_memory(),
@@ -99,8 +102,18 @@ def _draw(job: DrawJob, _: MeteredContext) -> Event:
         drawn = api.random_states(
             job.puzzle, job.count, seed=job.seed, distance=distance, limits=limits
         )
-        states += map(job.puzzle.format, drawn)
+        states += (_text(job.puzzle, state) for state in drawn)
     return {"states": states}
+
+
+def _text(puzzle: Puzzle[Any], state: Any) -> str:
+    """A random state as the text in which it travels, which must not be read as another."""
+    with suppress(InputError):
+        if puzzle.state(text := puzzle.format(state)) == state:
+            return text
+    raise InputError(
+        f"random states need a `parse` that reads what {puzzle.name}'s `format` writes"
+    )
 
 
 def _answer(job: SolveJob, query: Query, context: MeteredContext) -> Event:
@@ -109,8 +122,9 @@ def _answer(job: SolveJob, query: Query, context: MeteredContext) -> Event:
     # A plugin may count with NumPy's integers, which are not JSON.
     return result.as_dict() | {
         "moves": list(map(str, solver.move_names)),
+        "cost": None,  # which the replay finds
         "optimal": bool(result.optimal),
-        "lower_bound": None if result.lower_bound is None else int(result.lower_bound),
+        "lower_bound": plain_number(result.lower_bound),
         "expanded": int(result.expanded),
         "generated": int(result.generated),
     }
@@ -120,7 +134,7 @@ def _estimate(job: SolveJob, query: Query, context: MeteredContext) -> Event:
     """The heuristic's value at the start. The query has already built it."""
     normalised = normalise(job.puzzle, query.start, query.goal, query.wrong)
     heuristic = _MeteredSolver(job, context).context().heuristic(normalised.puzzle)
-    return {"estimate": int(heuristic(normalised.state))}
+    return {"estimate": plain_number(heuristic(normalised.state))}
 
 
 def _warm_up(job: SolveJob) -> None:

@@ -15,6 +15,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
+from permsearch.testing.distances import children
 
 _MOST_GOALS = 20  # that walks start from, since an open goal may stand for millions
 _USUAL_MOVES = 30  # choices at each step, where only `successors` names the moves
@@ -76,12 +77,14 @@ def choices(puzzle: Puzzle[S], most: int) -> st.SearchStrategy[list[int]]:
 
 
 def known_states(puzzle: Puzzle[S]) -> list[S]:
-    """The states that `puzzle` names itself: some goals, its home and its examples."""
+    """The states that `puzzle` names itself: some goals, its home, its start and its examples."""
     known: list[S] = []
     with suppress(LimitError):  # too many to list
         known += islice(puzzle.goals, _MOST_GOALS)
     with suppress(InputError):  # it has none
         known.append(puzzle.home)
+    if puzzle.start is not None:
+        known.append(puzzle.start)
     return [*known, *map(puzzle.state, puzzle.examples)]
 
 
@@ -92,7 +95,7 @@ def walks(puzzle: Puzzle[S], max_moves: int = 30) -> st.SearchStrategy[S]:
         state = safe_copy(start)
         for choice in chosen:
             if puzzle._overrides("successors"):
-                ahead = puzzle.successors(state)
+                ahead = children(puzzle, state)
                 state = ahead[choice % len(ahead)][1] if ahead else state
                 continue
             onward = (move.apply(state) for move in [*every[choice:], *every[:choice]])

@@ -22,6 +22,7 @@ _STAGES: list[list[_Law]] = [
     [rule_laws.moves_have_names, rule_laws.examples_parse],
     [rule_laws.moves_do_not_mutate],
     [rule_laws.states_are_values],
+    [search_laws.keys_keep_distances],
     [
         ranker_laws.ranks_are_inverse,
         rule_laws.parse_reverses_format,
@@ -70,6 +71,8 @@ def _applies(law: _Law, subject: Subject | None, options: LawOptions) -> bool:
         return "reference" in options
     if law is ranker_laws.ranks_are_valid:
         return "valid" in options
+    if law is search_laws.keys_keep_distances:
+        return subject is None or (isinstance(subject, Puzzle) and subject.has_key)
     return isinstance(subject, Puzzle | None) or law.__module__ == ranker_laws.__name__
 
 
@@ -158,7 +161,7 @@ def law_tests(*subjects: Any, **options: Unpack[LawOptions]) -> Callable[..., No
 
     @pytest.mark.parametrize(("subject", "law"), cases)
     def test_laws(subject: int, law: str) -> None:
-        finding = found(subject)[law]
+        finding = found(subject).get(law, Finding(law, "skipped", "it does not apply"))
         if finding.status == "skipped":
             pytest.skip(f"{law}: {finding.detail}")
         if finding.status == "failed":

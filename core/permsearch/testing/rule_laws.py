@@ -12,6 +12,7 @@ from permsearch.model.interfaces import Move
 from permsearch.model.puzzle import require_move_name
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
+from permsearch.testing.distances import children, steps_on
 from permsearch.testing.ranker_laws import ranks_are_inverse
 from permsearch.testing.trial import Broken, Skip, Trial, shown
 
@@ -33,6 +34,9 @@ def on_states(trial: Trial, test: Callable[[Any], None]) -> None:
 def moves_have_names(trial: Trial) -> None:
     """Every move has a name of its own, which can be typed."""
     names = [getattr(move, "name", None) for move in trial.puzzle.moves]
+    if not names and trial.puzzle._overrides("successors"):
+        trial.each(trial.nearby, partial(_steps_have_names, trial))
+        return
     if not names:
         raise Skip("the puzzle has no moves")
     if len(list(trial.puzzle.moves)) != len(names):
@@ -48,6 +52,15 @@ def moves_have_names(trial: Trial) -> None:
             raise Broken(f"{uses[name]} moves are named {name}")
 
     trial.each(names, test, shown)
+
+
+def _steps_have_names(trial: Trial, state: Any) -> None:
+    """A name from `successors` may hold spaces, and need only tell apart one state's moves."""
+    for name, uses in Counter(name for name, _ in set(children(trial.puzzle, state))).items():
+        if not name.strip():
+            raise Broken(f"a move from {trial.show(state)} has a blank name")
+        if uses != 1:
+            raise Broken(f"{uses} moves from {trial.show(state)} are named {name}")
 
 
 def examples_parse(trial: Trial) -> None:
@@ -68,7 +81,7 @@ def examples_parse(trial: Trial) -> None:
 
 
 def moves_do_not_mutate(trial: Trial) -> None:
-    """`apply` and `predecessors` leave the state that they are given as it was."""
+    """`apply`, `successors` and `predecessors` leave the state that they are given as it was."""
 
     def test(original: Any) -> None:
         state, before = draws.safe_copy(original), draws.safe_copy(original)
@@ -78,7 +91,9 @@ def moves_do_not_mutate(trial: Trial) -> None:
                 run(state)
                 if state != before or (state is before and trial.show(state) != text):
                     raise Broken(f"{method} of {move.name} changed {text} to {trial.show(state)}")
-        if trial.show(state) != text:
+        if trial.puzzle._overrides("successors"):
+            children(trial.puzzle, state)
+        if state != before or trial.show(state) != text:
             raise Broken(f"a move changed {text} to {trial.show(state)}")
 
     trial.each(trial.known[: trial.examples], test)
@@ -90,6 +105,13 @@ def states_are_values(trial: Trial) -> None:
 
     def test(state: Any) -> None:
         _require_hashable(state, "the state")
+        if trial.puzzle._overrides("successors"):
+            first, second = (set(steps_on(trial.puzzle, state)) for _ in range(2))
+            for name, child, _ in first ^ second:
+                raise Broken(
+                    f"move {name} from {trial.show(state)} gave {trial.show(child)}, and another "
+                    "time nothing equal to that, or at another cost"
+                )
         for move in trial.puzzle.moves:
             child, again = move.apply(state), move.apply(state)
             _require_hashable(child, f"after move {move.name}, the state")
@@ -118,7 +140,12 @@ def parse_reverses_format(trial: Trial) -> None:
                 + (", with another hash" if back == state else "")
             )
 
-    on_states(trial, test)
+    try:
+        on_states(trial, test)
+    except Broken as failure:
+        if trial.puzzle._overrides("parse"):
+            raise
+        raise Skip(f"the puzzle has no `parse`, so its states cannot be typed: {failure}") from None
 
 
 def predecessors_match_apply(trial: Trial) -> None:
@@ -126,6 +153,11 @@ def predecessors_match_apply(trial: Trial) -> None:
     if trial.puzzle._overrides("predecessors"):
         on_states(trial, partial(_predecessors_match_successors, trial))
         return
+    if trial.puzzle._lacks_predecessors and trial.puzzle.reversible:
+        on_states(trial, partial(_moves_can_be_undone, trial))
+        return
+    if not trial.puzzle.moves:
+        raise Skip("the puzzle has no `predecessors`, and is not `reversible`")
     moves = [m for m in trial.puzzle.moves if type(m).predecessors is not Move.predecessors]
     if not moves:
         raise Skip("no move defines `predecessors`")
@@ -151,6 +183,17 @@ def predecessors_match_apply(trial: Trial) -> None:
     on_states(trial, test)
 
 
+def _moves_can_be_undone(trial: Trial, state: Any) -> None:
+    puzzle = trial.puzzle
+    key = puzzle.key if puzzle.has_key else lambda each: each
+    for name, child in children(puzzle, state):
+        if key(state) not in [key(back) for _, back in children(puzzle, child)]:
+            raise Broken(
+                f"move {name} takes {trial.show(state)} to {trial.show(child)}, and no move leads "
+                "back, though the puzzle is called reversible"
+            )
+
+
 def _predecessors_match_successors(trial: Trial, state: Any) -> None:
     puzzle = trial.puzzle
     for method, reverse in ("successors", "predecessors"), ("predecessors", "successors"):
@@ -173,7 +216,8 @@ def goals_match_is_goal(trial: Trial) -> None:
         raise Broken("`goals` is not a list or a set")
 
     def test(state: Any) -> None:
-        accepted, listed = bool(puzzle.is_goal(state)), state in puzzle.goals
+        accepted = bool(puzzle.is_goal(state))
+        listed = puzzle.key(state) in puzzle._goal_keys if puzzle.has_key else state in puzzle.goals
         if accepted != listed:
             fault = "accepts" if accepted else "refuses"
             where = "leaves out" if accepted else "lists"

@@ -1,17 +1,21 @@
 """The laws that hold a puzzle's claims to real distances."""
 
+import math
+from collections import defaultdict
 from itertools import islice
-from numbers import Integral
+from numbers import Real
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from hypothesis import strategies as st
 
+from permsearch.comparing.results import exceeds
 from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs
+from permsearch.model.steps import require_hashable
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
-from permsearch.testing.distances import steps_back
+from permsearch.testing.distances import children, steps_back
 from permsearch.testing.rule_laws import on_states
 from permsearch.testing.trial import Broken, Skip, Trial, shown
 
@@ -53,6 +57,50 @@ def _on_solvable(trial: Trial, test: Any, most: int) -> None:
     trial.some(_scrambles(trial), test, show)
 
 
+def keys_keep_distances(trial: Trial) -> None:
+    """States with equal keys are all goals or all not, and are equally far from a goal."""
+    puzzle, distances = trial.puzzle, trial.distances
+    if not puzzle.has_key:
+        raise Skip("the puzzle has no key")
+    merged = defaultdict(list)
+    for state in distances.seen:
+        require_hashable(key := puzzle.key(state), "key")
+        merged[key].append(state)
+
+    def most(state: Any) -> Any:
+        return distances.bounds.get(state, math.inf)
+
+    def least(state: Any) -> Any:
+        return distances.least.get(state, math.inf)
+
+    def test(states: list[Any]) -> None:
+        near = min(states, key=lambda state: (most(state), not puzzle.is_goal(state)))
+        far = max(states, key=lambda state: (least(state), not puzzle.is_goal(state)))
+        if puzzle.is_goal(near) and not puzzle.is_goal(far):
+            fault = "only the first is a goal"
+        elif exceeds(least(far), most(near)):
+            needs = "has no solution"
+            if least(far) < math.inf:
+                needs = f"needs at least {solution_size(trial, least(far))}"
+            fault = (
+                f"the first is solved in {solution_size(trial, most(near))}, and the second {needs}"
+            )
+        else:
+            return
+        raise Broken(f"{trial.show(near)} and {trial.show(far)} have the same key, but {fault}")
+
+    groups = [states for states in merged.values() if len(states) > 1]
+    if not groups:
+        raise Skip(f"no two of the {len(distances.seen):,} states found share a key")
+    settled = [each for each in groups if min(map(most, each)) < math.inf]
+    if not settled:
+        raise Skip("no goal was found from any states that share a key: try a smaller puzzle")
+    trial.each(
+        sorted(settled, key=lambda each: min(map(most, each))), test, lambda s: trial.show(s[0])
+    )
+    trial.remarks.append(f"each is a shared key, among {len(distances.seen):,} states")
+
+
 def heuristic_is_admissible(trial: Trial) -> None:
     """`heuristic` never exceeds the length, or the cost, of a solution."""
     if not trial.puzzle.has_heuristic:
@@ -61,11 +109,11 @@ def heuristic_is_admissible(trial: Trial) -> None:
     def test(pair: tuple[Any, int]) -> None:
         state, length = pair
         estimate: Any = trial.puzzle.heuristic(state)
-        if not (isinstance(estimate, Integral) and int(estimate) >= 0):
+        if not (isinstance(estimate, Real) and float(estimate) >= 0):
             raise Broken(
-                f"the heuristic of {trial.show(state)} is {estimate!r}, not a count of moves"
+                f"the heuristic of {trial.show(state)} is {estimate!r}, not a number of at least 0"
             )
-        if int(estimate) > length:
+        if exceeds(cast(float, estimate), length):
             raise Broken(
                 f"the heuristic of {trial.show(state)} is {estimate}, but it is solved in "
                 f"{solution_size(trial, length)}"
@@ -96,7 +144,7 @@ def solvability_is_true(trial: Trial) -> None:
             )
         if solvable and trial.distances.unsolvable(state):
             raise Broken(f"{trial.show(state)} is called solvable, but it reaches no goal")
-        for _, child in puzzle.successors(state) if solvable is False else ():
+        for _, child in children(puzzle, state) if solvable is False else ():
             if puzzle.solvability(child).solvable:
                 raise Broken(
                     f"{trial.show(state)} is called unsolvable, but one move makes it "

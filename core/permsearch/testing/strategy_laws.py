@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from permsearch import jit
 from permsearch.api import census, solve
+from permsearch.comparing.results import exceeds
 from permsearch.model.clock import clock, load_times
 from permsearch.model.costs import has_costs
 from permsearch.model.errors import InputError, LimitError, PermsearchError, raised
@@ -27,12 +28,11 @@ from permsearch.registry.loader import current
 from permsearch.search.base import why_unsuited
 from permsearch.testing import draws
 from permsearch.testing.search_laws import solution_size
-from permsearch.testing.trial import Broken, Skip, Trial, shown
+from permsearch.testing.trial import SEARCH_MEMORY, Broken, Skip, Trial, shown
 
 T = TypeVar("T")
 
 _SHALLOW = 8  # depths that are tried first, since a deep state may get a strategy dropped
-_SEARCH_MEMORY = "256M"  # so that the laws can run beside other tests
 
 
 class _Testee(NamedTuple):
@@ -76,13 +76,15 @@ class _Testees:
 
     def _answer(self, testee: _Testee, start: Any) -> Result:
         trial, strategy = self._trial, self._strategies[testee.name]
-        limits = Limits(time=self._seconds[testee.engine], memory=_SEARCH_MEMORY, threads=1)
+        limits = Limits(time=self._seconds[testee.engine], memory=SEARCH_MEMORY, threads=1)
         run = partial(solve, strategy=strategy, engine=testee.engine, limits=limits)
         try:
             return _retried_after_loading(
                 lambda: run(trial.puzzle, start), lambda result: result.status is Status.LIMIT
             )
         except Exception as error:
+            if why_unsuited(strategy, trial.puzzle):  # it has only now met a move with a cost
+                return Result(status=Status.LIMIT)
             raise Broken(f"{testee} from {trial.show(start)}: {raised(error)}") from error
 
 
@@ -146,7 +148,7 @@ def _levels_agree(trial: Trial) -> None:
     levels = list(Counter(distances.bounds.values()).values())
     if not (levels := levels if distances.complete else levels[:-1]):
         return
-    limits = Limits(time=trial.seconds / 4, memory=_SEARCH_MEMORY, threads=1, depth=len(levels) - 1)
+    limits = Limits(time=trial.seconds / 4, memory=SEARCH_MEMORY, threads=1, depth=len(levels) - 1)
     try:
         counts = _retried_after_loading(
             lambda: list(census(puzzle, engine="compiled", limits=limits).counts),
@@ -196,7 +198,7 @@ def _compare(trial: Trial, start: Any, results: dict[_Testee, Result]) -> None:
         else:
             least = costs[testee] if result.optimal else result.lower_bound or 0
             claim = f"needs {solution_size(trial, least)}"
-        if least > cheapest:
+        if exceeds(least, cheapest):
             raise Broken(
                 f"{testee} says that {trial.show(start)} {claim}, but it is solved in {cheapest}"
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import signature
 from itertools import chain, count, islice
 from numbers import Real
@@ -13,18 +13,21 @@ from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable
 
+from permsearch.api import solve
 from permsearch.drawing.wording import counted
 from permsearch.model.clock import clock
 from permsearch.model.errors import InputError, LimitError, raised
 from permsearch.model.interfaces import Ranker
+from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.strategy import Strategy
 from permsearch.registry.loader import current
 from permsearch.testing import draws
-from permsearch.testing.distances import Distances, explore
+from permsearch.testing.distances import Distances, children, explore
 from permsearch.testing.subjects import Family, Subject, as_ranker, is_ranker, option_named
 
 T = TypeVar("T")
+SEARCH_MEMORY = "256M"  # so that the laws can run beside other tests
 _SHOWN = 300  # characters of a state in a message: a few lines of a terminal
 
 
@@ -162,7 +165,8 @@ class Trial:
         late = [f"stopped at the time limit of {self.seconds:g} s"] if self._late else []
         if not self.tried:
             raise Skip(
-                "; ".join([*self.remarks, *late]) or "there is no state to try: give examples"
+                "; ".join([*self.remarks, *late])
+                or "there is no state to try: give a start or examples"
             )
         return "; ".join([counted(self.tried, "case"), *self.remarks, *late, *self.extra_remarks])
 
@@ -217,12 +221,26 @@ class Trial:
     def nearby(self) -> list[Any]:
         """The known states and those a few moves on: few enough to try every move on each."""
         most = max(self.max_states // max(len(self.puzzle.moves), 10), len(self.known))
-        return explore(self.known, self.puzzle.successors, most, self.halfway()).states
+        return explore(self.known, partial(children, self.puzzle), most, self.halfway()).states
 
     @cached_property
     def distances(self) -> Distances:
         """Real distances, for as many states as the budget allows."""
-        return Distances(self.puzzle, self.known, self.max_states, self.halfway())
+        starts = [*self.known, *self._way_to_a_goal()]
+        return Distances(self.puzzle, starts, self.max_states, self.halfway())
+
+    def _way_to_a_goal(self) -> Sequence[Any]:
+        """The states on some solution, without which brute force may never come near a goal."""
+        puzzle = self.puzzle
+        if puzzle._overrides("successors") and (puzzle.why_not_backward or puzzle.has_key):
+            limits = Limits(time=self.seconds / 8, memory=SEARCH_MEMORY)
+            strategy = "greedy" if puzzle.has_heuristic else "dijkstra"
+            with suppress(Exception):  # a fault is some law's to find
+                start = next(state for state in self.known if not puzzle.is_goal(state))
+                return solve(
+                    puzzle, start, strategy=strategy, engine="python", limits=limits
+                ).states
+        return ()
 
     def halfway(self) -> float:
         """The moment at which half of the law's remaining time is gone."""
