@@ -42,7 +42,8 @@ def test_a_new_package_lists_solves_and_passes_its_tests(tmp_path, capsys):
     run = lay_out(tmp_path / "my-puzzle", tmp_path / "site")
     assert "my-puzzle" in run("permsearch", "list")
     moves = run(*suggested.split(), "--print", "moves").strip()
-    assert "1 2 3" in run("permsearch", "apply", "my-puzzle", moves, "--from", "321654")
+    assert len(moves.split()) == 6
+    assert "123456" in run("permsearch", "apply", "my-puzzle", moves, "--from", "321654")
     assert " passed" in run(*PYTEST, str(tmp_path / "my-puzzle"))
 
 

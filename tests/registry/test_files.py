@@ -94,7 +94,7 @@ def test_any_name_of_a_file_reaches_another_process_and_hides_no_module(name):
         ("x = 1\ndef f(:\n", "bad.py", "bad.py, line 2: SyntaxError"),
         ("import json\njson.loads('')", "bad.py", "bad.py, line 2: JSONDecodeError"),
         ("\ndef puzzle():\n    return {}[1]", "bad.py", "bad.py, line 3: KeyError: 1"),
-        ("def puzzle():\n    int('x')", "bad.py", "bad.py, line 2: bad.py: invalid literal"),
+        ("def puzzle():\n    int('x')", "bad.py", "bad.py, line 2: invalid literal"),
         ("raise SystemExit(0)", "bad.py", "bad.py, line 1: it exits"),
         ("def puzzle(): ...", "bad.py", "gave a NoneType, not a Puzzle"),
         ("from ring import five\nsix = five", "bad.py", "which puzzle is meant? It has five, six"),

@@ -51,7 +51,7 @@ def roads():
     ("puzzle", "laws"),
     [
         (jugs(), {"keys-keep-distances", "predecessors-match-apply", "goals-match-is-goal"}),
-        (jugs(key=max), {"keys-keep-distances"}),  # it merges unlike states, but equally far ones
+        (jugs(key=max, reversible=False), {"keys-keep-distances"}),  # unlike, but equally far
         (grid(), {"heuristic-is-admissible", "parse-reverses-format"}),
         (roads(), {"states-are-values"}),
     ],
@@ -70,7 +70,7 @@ def numbers(successors, **options):
 @pytest.mark.parametrize(
     ("puzzle", "said"),
     [
-        (jugs(key=min), "keys-keep-distances failed: .* have the same key, but the first is"),
+        (jugs(key=min), "keys-keep-distances failed: .* their moves do not correspond"),
         (
             numbers(lambda n: [("+", n + 1)], key=lambda n: n // 2, goals=None, is_goal=(4).__eq__),
             "4 and 5 have the same key, but only the first is a goal",

@@ -114,7 +114,8 @@ def _describe(puzzle: Puzzle[Any], facts: dict[str, Any]) -> None:
         variables = Counter(orbit.values for orbit in orbits if orbit.values)
         sizes += [f"{n} with the values {' '.join(values)}" for values, n in variables.items()]
         _field("slots", _wrap(", ".join(sizes)))
-    _field("moves", _wrap(" ".join(_first(facts["moves"], _MOVES_SHOWN)) or "none"))
+    unlisted = "those that `successors` yields" if puzzle._overrides("successors") else "none"
+    _field("moves", _wrap(" ".join(_first(facts["moves"], _MOVES_SHOWN)) or unlisted))
     _field("metric", [facts["metric"]] if facts["metric"] else [])
     _field("goal", _first(facts["goals"], _GOALS_SHOWN) or ["any state that passes its test"])
     if wrong := facts["wrong"]:
@@ -122,11 +123,12 @@ def _describe(puzzle: Puzzle[Any], facts: dict[str, Any]) -> None:
     if names := facts["named_goals"]:
         _field("named", _wrap(f"{' '.join(names)} (other goals, for --goal)"))
     _field("examples", _first(facts["examples"], _GOALS_SHOWN))
+    _field("start", [] if puzzle.start is None else [puzzle.format(puzzle.start)])
     try:
         home = puzzle.home
     except InputError:
         return
-    if not puzzle.is_goal(home):
+    if not puzzle.is_goal(home) and home != puzzle.start:
         _field("home", [puzzle.format(home)])
     if puzzle.drawing:
         emit("board")

@@ -12,7 +12,7 @@ from permsearch.comparing import isolation
 from permsearch.comparing.entrants import Entrant, Heuristics, Strategies, choose_entrants
 from permsearch.comparing.instances import Instance, audit, instance
 from permsearch.comparing.isolation import Outcomes, PackedJob
-from permsearch.comparing.job import DrawJob, SolveJob, pack
+from permsearch.comparing.job import DrawJob, SolveJob
 from permsearch.comparing.results import Comparison, Row, Summary, plain_number
 from permsearch.model.context import Context, Progress
 from permsearch.model.errors import InputError, PermsearchError
@@ -21,6 +21,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Query
 from permsearch.permutation.as_data import compilable
 from permsearch.permutation.relabelling import searchable
+from permsearch.solving.sending import pack
 
 # The defaults, which let a comparison on a puzzle too large to solve end within minutes.
 QUERY_TIME, BUILD_TIME, MEMORY = 5.0, 20.0, 1 << 30
@@ -70,7 +71,8 @@ def compare(
     entrants, skipped = choose_entrants(
         searchable(puzzle), strategies, heuristics, asked.time is not None
     )
-    pack(puzzle)  # refuses a puzzle that cannot be sent to another process
+    far = cluster is not None
+    pack(puzzle, type(puzzle).__name__, far)  # refuses one that cannot be sent to another process
 
     context = Context(progress=progress)
     cases = [] if states is None else [instance(puzzle, each) for each in _listed(states)]
@@ -92,7 +94,7 @@ def compare(
     jobs, runs, may_give_up = {}, {}, asked.time is None and asked.nodes is None
     for label, entrant in entrants.items():
         try:
-            job = pack(SolveJob(puzzle, entrant, queries, engine))
+            job = pack(SolveJob(puzzle, entrant, queries, engine), label, far)
             jobs[label] = PackedJob(job, len(queries), limits, build_limits, may_give_up)
         except InputError as error:
             runs[label] = Outcomes({}, [{"status": "error", "reason": str(error)}] * len(queries))

@@ -21,10 +21,11 @@ from typing import Any
 import psutil
 from attrs import evolve, field, frozen
 
-from permsearch.comparing.job import EVENTS, JOB, LOG, DrawJob, Event, pack
+from permsearch.comparing.job import EVENTS, JOB, LOG, DrawJob, Event
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.limits import Limits, available_memory, format_size
+from permsearch.solving.sending import pack
 from permsearch.solving.workers import task_limits
 
 _POLL = 0.02  # seconds between looks at a worker, in which it can allocate only tens of MiB
@@ -66,7 +67,7 @@ def run(packed: PackedJob, tick: Callable[[int], None] = lambda done: None) -> O
         time=max(packed.limits.time or 0, _SETUP_SECONDS),
         memory=available_memory() // 2,
     )
-    job = packed.data + pack((packed.limits, packed.build_limits))
+    job = packed.data + pack((packed.limits, packed.build_limits), "the limits")
 
     def report() -> None:
         tick(len(answers))
@@ -98,7 +99,7 @@ def run_on_worker(packed: PackedJob) -> Outcomes:
 def draw(job: DrawJob, context: Context) -> list[str]:
     """The text of the states that `job` asks for."""
     tick = partial(context.report, "drawing random states", None, 0)
-    with closing(_Process(pack(job), 0, tick)) as process:
+    with closing(_Process(pack(job, "the puzzle"), 0, tick)) as process:
         event = process.wait("ready", job.limits)
     if "states" in event:
         return list(event["states"])

@@ -44,6 +44,7 @@ class Row:
     distance: int | None = None
     branching: float | None = None
     cpu_seconds: float | None = None
+    pieces: list[str] | None = None
 
     @property
     def answered(self) -> bool:
@@ -72,7 +73,7 @@ def branching_factor(nodes: int, depth: int) -> float | None:
     """The effective branching factor: the b for which b + b**2 + ... + b**depth is `nodes`."""
     if not nodes or not depth:
         return None
-    low, high = 0.0, nodes ** (1 / depth)
+    low, high = 0.0, math.pow(nodes, 1 / depth)
     while high - low > 1e-7 * high:
         middle = (low + high) / 2
         total = depth if middle == 1 else middle * (middle**depth - 1) / (middle - 1)

@@ -158,7 +158,7 @@ def verdict(comparison: Comparison) -> str:
 
 
 def notes(comparison: Comparison) -> list[tuple[str, str]]:
-    """The kind and text of a line for each thing that went wrong, and each strategy left out."""
+    """The kind and text of a line for each fault, set of databases and strategy left out."""
     grouped: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     first = next(iter(comparison.summaries))
     for row in sorted(comparison.rows, key=lambda row: not row.flag):
@@ -180,6 +180,8 @@ def notes(comparison: Comparison) -> list[tuple[str, str]]:
         (kind, f"{', '.join(names)} on {text}" if names else text)
         for (kind, text), names in sharing.items()
     ]
+    followed = {row.label: row.pieces for row in comparison.rows if row.pieces}
+    lines += [("databases", f"{name}: {' / '.join(each)}") for name, each in followed.items()]
     lines += [("skipped", f"{name}: {reason}") for name, reason in comparison.skipped.items()]
     return [(kind, printable(text)) for kind, text in lines]
 

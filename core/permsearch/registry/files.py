@@ -100,7 +100,8 @@ class FileSpec(NamedTuple):
         except (Exception, SystemExit) as error:
             if (line := _line(error, self.path.expanduser().resolve())) is None:
                 raise
-            raise InputError(f"{self.path}, line {line}: {_said(error)}") from None
+            said = _said(error).removeprefix(f"{self}: ")
+            raise InputError(f"{self.path}, line {line}: {said}") from None
 
 
 def file_spec(spec: object) -> FileSpec | None:

@@ -89,15 +89,26 @@ def keys_keep_distances(trial: Trial) -> None:
             return
         raise Broken(f"{trial.show(near)} and {trial.show(far)} have the same key, but {fault}")
 
+    def test_parents(states: list[Any]) -> None:
+        """A search from the goals follows the moves to just one state of each key."""
+        first, *others = ({puzzle.key(p) for _, p in puzzle.predecessors(each)} for each in states)
+        for state, keys in zip(states[1:], others, strict=True):
+            for key in keys ^ first:
+                raise Broken(
+                    f"{trial.show(states[0])} and {trial.show(state)} have the same key, but only "
+                    f"one is a move on from the key {shown(key)}: their moves do not correspond"
+                )
+
     groups = [states for states in merged.values() if len(states) > 1]
     if not groups:
         raise Skip(f"no two of the {len(distances.seen):,} states found share a key")
     settled = [each for each in groups if min(map(most, each)) < math.inf]
-    if not settled:
+    settled.sort(key=lambda each: min(map(most, each)))
+    trial.each(settled, test, lambda states: trial.show(states[0]))
+    if not puzzle.why_not_backward:
+        trial.each(groups, test_parents, lambda states: trial.show(states[0]))
+    elif not settled:
         raise Skip("no goal was found from any states that share a key: try a smaller puzzle")
-    trial.each(
-        sorted(settled, key=lambda each: min(map(most, each))), test, lambda s: trial.show(s[0])
-    )
     trial.remarks.append(f"each is a shared key, among {len(distances.seen):,} states")
 
 
