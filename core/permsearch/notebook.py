@@ -1,6 +1,5 @@
 """States, solutions, censuses and comparisons in Jupyter."""
 
-from html import escape
 from os import PathLike
 from typing import Any
 
@@ -8,7 +7,7 @@ from attrs import frozen
 
 from permsearch import api
 from permsearch.comparing.results import Comparison
-from permsearch.drawing.player import solution_page, verdict
+from permsearch.drawing.player import in_frame, solution_page, verdict
 from permsearch.drawing.plots import counts_svg
 from permsearch.drawing.scene import Painter
 from permsearch.drawing.svg import Canvas
@@ -19,6 +18,8 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.tables.levels import Census
 from permsearch.tables.table import Table
+from permsearch.tracing.page import framed
+from permsearch.tracing.traces import Trace, side_by_side
 
 _AROUND_BOARD = 470  # pixels that the player needs beside its board
 
@@ -39,16 +40,21 @@ class Picture:
 
 
 def show(
-    subject: Puzzle[Any] | Comparison | Census | Table | str | PathLike[str], what: Any = None
+    subject: Puzzle[Any] | Comparison | Census | Table | Trace | list[Trace] | str | PathLike[str],
+    what: Any = None,
 ) -> Picture:
     """A picture of a puzzle's state (by default its home) or `Result`, or of a comparison.
 
-    A census or a table is drawn as its number of states at each distance.
+    A census or a table is drawn as its number of states at each distance. A list of traces is
+    drawn side by side.
 
     A notebook displays it when it ends a cell or is passed to `display`.
     """
-    if what is not None and isinstance(subject, Comparison | Census | Table):
+    if what is not None and isinstance(subject, Comparison | Census | Table | Trace | list):
         raise InputError(f"a {type(subject).__name__} is drawn by itself, without {what!r}")
+    traces = subject if isinstance(subject, list) and subject else [subject]
+    if all(isinstance(each, Trace) for each in traces):
+        return _traces(traces)
     if isinstance(subject, Comparison):
         return Picture(str(subject), subject.html(), subject._repr_html_() or "")
     if isinstance(subject, Census | Table):
@@ -69,6 +75,12 @@ def show(
     return Picture(board(subject, state), svg, f'<div class="mathjax_ignore">{svg}</div>')
 
 
+def _traces(traces: list[Any]) -> Picture:
+    page, records = side_by_side(traces), [each._recorded() for each in traces]
+    lines = [f"{printable(each.label)}: {verdict(each.puzzle, each.result)}" for each in records]
+    return Picture("\n".join(lines), page, framed(page, len(traces)))
+
+
 def _counts(found: Census | Table, title: str) -> Picture:
     if not len(found.counts):
         raise InputError("this census stopped before it counted a state: there is nothing to draw")
@@ -82,13 +94,9 @@ def _canvas(puzzle: Puzzle[Any], state: Any) -> Canvas:
 
 
 def _solution(puzzle: Puzzle[Any], result: Result) -> Picture:
-    """The player in a frame, which keeps its keys and its script apart from the notebook's."""
     page = solution_page(puzzle, result)
     height = _canvas(puzzle, result.start).pixels() + (_AROUND_BOARD if result.moves else 200)
-    frame = (
-        f'<div><iframe sandbox="allow-scripts" title="solution" srcdoc="{escape(page)}" '
-        f'style="width:100%;max-width:790px;height:{height}px;border:0"></iframe></div>'
-    )
+    frame = in_frame(page, "solution", height, "790px")
     moves = printable(" ".join(result.moves))
     lines = [board(puzzle, result.start), verdict(puzzle, result), moves]
     return Picture("\n".join(filter(None, lines)), page, frame)

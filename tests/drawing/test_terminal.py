@@ -175,3 +175,11 @@ def test_variables_are_one_row_of_values():
     lamps = PermutationPuzzle.from_rules({}, "on off .", values="on off .")
     assert home(lamps).split() == ["on", "off", "."]
     assert home(lamps, colour=True).count("48;5;") == 2  # the last is a hole
+
+
+@pytest.mark.parametrize("text", ["aba baba b", "#####\n# @ #\n#####"])
+def test_a_puzzle_that_is_a_function_is_shown_as_it_is_written(text):
+    puzzle = permsearch.Puzzle.from_successors(lambda state: [], goals=[text])
+    picture = permsearch.show(puzzle, text)
+    assert str(picture) == text
+    assert picture.html.count("<text") == (13 if "\n" in text else 1)

@@ -6,6 +6,7 @@ The templates escape every value, and a page loads nothing from elsewhere.
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from html import escape
 from itertools import pairwise
 from typing import Any
 
@@ -40,6 +41,14 @@ def _environment() -> Any:
 def render(template: str, **values: Any) -> str:
     """The text of a template in `templates/`."""
     return str(_environment().get_template(template).render(values))
+
+
+def in_frame(page: str, title: str, height: int, width: str = "none") -> str:
+    """`page` for a notebook: a frame keeps its keys and its script apart from the notebook's."""
+    return (
+        f'<div><iframe sandbox="allow-scripts" title="{title}" srcdoc="{escape(page)}" '
+        f'style="width:100%;max-width:{width};height:{height}px;border:0"></iframe></div>'
+    )
 
 
 def solution_page(puzzle: Puzzle[Any], result: Result) -> str:

@@ -45,6 +45,11 @@ class Scene:
     names: Mapping[Point, str] = field(factory=dict)
 
 
+def is_plain_text(puzzle: Puzzle[Any]) -> bool:
+    """Whether its states are shown as they are written: it is a function, with no word on slots."""
+    return not (puzzle.moves or puzzle.drawing or puzzle._overrides("contents"))
+
+
 class Painter:
     """Draws the states of one puzzle. A label keeps its colour through all the `states` given."""
 
@@ -66,6 +71,9 @@ class Painter:
             if self._drawing is None:
                 self._drawing = layout.derive(data)
                 self._captions = _orbit_captions(data, self._drawing)
+        elif is_plain_text(puzzle):
+            seen = {text for state in states for text in self._as_written(state).values()}
+            labels = [sorted(seen - _HOLES)]
         else:
             self._orbit_of = ()
             self._by_character = self._drawing is None and _labels_are_characters(puzzle, states[0])
@@ -78,6 +86,9 @@ class Painter:
 
     def scene(self, state: Any) -> Scene:
         """The picture of `state`."""
+        if is_plain_text(self._puzzle):
+            written, shade = self._as_written(state).items(), self._shades[0].get
+            return Scene({at: Tile(printable(it), shade(it), label=it) for at, it in written})
         contents = self._contents(state)
         drawing = self._drawing
         if drawing is None or not all(0 <= cell.slot < len(contents) for cell in drawing.cells):
@@ -96,6 +107,14 @@ class Painter:
         names = {centres[n]: printable(name) for n, name in enumerate(drawing.names) if name}
         lines = [(centres[a], centres[b]) for a, b in drawing.lines]
         return Scene(tiles, lines, self._captions, names)
+
+    def _as_written(self, state: Any) -> dict[Point, str]:
+        """One line of text is one tile. Several are a grid of characters, as a maze is."""
+        lines = self._puzzle.format(state).splitlines()
+        if len(lines) < 2:
+            return {(0, 0): "".join(lines)}
+        cells = {(x, y): each for y, line in enumerate(lines) for x, each in enumerate(line)}
+        return {point: character for point, character in cells.items() if character != " "}
 
     def _contents(self, state: Any) -> list[tuple[str, int]]:
         contents = [(str(label), twist) for label, twist in self._puzzle.contents(state)]

@@ -63,17 +63,12 @@ class Canvas:
     def picture(self, title: str) -> str:
         """The first scene, with a group for each of `points`."""
         scene, zoom = self._first, self.pixels() / self.height
-        parts = [self._line(*line) for line in scene.lines]
-        parts += [
-            f'<text x="{self._left - 10:g}" y="{self.centre((0, y))[1]}" dy=".35em" opacity=".7" '
-            f'text-anchor="end" font-size="{_SMALL - 2}" fill="currentColor">{escape(text)}</text>'
-            for y, text in scene.captions
-        ]
+        parts = [self.under()]
         for point in self.points:
             x, y = self.centre(point)
             tile = self.tile(scene.tiles[point]) if point in scene.tiles else ""
             parts.append(f'<g class="cell" transform="translate({x} {y})">{tile}</g>')
-        parts += [self._name(point, name) for point, name in scene.names.items()]
+        parts.append(self.over())
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" class="board" role="img" '
             f'aria-label="{escape(title)}" viewBox="0 0 {self.width} {self.height}" '
@@ -81,6 +76,20 @@ class Canvas:
             'font-family="system-ui,sans-serif" font-weight="600" text-anchor="middle">'
             f"{''.join(parts)}</svg>"
         )
+
+    def under(self) -> str:
+        """What lies under the tiles in every scene: lines and captions."""
+        parts = [self._line(*line) for line in self._first.lines]
+        parts += [
+            f'<text x="{self._left - 10:g}" y="{self.centre((0, y))[1]}" dy=".35em" opacity=".7" '
+            f'text-anchor="end" font-size="{_SMALL - 2}" fill="currentColor">{escape(text)}</text>'
+            for y, text in self._first.captions
+        ]
+        return "".join(parts)
+
+    def over(self) -> str:
+        """What lies over the tiles in every scene: the names of cells."""
+        return "".join(self._name(point, name) for point, name in self._first.names.items())
 
     def _name(self, point: Point, name: str) -> str:
         """A tag on a cell's lower right corner, which stays put while the tiles move."""

@@ -17,8 +17,10 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 def board(puzzle: Puzzle[Any], state: Any, *, colour: bool = False, unicode: bool = True) -> str:
     """`state` as lines of text, laid out as on the pages. `colour` adds ANSI colours."""
     from permsearch.drawing.lettering import scene_text
-    from permsearch.drawing.scene import Painter
+    from permsearch.drawing.scene import Painter, is_plain_text
 
+    if is_plain_text(puzzle):
+        return "\n".join(map(printable, puzzle.format(state).splitlines()))
     return scene_text(Painter(puzzle, state).scene(state), colour, unicode)
 
 
