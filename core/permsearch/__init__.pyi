@@ -44,5 +44,8 @@ from .permutation.puzzle import PermutationPuzzle as PermutationPuzzle
 from .registry.hooks import hookimpl as hookimpl
 from .tables.levels import Census as Census
 from .tables.table import Table as Table
+from .tracing.tracer import Expansion as Expansion
+from .tracing.traces import Trace as Trace
+from .tracing.traces import trace as trace
 
 __version__: str

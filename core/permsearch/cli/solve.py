@@ -43,7 +43,9 @@ _EXCLUSIVE = [
     ("--heuristic", "LISTING"),
     ("--submission", "LISTING"),
     ("--quick", "--strategy"),
-    ("--quick", "--first", "LISTING"),
+    ("--quick", "--first", "LISTING", "--trace"),
+    ("--trace", "--file"),
+    ("--trace", "--print"),
 ]
 
 
@@ -82,6 +84,7 @@ _EXCLUSIVE = [
 @click.option(
     "--html", type=OutputFile(drawn_by=["jinja2"]), help="Write a page that plays the solution."
 )
+@click.option("--trace", is_flag=True, help="Print each expansion; --html then steps through them.")
 @search_options
 @scheduler_option
 def solve(
@@ -94,6 +97,7 @@ def solve(
     as_json: bool,
     show: bool,
     html: Path | None,
+    trace: bool,
     **search: Any,  # the batch's options, and then every other is a keyword of `api.solve`
 ) -> None:
     """Find a shortest solution of START, a scramble or a batch.
@@ -120,6 +124,10 @@ def solve(
         if listing:
             for result in listing.results(puzzle, state, search):
                 printer.add(result, puzzle)
+        elif trace:
+            from permsearch.cli.trace import trace_one
+
+            printer.add(trace_one(puzzle, state, search, as_json, html), puzzle)
         else:
             _solve_one(puzzle, state, search, printer, html)
     raise click.exceptions.Exit(printer.status)
