@@ -76,9 +76,14 @@ class Key(NamedTuple):
     @classmethod
     def of(cls, pieces: Pieces) -> "Key":
         """The key that holds any arrangement of `pieces`."""
+        return cls.holding([pieces.values(slot) for slot in range(pieces.slots)])
+
+    @classmethod
+    def holding(cls, values: Sequence[int]) -> "Key":
+        """The key in which slot i holds `range(values[i])`."""
         fields, word, shift = [], 0, 0
-        for slot in range(pieces.slots):
-            bits = (pieces.values(slot) - 1).bit_length()
+        for count in values:
+            bits = (count - 1).bit_length()
             if shift + max(bits, 1) > 64:
                 word, shift = word + 1, 0
             fields.append((word, shift, (1 << bits) - 1))
