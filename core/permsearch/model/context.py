@@ -81,6 +81,7 @@ class Context:
         self.engine_used = "python"
         self.strategy = ""  # the name that results carry
         self.heuristic_used: str | None = None
+        self._pieces: tuple[str, ...] = ()  # of that heuristic
         #: False once the search has been given a heuristic that may overestimate.
         self.may_prove = True
         #: True once no faster engine or stronger heuristic is to come, so that a forecast can hold.
@@ -179,7 +180,7 @@ class Context:
 
     def _follow(self, child: Context) -> None:
         self.strategy, self.engine_used = child.strategy, child.engine_used
-        self.heuristic_used = child.heuristic_used
+        self.heuristic_used, self._pieces = child.heuristic_used, child._pieces
         self.lower_bound = max(self.lower_bound, child.lower_bound)
 
     @contextmanager
@@ -243,7 +244,7 @@ class Context:
         If it is not `admissible`, the search proves no bound, and no solution shortest.
         """
         heuristic = self._heuristic(puzzle, self)
-        self.heuristic_used = heuristic.name
+        self.heuristic_used, self._pieces = heuristic.name, heuristic.pieces
         self.may_prove = self.may_prove and heuristic.admissible
         return heuristic
 
@@ -355,6 +356,7 @@ class Context:
             strategy=self.strategy,
             engine=self.engine_used,
             heuristic=self.heuristic_used,
+            pieces=self._pieces,
             expanded=self.expanded,
             generated=self.generated,
             seconds=self.seconds,

@@ -29,6 +29,8 @@ class Heuristic(ABC):
     admissible: bool = True
     #: The bytes of its tables. Whoever makes one with tables keeps it, within the memory limit.
     size: int = 0
+    #: If it is made of pattern databases: the pieces that each follows.
+    pieces: tuple[str, ...] = ()
     #: If it is a sum of terms, which kernels evaluate as they go: the puzzle that it was made for.
     terms_of: Puzzle[Any] | None = None
     #: Whether `of_all` is much quicker than a call for each state.

@@ -68,6 +68,8 @@ class Result:
     cost: Any = Factory(lambda self: self.length, takes_self=True)
     #: The name of the heuristic that guided the search, if any did.
     heuristic: str | None = None
+    #: The pieces that each of that heuristic's pattern databases follows.
+    pieces: tuple[str, ...] = field(default=(), converter=_names)
 
     @property
     def length(self) -> int | None:
@@ -90,6 +92,7 @@ class Result:
             "seconds": round(self.seconds, 6),
             "cost": _number(self.cost),
             "heuristic": self.heuristic,
+            **({"pieces": list(self.pieces)} if self.pieces else {}),
             **({"free": list(self.free)} if any(self.free) else {}),
         }
 
