@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
@@ -26,8 +27,9 @@ if TYPE_CHECKING:
 ENGINES = ("auto", "python", "compiled")
 _REPORT_EVERY = 0.1  # seconds
 # One expansion may take a microsecond or a second, so limits are checked after whichever of these
-# comes first.
+# comes first. A check costs as much as ten quick expansions, so a large search spaces them further.
 _CHECK_EXPANSIONS, _CHECK_BYTES, _CHECK_SECONDS = 64, 1 << 16, 0.01
+_CHECK_SHARE = 16  # or after a sixteenth more expansions, or a sixteenth of the spare memory
 _ROUNDING = 1e-13  # of a sum of a thousand floats, at most, as a share of it
 
 HeuristicSource = Callable[["Puzzle[Any]", "Context"], Heuristic]
@@ -74,7 +76,7 @@ class Context:
         if progress is not None and not callable(progress):
             raise InputError(f"progress must be a function that takes a Progress, not {progress!r}")
         self.limits = limits or Limits()
-        self._most_nodes = math.inf if self.limits.nodes is None else self.limits.nodes
+        self._most_nodes = sys.maxsize if self.limits.nodes is None else self.limits.nodes
         #: The depth limit for a sum of floats, which rounding must not put over it.
         self.cost_limit = self.depth_limit * (1 + _ROUNDING)
         self.engine = engine  # the one asked for
@@ -100,7 +102,10 @@ class Context:
         self._heuristic: HeuristicSource = own_heuristic
         self._watcher: Callable[[Context], None] | None = None
         self._memory_left: Callable[[], int] | None = None
-        self._started = self._reported = self._checked = monotonic()
+        self._started = self._reported = monotonic()
+        # The next check is due after so many expansions, at so many bytes, or at this time.
+        self._due_expanded, self._due_bytes = _CHECK_EXPANSIONS, _CHECK_BYTES
+        self._due_time = self._started + _CHECK_SECONDS
 
     def child(
         self,
@@ -263,12 +268,18 @@ class Context:
         self.expanded += 1
         self.generated += children
         if (
-            self.expanded % _CHECK_EXPANSIONS == 0
+            self.expanded >= self._due_expanded
             or self.generated > self._most_nodes
-            or memory > self.claimed + _CHECK_BYTES
-            or monotonic() > self._checked + _CHECK_SECONDS
+            or memory > self._due_bytes
+            or monotonic() > self._due_time
         ):
             self.require(memory, "the search")
+            if self.expanded >= self._due_expanded:  # so these fall alike on every machine
+                self._due_expanded = self.expanded + max(
+                    _CHECK_EXPANSIONS, self.expanded // _CHECK_SHARE
+                )
+            room = min(memory, self.spare_memory - memory)
+            self._due_bytes = memory + max(_CHECK_BYTES, room // _CHECK_SHARE)
             (report or self.check)()
 
     def reach(self, depth: Any) -> None:
@@ -307,7 +318,8 @@ class Context:
 
         A task with a `depth` is a search, and what it has `done` counts as nodes.
         """
-        now = self._checked = monotonic()
+        now = monotonic()
+        self._due_time = now + _CHECK_SECONDS
         for context in self._lineage():  # a child cannot lift a time limit
             if context.limits.time is not None and context.seconds > context.limits.time:
                 raise LimitError(f"stopped at the time limit of {context.limits.time:g} s")

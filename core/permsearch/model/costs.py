@@ -77,9 +77,9 @@ def least_cost(puzzle: Puzzle[Any]) -> int:
 def move_cost(puzzle: Puzzle[Any], state: Any, name: str) -> Any:
     """The cost that `successors` gives with that move, or that of its `Move`, or else 1."""
     if puzzle._overrides("successors"):
-        for step in puzzle._reader.read(puzzle._as_written("successors")(state), state):
-            if step[0] == name and len(step) == 3:
-                return any_cost(name, step[2])
+        steps = puzzle._reader.named(puzzle._as_written("successors"), state, name)
+        if any(len(step) == 3 for step in steps):  # of two alike, a search takes the cheaper
+            return min(any_cost(name, step[2]) if len(step) == 3 else 1 for step in steps)
     return _declared_cost(_declared(puzzle), state, name)
 
 

@@ -356,7 +356,8 @@ class Puzzle(ABC, Generic[S]):
         """The state after the move `name`, which may be one for scrambles, or None if illegal."""
         if not self._overrides("successors"):
             return self._named[name].apply(state)
-        children = {child for each, child in self.successors(state) if each == name}
+        steps = self._reader.named(self._as_written("successors"), state, name)
+        children = {step[1] for step in steps}
         if len(children) > 1:
             raise RuleError(
                 f"{len(children)} moves are named {name} in {self.format(state)}: give each move "

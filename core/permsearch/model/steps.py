@@ -22,7 +22,7 @@ class StepReader:
 
     def read(self, steps: Any, state: Any) -> list[Any]:
         """The `steps` that a function gave for `state`, as a list."""
-        if not isinstance(steps, Iterable):
+        if not hasattr(steps, "__iter__"):
             raise RuleError(f"the moves of {state!r:.60} are {steps!r:.60}: yield (name, state)")
         listed = list(steps)
         for step in listed:
@@ -40,6 +40,15 @@ class StepReader:
     def pairs(self, function: StepFunction, state: Any) -> list[tuple[str, Any]]:
         """The name and the state of each step."""
         return [(step[0], step[1]) for step in self.read(function(state), state)]
+
+    def named(self, function: StepFunction, state: Any, name: str) -> list[Any]:
+        """The steps with that name. The others are checked only if they get in the way."""
+        try:
+            steps = [step for step in function(state) if step[0] == name]
+        except (TypeError, LookupError):
+            self.read(function(state), state)
+            raise
+        return self.read(steps, state)
 
 
 def require_hashable(value: Any, what: str = "state") -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from permsearch import jit
 from permsearch.model.context import Context, own_heuristic
-from permsearch.model.costs import has_costs
+from permsearch.model.costs import has_costs, whole_costs
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
@@ -48,6 +48,8 @@ def run(strategy: TextbookStrategy, puzzle: Puzzle[Any], start: Any, context: Co
 
 
 def _blind(puzzle: Puzzle[Any]) -> Contender:
+    if not whole_costs(puzzle):  # a move may cost under 1, so a count of moves bounds nothing
+        return Contender("dijkstra", Dijkstra())
     if puzzle.why_not_backward:
         return Contender("bfs", Bfs())
     return Contender("bidirectional", Bidirectional())
