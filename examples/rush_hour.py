@@ -8,7 +8,7 @@ A board is its 36 cells row by row: a letter for each car, o for an empty cell a
 
 from itertools import pairwise
 
-from permsearch import Puzzle
+from permsearch import Puzzle, solve
 
 SIZE, EXIT = 6, 17
 
@@ -51,3 +51,6 @@ def parse(text):
 puzzle = Puzzle.from_successors(
     slides, is_goal=is_out, parse=parse, start="IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM"
 )
+
+if __name__ == "__main__":
+    print(*solve(puzzle).moves)

@@ -11,7 +11,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from permsearch import InputError, Puzzle
+from permsearch import InputError, Puzzle, solve
 
 SAMPLE = """
  ######
@@ -68,3 +68,7 @@ def puzzle(file: str = "", level: int = 1):
     if not 1 <= level <= len(levels):
         raise InputError(f"there is no level {level}: {file or 'the sample'} has {len(levels)}")
     return from_rows(levels[level - 1])
+
+
+if __name__ == "__main__":
+    print(*solve(puzzle()).moves)

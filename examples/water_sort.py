@@ -6,7 +6,7 @@ A tube is a letter for each measure, from the bottom up, and - is an empty one.
     permsearch solve examples/water_sort.py "abab baba -"
 """
 
-from permsearch import Puzzle
+from permsearch import Puzzle, solve
 
 HEIGHT = 4
 
@@ -49,3 +49,6 @@ puzzle = Puzzle.from_successors(
     format=lambda tubes: " ".join(tube or "-" for tube in tubes),
     start="abcd edcb aebd caed bcae - -",
 )
+
+if __name__ == "__main__":
+    print(*solve(puzzle).moves)
