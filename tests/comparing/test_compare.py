@@ -19,7 +19,7 @@ from permsearch.comparing import isolation, meter
 from permsearch.comparing.tabular import as_csv
 from tests.installing import register
 
-INEXACT = ["beam", "greedy"]
+INEXACT = ["beam", "dfs", "greedy"]
 BEAM = Path(__file__).parents[2] / "examples" / "beam"
 
 

@@ -73,6 +73,7 @@ if TYPE_CHECKING:
     help="Draw the charts in a PNG or SVG file.",
 )
 @click.option("--build-timeout", type=float, metavar="SECONDS", help="Stop building after this.")
+@click.option("--trace", is_flag=True, help="Their expansions on one STATE, side by side.")
 @search_options
 @scheduler_option
 def compare(
@@ -88,6 +89,7 @@ def compare(
     html: Path | None,
     plot: Path | None,
     build_timeout: float | None,
+    trace: bool,
     **options: Any,
 ) -> None:
     """Run strategies side by side, and check their answers.
@@ -96,6 +98,11 @@ def compare(
     limits default to 5 s a query, 20 s to build and 1G, and without --timeout or --max-nodes, a
     strategy that fails twice in a row is not tried further.
     """
+    if trace:
+        from permsearch.cli.trace import trace_several
+
+        trace_several(puzzle, states, strategies, heuristics, options, html)
+        return
     from permsearch.comparing import comparison
 
     csv_to_stdout = str(table) == "-"

@@ -14,4 +14,7 @@ STRATEGIES = {
     "dijkstra": "permsearch.search.dijkstra:Dijkstra",
     "greedy": "permsearch.search.greedy:Greedy",
     "beam": "permsearch.search.beam:Beam",
+    "dfs": "permsearch.search.dfs:Dfs",
+    "mm": "permsearch.search.mm:MM",
+    "bae": "permsearch.search.bae:Bae",
 }
