@@ -78,7 +78,8 @@ def test_a_hand_written_ranker_has_batches():
         ([f"{OWN}:Colex:7,3", "--valid", f"{OWN}:is_hand:7,3"], 0, "pass  ranks-are-valid"),
         ([f"{OWN}:Colex:7,3", "--valid", f"{OWN}:is_hand:6,3"], 1, "should be 20, not 35"),
         ([f"{OWN}:Colex:7,3", "--valid", f"{OWN}:is_hand"], 2, "valid needs its parameters"),
-        ([f"{OWN}:Duck", "--reference", f"{OWN}:Sets:8,3"], 1, "FAIL  ranks-cover-states"),
+        ([f"{OWN}:Duck", "--reference", f"{OWN}:Sets:9,3"], 1, "FAIL  ranks-cover-states"),
+        ([f"{OWN}:Sets:8,3", "--reference", f"{OWN}:Duck"], 0, "pass  ranks-match-reference"),
         ([f"{OWN}:Duck", "--reference", f"{OWN}:Arrays:8,3"], 0, "pass  ranks-match-reference"),
         ([MODULE], 2, "MODULE:NAME"),
         ([f"{MODULE}:Digits", "diamond"], 2, "either"),
@@ -123,7 +124,8 @@ def test_a_right_ranker_passes_whatever_its_states_are(ranker, valid):
     ],
 )
 def test_a_failure_names_its_cause(ranker, valid, cause):
-    assert cause in failure(ranker, valid=valid, max_states=2_000, examples=10, seconds=2)
+    message = failure(ranker, valid=valid, max_states=2_000, examples=10, seconds=2)
+    assert cause in message and "overflow" not in message
 
 
 def test_a_file_may_be_two_functions_and_a_size(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.distances import explore, steps_back
 from permsearch.testing.numpy_laws import batches_agree, numpy_integers_agree
-from permsearch.testing.ranks import error_note, on_ranks, rank_of, same
+from permsearch.testing.ranks import error_note, like, on_ranks, rank_of, same
 from permsearch.testing.trial import Broken, Skip, Trial, shown
 
 _TAIL = 100  # ranks tried beyond the first invalid one, to see whether only the size is wrong
@@ -73,11 +73,12 @@ def ranks_cover_states(trial: Trial) -> None:
         raise Skip(
             f"give states or a reference, or a size that is too small cannot be seen{unseen}"
         )
-    trial.each(trial.given, test)
-    trial.some(trial.drawn, test)
+    own = partial(like, ranker.unrank(0))
+    trial.each([own(state) for state in trial.given], test)
+    trial.some(trial.drawn.map(own), test)
     if "reference" in trial.options:
         size, state_at = trial.reference
-        on_ranks(trial, size, lambda index: test(state_at(index)))
+        on_ranks(trial, size, lambda index: test(own(state_at(index))))
 
 
 def ranks_are_valid(trial: Trial) -> None:
@@ -112,7 +113,7 @@ def ranks_match_reference(trial: Trial) -> None:
         raise Broken(f"the size is {shown(ranker.size)}, and the reference's is {shown(size)}")
 
     def test(index: int) -> None:
-        if not same(state := ranker.unrank(index), state_at(index)):
+        if not same(state := ranker.unrank(index), like(state, state_at(index))):
             raise Broken(
                 f"rank {shown(index)} is {trial.show(state)}, and in the reference it is "
                 f"{trial.show(state_at(index))}"

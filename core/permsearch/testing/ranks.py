@@ -9,6 +9,8 @@ from operator import mul
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from permsearch.model.clock import clock
 from permsearch.testing.trial import Broken, Trial, shown
 
@@ -35,6 +37,17 @@ def same(state: Any, other: Any) -> bool:
         if (state == other) is True:
             return True
     return bool(_plain(state) == _plain(other))
+
+
+def like(sample: Any, state: Any) -> Any:
+    """A caller's `state` in the container that the ranker uses, as in its `sample`."""
+    containers = (tuple, list, set, frozenset, np.ndarray)
+    if type(state) is type(sample) or not {type(state), type(sample)} <= set(containers):
+        return state
+    items = sorted(state) if isinstance(state, set | frozenset) else _plain(state)
+    if isinstance(sample, set | frozenset) and len(set(items)) < len(items):
+        return state  # a set would hide that it repeats an item
+    return np.array(items) if isinstance(sample, np.ndarray) else type(sample)(items)
 
 
 def rank_of(trial: Trial, state: Any) -> Any:
@@ -197,7 +210,7 @@ def _smallest(trial: Trial, test: Test, index: int, failure: Broken) -> Broken:
 
 def error_note(found: object, wanted: int) -> str:
     """What the difference between two ranks suggests, if it is a power of two or a multiple."""
-    error = found - wanted if isinstance(found, int) else 0
+    error = found - wanted if isinstance(found, int) and wanted not in _FLOAT_FAULTS else 0
     bits = (error & -error).bit_length() - 1
     if abs(error) == 1 << max(bits, 1):
         cause = "an overflow or a lost bit"
