@@ -16,12 +16,14 @@ SMALL = puzzles(max_slots=8, max_states=6_000)
 
 
 def tiny_slices():
-    return patch.multiple("permsearch.search.compiled.deepening", _QUOTA=64, _ONE_THREAD_NODES=8)
+    """A small search then runs as a long one does: on threads, ranked and thoroughly pruned."""
+    sizes = {"_QUOTA": 64, "_ONE_THREAD_NODES": 8, "_RANKED_NODES": 100, "_SEQUENCES": {0: 3_000}}
+    return patch.multiple("permsearch.search.compiled.deepening", **sizes)
 
 
-@given(SMALL)
-def test_pruning_loses_no_shortest_solution(puzzle):
-    truth, rows = true_distances(puzzle), successors(puzzle, Context())
+@given(SMALL | sliding_puzzles(), st.sampled_from([0, 3_000]))
+def test_pruning_loses_no_shortest_solution(puzzle, sequences):
+    truth, rows = true_distances(puzzle), successors(puzzle, Context(), sequences)
     single = [
         type(move)("", (case,), puzzle.pieces) for move in puzzle.moves for case in move.cases
     ]
@@ -47,6 +49,18 @@ def test_pruning_finds_the_cube_s_branching_and_the_sliding_parity():
     ]
     sliding = permsearch.load("sliding:3x3")
     assert move_pruning(sliding, Context()).parity(sliding.parse("867254301")) == 31 % 2
+
+
+@pytest.mark.parametrize(("name", "depth"), [("sliding:3x3", 9), ("lrx:7", 9), ("cube2", 3)])
+def test_thorough_pruning_leaves_one_path_to_each_state_near_the_goal(name, depth):
+    puzzle = permsearch.load(name)
+    rows = successors(puzzle, Context(), 50_000)
+    moves = [type(m)("", (case,), puzzle.pieces) for m in puzzle.moves for case in m.cases]
+    paths = [(puzzle.home, ())]
+    for count in permsearch.census(puzzle, limits=Limits(depth=depth)).counts[1:]:
+        steps = ((moves[c].apply(state), after) for state, last in paths for c, after in rows[last])
+        paths = [step for step in steps if step[0]]
+        assert len(paths) == count
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -49,8 +49,7 @@ PASS = record(
     batch=np.int64,  # how many nodes it expands at a time
     split=np.int64,  # the depth at which the pass is divided among threads
     shares=np.int64,
-    share=np.int64,  # at that depth it enters the nodes whose number is this, modulo `shares`
-    ordinal=np.int64,  # how many nodes it has met at that depth
+    share=np.int64,  # at that depth it enters the subtrees of this share
     depth=np.int64,  # below 0 once the pass is over
     expanded=np.int64,
     generated=np.int64,
@@ -69,6 +68,17 @@ class Automaton(NamedTuple):
     arcs: Ints2  # [row, (case, next state)]
 
 
+#: A node at the depth `split` begins a subtree, whose number is a hash of its path in so many bits.
+SUBTREE_BITS = 20
+
+
+class Subtrees(NamedTuple):
+    """What all the threads of a pass know of its subtrees. Either array may be empty."""
+
+    shares: Ints1  # [subtree]: the share that it belongs to; else its number modulo the shares
+    sizes: Longs1  # [subtree]: its nodes, which the pass counts
+
+
 class Stack(NamedTuple):
     """A depth-first search in progress: for each depth, a batch of nodes."""
 
@@ -77,6 +87,7 @@ class Stack(NamedTuple):
     nodes: Annotated[Array, NODE, 1]  # [depth * room + node]
     states: Shorts2  # [depth * room + node, slot]
     sums: Shorts2  # [depth * room + node, lane]
+    subtrees: Ints1  # [depth * room + node]: a hash of its path, as far as the depth `split`
     children: Annotated[Array, NODE, 1]  # of the batch that is being expanded
     child_sums: Shorts1  # [vector of lanes, child, lane], flattened
     child_bounds: Ints1  # [place in `live`]: the bound of the current stage

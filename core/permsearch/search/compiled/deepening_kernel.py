@@ -25,10 +25,13 @@ from permsearch.jit.intrinsics import (
     prefetch,
     prefetch_address,
     read_address,
+    shift_down,
 )
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.stepping import legal, solved, step
-from permsearch.search.compiled.arrays import Automaton, RuleArrays, Stack
+from permsearch.search.compiled.arrays import SUBTREE_BITS, Automaton, RuleArrays, Stack, Subtrees
+
+_MIXER = 0x2545F4914F6CDD1D  # any odd number with well-mixed bits
 
 
 @inlined
@@ -244,19 +247,43 @@ def _revisits(stack: Stack, node: int, depth: int) -> bool:
 
 @inlined
 def _too_dear(rules: RuleArrays, stack: Stack, node: int, depth: int) -> bool:
-    """Whether every solution through a node at that `depth` costs more than the pass allows.
-
-    The allowance falls during a pass, and all threads must count the same nodes at the depth where
-    they divide it. So no node above that depth is too dear.
-    """
+    """Whether every solution through a node at that `depth` costs more than the pass allows."""
     progress = stack.progress[0]
-    if not progress.most_cost or depth < progress.split:
+    if not progress.most_cost:
         return False
     total = (progress.bound - depth) * rules.least_cost
     for _ in range(depth):
         total += rules.costs[stack.nodes[node].case]
         node = stack.nodes[node].parent
     return bool(total > progress.most_cost)
+
+
+@inlined
+def _path_hash(stack: Stack, child: int) -> int:
+    """A hash of the path to a child at the depth `split` or above. It is the same in every pass."""
+    path = stack.subtrees[stack.children[child].parent] << 32 | stack.children[child].case + 1
+    return int(shift_down(path * _MIXER, 64 - SUBTREE_BITS))
+
+
+@inlined
+def _keep_share(subtrees: Subtrees, stack: Stack, alive: int) -> int:
+    """Of the children at the depth `split`, keep those of this stack's share. Returns how many."""
+    progress, kept = stack.progress[0], 0
+    for child in range(alive):
+        subtree = _path_hash(stack, child)
+        share = subtrees.shares[subtree] if len(subtrees.shares) else subtree % progress.shares
+        stack.live[kept] = child
+        kept += share == progress.share
+    return kept
+
+
+@inlined
+def _enter(subtrees: Subtrees, stack: Stack, child: int, depth: int, node: int) -> None:
+    """Note the subtree of a `child` at that `depth`, which becomes `node`, and count it there."""
+    split, subtree = stack.progress[0].split, stack.subtrees[stack.children[child].parent]
+    stack.subtrees[node] = subtree = _path_hash(stack, child) if depth <= split else subtree
+    if depth >= split and len(subtrees.sizes):
+        subtrees.sizes[subtree] += 1
 
 
 @inlined
@@ -270,7 +297,12 @@ def _record(stack: Stack, node: int, depth: int, row: int) -> None:
 
 @Typed
 def descend(
-    rules: RuleArrays, automaton: Automaton, tables: LookUps, stack: Stack, quota: int
+    rules: RuleArrays,
+    automaton: Automaton,
+    tables: LookUps,
+    subtrees: Subtrees,
+    stack: Stack,
+    quota: int,
 ) -> None:
     """Go on with the pass in `stack` for about `quota` children, or until it has those `wanted`.
 
@@ -293,14 +325,13 @@ def descend(
             count = _list_children(steps, automaton, tables, stack, cursor.next, stop)
             progress.expanded += stop - cursor.next
             cursor.next = stop
-            progress.generated += count
             quota -= count + 1
+            if depth + 1 == progress.split and progress.shares > 1:
+                count = _keep_share(subtrees, stack, count)
+            progress.generated += count
             progress.deepest = max(progress.deepest, depth)
             for place in range(_keep_promising(tables, stack, count, bound - depth - 1)):
-                if depth + 1 == progress.split:
-                    progress.ordinal += 1
-                    if progress.ordinal % progress.shares != progress.share:
-                        continue
+                _enter(subtrees, stack, stack.live[place], depth + 1, end)
                 _push(steps, stack, stack.live[place], end)
                 if depth + 1 == bound:
                     end += solved(rules.goals, rules.wrong, stack.states[end])
