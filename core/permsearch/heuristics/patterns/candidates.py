@@ -7,9 +7,10 @@ An abstraction sorts labels into classes, and tells only the classes apart. It i
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
-from math import factorial, prod
+from math import prod
 from typing import NamedTuple
 
+from permsearch.groups.permutations import gather, multinomial
 from permsearch.permutation.pieces import ANY
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.numbering.choose_layout import Shape, shapes
@@ -26,6 +27,8 @@ class Unit(NamedTuple):
 
     orbit: int
     parts: list[Shape]
+    #: For each part, the labels on each of its rigid pieces: see `_rigid_pieces`.
+    rigid: list[list[tuple[int, ...]]]
 
     @property
     def labels(self) -> list[int]:
@@ -34,18 +37,44 @@ class Unit(NamedTuple):
 
     def size(self, classes: UnitClasses) -> int:
         """The entries it takes, given each label's class and modulus."""
-        total = 1
-        for part in self.parts:
-            copies: Counter[tuple[int, ...]] = Counter()
-            for label, count in part.copies.items():
-                number, modulus = classes.get(label, (0, 1))
-                turning = min(modulus, part.modulus * part.moduli[label])
-                copies[turning, number, modulus, part.roles[label]] += count
-            total *= factorial(len(part.slots)) // prod(map(factorial, copies.values()))
-            total *= prod(key[0] ** count for key, count in copies.items())
-            if part.twist_sum >= 0 and all(key[0] == part.modulus for key in copies):
-                total //= part.modulus
-        return total
+        return prod(_part_size(part, classes) for part in self.parts)
+
+    def reachable_share(self, classes: UnitClasses) -> float:
+        """About the share of those entries in which no rigid piece has come apart."""
+        share = 1.0
+        for part, pieces in zip(self.parts, self.rigid, strict=True):
+            looks = [tuple(sorted(classes.get(n, (0, 1)) for n in piece)) for piece in pieces]
+            twists = prod(len(look) for look in looks if len(set(look)) > 1)
+            whole = multinomial(Counter(looks).values()) * twists
+            share *= min(1, whole / _part_size(part, classes)) if pieces else 1
+        return share
+
+
+def _part_size(part: Shape, classes: UnitClasses) -> int:
+    copies: Counter[tuple[int, ...]] = Counter()
+    for label, count in part.copies.items():
+        number, modulus = classes.get(label, (0, 1))
+        turning = min(modulus, part.modulus * part.moduli[label])
+        copies[turning, number, modulus, part.roles[label]] += count
+    size: int = multinomial(copies.values()) * prod(key[0] ** n for key, n in copies.items())
+    summed = part.twist_sum >= 0 and all(key[0] == part.modulus for key in copies)
+    return size // part.modulus if summed else size
+
+
+def _rigid_pieces(puzzle: PermutationPuzzle, part: Shape) -> list[tuple[int, ...]]:
+    """The labels at home in each set of slots that no move parts, as with a piece's stickers.
+
+    Such slots are moved by the same moves. There are none if the part's slots are pieces already.
+    """
+    alike: dict[tuple[bool, ...], list[int]] = {}
+    for slot in part.slots:
+        alike.setdefault(tuple(case.source[slot] != slot for case in puzzle.cases), []).append(slot)
+    sets = set(map(frozenset, alike.values()))
+    images = (frozenset(gather(s, case.source)) for case in puzzle.cases for s in alike.values())
+    if part.radix > 1 or len(sets) in (1, len(part.slots)) or not sets.issuperset(images):
+        return []
+    goal = puzzle.goal_patterns[0]
+    return [gather(slots, puzzle.home if ANY in goal else goal) for slots in alike.values()]
 
 
 def units(puzzle: PermutationPuzzle) -> list[Unit]:
@@ -56,7 +85,8 @@ def units(puzzle: PermutationPuzzle) -> list[Unit]:
         own = [part for part in parts if puzzle.pieces.orbit_of[part.slots[0]] == orbit]
         labels = [label for part in own for label in part.copies]
         shared = len(labels) > len(set(labels))
-        found += [Unit(orbit, own)] if shared else [Unit(orbit, [part]) for part in own]
+        for some in [own] if shared else [[part] for part in own]:
+            found.append(Unit(orbit, some, [_rigid_pieces(puzzle, part) for part in some]))
     return sorted(found, key=lambda unit: puzzle.pieces.orbits[unit.orbit].modulus == 1)
 
 
@@ -74,8 +104,8 @@ def groupings(
 
     There are three kinds: no class at all; one class of the pieces that belong inside, or outside,
     the slots of one or two moves; and a class for each of the first few pieces in some order.
-    Labels that other databases have `covered` come last in those orders. The runs stop where they
-    must exceed `most` entries.
+    Labels that other databases have `covered` come last in those orders, but for a rigid piece's
+    further stickers, which tell nothing more. The runs stop where they must exceed `most` entries.
     """
     slot_of = home_slots(puzzle, unit.orbit)
     labels = sorted(unit.labels, key=slot_of.__getitem__)
@@ -85,8 +115,9 @@ def groupings(
         found.append({label: 1 for label in labels if slot_of[label] in slots})
     least_moved = sorted(labels, key=lambda label: sum(slot_of[label] in each for each in supports))
     by_moves = sorted(labels, key=lambda label: [slot_of[label] not in each for each in supports])
+    further = {label for pieces in unit.rigid for piece in pieces for label in piece[1:]}
     for order in (labels, labels[::-1], least_moved, by_moves, by_moves[::-1]):
-        order = sorted(order, key=covered.__contains__)
+        order = sorted(order, key=lambda label: (label in further, label in covered))
         for count in range(1, min(len(order), most.bit_length()) + 1):
             found.append({label: 1 + label for label in order[:count]})
     return found

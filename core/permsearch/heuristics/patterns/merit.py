@@ -61,13 +61,15 @@ class RatedAbstraction(NamedTuple):
     size: int  # its abstract states
     hashes: Array  # [state of the ball]
     near: int = 1  # its abstract states in the ball: how many different hashes there are
+    reachable: float = 1  # the share of its states that moves can reach, as far as that is known
     kept: Subgroup = frozenset([0])  # its symmetries, once they are known
 
     def joined(self, other: "RatedAbstraction") -> "RatedAbstraction":
         """Both together, if they are of different units."""
         classes, followed = self.classes | other.classes, self.followed | other.followed
         size, hashes = self.size * other.size, self.hashes + other.hashes
-        return RatedAbstraction(classes, followed, size, hashes, _distinct(hashes))
+        reachable = self.reachable * other.reachable
+        return RatedAbstraction(classes, followed, size, hashes, _distinct(hashes), reachable)
 
 
 def _distinct(hashes: Array) -> int:
@@ -206,9 +208,10 @@ class AbstractionRanking:
         return np.array(symmetries.symmetry_group(self._puzzle).cases)
 
     def _merit(self, candidate: RatedAbstraction) -> float:
-        """The log of its size over its states near the goal, less a penalty for covered pieces."""
+        """The log of its states over those near the goal, less a penalty for covered pieces."""
         repeated = len(candidate.followed & self._covered)
-        return math.log(candidate.size / candidate.near) - _OVERLAP_PENALTY * repeated
+        states = candidate.size * candidate.reachable
+        return math.log(states / candidate.near) - _OVERLAP_PENALTY * repeated
 
     def _all_merged(self) -> RatedAbstraction:
         return RatedAbstraction({}, frozenset(), 1, np.zeros(len(self._ball), np.uint32))
@@ -250,7 +253,8 @@ class AbstractionRanking:
         followed = frozenset((unit.orbit, n) for n, kind in classes.items() if sizes[kind] == 1)
         keyed = {(unit.orbit, label): kind for label, kind in classes.items()}
         self._report()
-        made = RatedAbstraction(keyed, followed, unit.size(classes), hashes, _distinct(hashes))
+        size, reachable = unit.size(classes), unit.reachable_share(classes)
+        made = RatedAbstraction(keyed, followed, size, hashes, _distinct(hashes), reachable)
         return self._projections.setdefault((number, *classes.values()), made)
 
     def _best_of_each_size(self, options: Iterable[RatedAbstraction]) -> list[RatedAbstraction]:
