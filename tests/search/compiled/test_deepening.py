@@ -5,12 +5,13 @@ from unittest.mock import patch
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import permsearch
 from permsearch import Context, Limits
 from permsearch.search.compiled.move_pruning import move_pruning, successors
 from permsearch.testing import puzzles
-from tests.oracles import ring, true_costs, true_distances
+from tests.oracles import ring, sliding_puzzles, true_costs, true_distances
 
 SMALL = puzzles(max_slots=8, max_states=6_000)
 

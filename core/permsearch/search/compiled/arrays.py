@@ -46,6 +46,7 @@ CURSOR = record(next=np.int32, end=np.int32)
 #: The settings and progress of one pass of IDA*.
 PASS = record(
     bound=np.int64,  # the length of its solutions
+    beyond=np.int64,  # unless 0: they need only end where the bounds allow a goal in so many more
     batch=np.int64,  # how many nodes it expands at a time
     split=np.int64,  # the depth at which the pass is divided among threads
     shares=np.int64,

@@ -330,11 +330,12 @@ def descend(
                 count = _keep_share(subtrees, stack, count)
             progress.generated += count
             progress.deepest = max(progress.deepest, depth)
-            for place in range(_keep_promising(tables, stack, count, bound - depth - 1)):
+            moves_left = bound - depth - 1 + progress.beyond
+            for place in range(_keep_promising(tables, stack, count, moves_left)):
                 _enter(subtrees, stack, stack.live[place], depth + 1, end)
                 _push(steps, stack, stack.live[place], end)
                 if depth + 1 == bound:
-                    end += solved(rules.goals, rules.wrong, stack.states[end])
+                    end += moves_left > 0 or solved(rules.goals, rules.wrong, stack.states[end])
                 elif not progress.simple or not (
                     _too_dear(rules, stack, end, depth + 1)
                     or solved(rules.goals, rules.wrong, stack.states[end])
