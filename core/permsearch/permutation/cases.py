@@ -1,7 +1,7 @@
 """The algebra of moves: a permutation with twists, under a guard."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import product
 from operator import or_
@@ -11,7 +11,13 @@ from permsearch.groups.permutations import gather, identity, inverted, support, 
 from permsearch.groups.twisted import Twisted
 from permsearch.model.bounds import MAX_CASES, MAX_CELLS, at_most
 from permsearch.model.errors import InputError
-from permsearch.permutation.conditions import turned, twists_of
+from permsearch.permutation.conditions import (
+    all_values,
+    allowed_values,
+    condition_of,
+    turned,
+    twists_of,
+)
 from permsearch.permutation.pieces import Pieces
 
 #: Pairs of a slot and a set of label numbers, sorted by slot. A set may be `TwistedLabels`.
@@ -113,6 +119,32 @@ def then(first: Case, second: Case, pieces: Pieces) -> Case:
     """The case that does `first`, then `second`."""
     both = first.unguarded.then(second.unguarded, pieces.slot_moduli)
     return Case(*both, _guard_of_both(first, second, pieces))
+
+
+def avoiding(cases: Cases, excluded: Guard, pieces: Pieces) -> Cases:
+    """The move, split so that it neither leaves nor enters a state that meets all of `excluded`.
+
+    Each part asks for another of the conditions to be the first that fails, so no two overlap.
+    """
+
+    def parts(case: Case, conditions: Guard) -> Iterator[Case]:
+        guard = case.guard
+        if not satisfiable(conjunction([*guard, *conditions]), pieces):
+            yield case
+            return
+        for slot, labels in conditions:
+            others = all_values(slot, pieces) - allowed_values(labels, slot, pieces)
+            failing = conjunction([*guard, (slot, condition_of(others, slot, pieces))])
+            if satisfiable(failing, pieces):
+                yield case._replace(guard=failing)
+            guard = conjunction([*guard, (slot, labels)])
+
+    test, found = Case.identity(pieces.slots)._replace(guard=excluded), []
+    for case in cases:
+        entering = _guard_of_both(case._replace(guard=()), test, pieces)
+        found += [each for part in parts(case, excluded) for each in parts(part, entering)]
+        at_most(len(found), MAX_CASES, "cases in one move, once it avoids the forbidden states")
+    return tuple(found) or (cases[0]._replace(guard=((0, frozenset()),)),)  # or never legal
 
 
 def compose(first: Cases, second: Cases, pieces: Pieces) -> Cases:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from permsearch.model.derived import derived
-from permsearch.permutation.pieces import Pieces
+from permsearch.permutation.pieces import Board, Pieces
 
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
@@ -108,6 +108,11 @@ def condition_of(values: Iterable[int], slot: int, pieces: Pieces) -> frozenset[
     return labels_with(twists, limited)
 
 
+def meets(board: Board, guard: Iterable[tuple[int, frozenset[int]]], pieces: Pieces) -> bool:
+    """Whether `board` meets every condition of `guard`. An open slot meets none."""
+    return all(board[slot] in allowed_values(labels, slot, pieces) for slot, labels in guard)
+
+
 def turned(condition: frozenset[int], amount: int, slot: int, pieces: Pieces) -> frozenset[int]:
     """The condition that a piece which met `condition` meets once it is twisted by `amount`."""
     if not amount or not isinstance(condition, TwistedLabels):
@@ -124,5 +129,6 @@ def turned(condition: frozenset[int], amount: int, slot: int, pieces: Pieces) ->
 def twist_tested(puzzle: PermutationPuzzle) -> frozenset[int]:
     """The orbits in which a guard tests a twist. There no twist may be shifted or forgotten."""
     cases = chain.from_iterable(puzzle.named_cases.values())
-    slots = {slot for case in cases for slot, labels in case.guard if twists_of(labels)}
+    guards = chain(puzzle.excluded, (case.guard for case in cases))
+    slots = {slot for guard in guards for slot, labels in guard if twists_of(labels)}
     return frozenset(puzzle.pieces.orbit_of[slot] for slot in slots)

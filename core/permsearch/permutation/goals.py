@@ -12,6 +12,8 @@ from permsearch.groups.permutations import distinct_orders, gather, multinomial
 from permsearch.model.bounds import MAX_GOAL_STATES
 from permsearch.model.errors import LimitError
 from permsearch.model.ranks import shown
+from permsearch.permutation.cases import Guard
+from permsearch.permutation.conditions import meets
 from permsearch.permutation.pieces import ANY, Board, Pieces, choices_of
 
 _MOST_COUNTED = 24  # wrong slots: above this, `near_count` gives the number of all states
@@ -133,7 +135,9 @@ class Goals(Sequence[Board]):
         pieces: Pieces,
         forbidden: Sequence[tuple[int, frozenset[int]]],
         wrong: int = 0,
+        excluded: Sequence[Guard] = (),
     ) -> None:
+        self._excluded = excluded
         self._pieces, self._forbidden, self.wrong = pieces, forbidden, wrong
         self._exact = dict.fromkeys(pattern for pattern in patterns if ANY not in pattern)
         self._open = list(dict.fromkeys(pattern for pattern in patterns if ANY in pattern))
@@ -171,6 +175,8 @@ class Goals(Sequence[Board]):
 
     def _legal(self, board: Board) -> bool:
         moduli = self._pieces.slot_moduli
+        if any(meets(board, guard, self._pieces) for guard in self._excluded):
+            return False
         return not any(board[slot] // moduli[slot] in labels for slot, labels in self._forbidden)
 
     def __contains__(self, board: object) -> bool:

@@ -23,11 +23,21 @@ from permsearch.model.puzzle import (
 )
 from permsearch.model.text import clean, is_text_list
 from permsearch.permutation import metrics, variants
-from permsearch.permutation.cases import Case, Cases, Guard, check_move, guard_fault, power
+from permsearch.permutation.cases import (
+    Case,
+    Cases,
+    Guard,
+    avoiding,
+    check_move,
+    guard_fault,
+    power,
+)
+from permsearch.permutation.conditions import meets
 from permsearch.permutation.goals import Goals
 from permsearch.permutation.moves import PermutationMove, guard_against_forbidden
 from permsearch.permutation.notation import definition
 from permsearch.permutation.notation.cubing_js import with_reserved_names
+from permsearch.permutation.notation.cycles import write_conditions
 from permsearch.permutation.notation.definition import Edges, Generators, GoalText, Options, about
 from permsearch.permutation.notation.variables import Values, as_variables
 from permsearch.permutation.pieces import ANY, Board, Orbit, Pieces
@@ -85,6 +95,7 @@ class PermutationPuzzle(Puzzle[Board]):
     metric: str | None = None  # None: exactly the generators, which held their inverses
     costs: Mapping[str, int] = field(factory=dict)  # see `metrics.Expanded.cost`
     forbidden: Guard = ()  # a position is illegal if any of these slots holds one of its labels
+    excluded: tuple[Guard, ...] = ()  # or if it meets all of one of these, which may test twists
     extras: Mapping[str, Cases] = field(factory=dict)  # for scrambles, never searched
     symmetries: tuple[Case, ...] = ()  # suggestions, verified before use
     abstractions: tuple[str, ...] = ()  # suggestions: states with merged labels
@@ -207,6 +218,8 @@ class PermutationPuzzle(Puzzle[Board]):
             cases = tuple(
                 guard_against_forbidden(case, self.forbidden, self.pieces) for case in cases
             )
+        for guard in self.excluded:
+            cases = avoiding(cases, guard, self.pieces)
         move = PermutationMove(name, cases, self.pieces)
         move.cost = self._expanded.cost(name, self.costs)
         return move
@@ -225,7 +238,7 @@ class PermutationPuzzle(Puzzle[Board]):
     @cached_property
     def goals(self) -> Goals:  # type: ignore[override]
         """The solved states."""
-        return Goals(self.goal_patterns, self.pieces, self.forbidden, self.wrong)
+        return Goals(self.goal_patterns, self.pieces, self.forbidden, self.wrong, self.excluded)
 
     @cached_property
     def _with_plain_goals(self) -> PermutationPuzzle:
@@ -361,6 +374,11 @@ class PermutationPuzzle(Puzzle[Board]):
             if label in labels:
                 name = self.pieces.labels[self.pieces.orbit_of[slot]][label]
                 raise InputError(f"{name} is forbidden in {self.pieces.slot_name(slot)}")
+        for guard in self.excluded:
+            if meets(board, guard, self.pieces):
+                raise InputError(
+                    f"{' and '.join(write_conditions(guard, self.pieces))} is forbidden"
+                )
         return board
 
     def variant(

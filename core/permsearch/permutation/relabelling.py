@@ -135,6 +135,7 @@ class Relabelling:
             goal_patterns=tuple(patterns or dict.fromkeys(map(self, puzzle.goal_patterns))),
             home=self(puzzle.home),
             forbidden=self.guard(puzzle.forbidden),
+            excluded=tuple(map(self.guard, puzzle.excluded)),
             estimate=None,
             merged_from=self,
         )
@@ -150,7 +151,7 @@ def relaxed(puzzle: PermutationPuzzle, merge: Relabelling) -> PermutationPuzzle:
         return puzzle
     cases = dict.fromkeys(_relaxed_case(case, merge) for case in puzzle.cases)
     moves = {f"m{number}": (case,) for number, case in enumerate(cases) if case.moved}
-    return evolve(puzzle, generators=moves, extras={}, costs={}, metric="one-way")
+    return evolve(puzzle, generators=moves, extras={}, costs={}, excluded=(), metric="one-way")
 
 
 def _relaxed_case(case: Case, merge: Relabelling) -> Case:
@@ -174,7 +175,7 @@ def roles(puzzle: PermutationPuzzle) -> list[list[int]]:
     """For each orbit and label, a number shared by the labels that no guard tells apart."""
     pieces = puzzle.pieces
     named = [case for cases in puzzle.named_cases.values() for case in cases]
-    guards = [puzzle.forbidden, *(case.guard for case in named)]
+    guards = [puzzle.forbidden, *puzzle.excluded, *(case.guard for case in named)]
     tests = {(pieces.orbit_of[slot], labels) for guard in guards for slot, labels in guard}
     return roles_under(tests, pieces)
 

@@ -67,7 +67,7 @@ def distances(table: Table, context: Context, given: Sequence[Any] | Array) -> A
             found[part.start + rows] = (
                 codes(states) - 1 if exact else _descend(puzzle, codes, states)
             )
-        if puzzle.forbidden or not table.complete:
+        if puzzle.forbidden or puzzle.excluded or not table.complete:
             found[found == -1] = -2
     for row in np.flatnonzero(found == -2).tolist():
         state = given[row]

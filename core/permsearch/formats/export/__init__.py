@@ -42,4 +42,5 @@ def _rules(puzzle: PermutationPuzzle) -> object:
         puzzle.goal_patterns,
         puzzle.wrong,
         forbidden,
+        puzzle.excluded,
     )

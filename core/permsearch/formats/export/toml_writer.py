@@ -50,7 +50,10 @@ def _keys(puzzle: PermutationPuzzle) -> dict[str, Any]:
         "goal": _one_or_more(goals),
         "wrong": puzzle.wrong,
         "home": own_home and pieces.write(puzzle.home, moduli=True),
-        "forbidden": write_conditions(tuple(c for c in puzzle.forbidden if c[1]), pieces),
+        "forbidden": [
+            *write_conditions(tuple(c for c in puzzle.forbidden if c[1]), pieces),
+            *(" and ".join(write_conditions(guard, pieces)) for guard in puzzle.excluded),
+        ],
         "symmetries": [write_case(case, pieces) for case in puzzle.symmetries],
         "abstractions": [write_tokens(puzzle.tokens(text)) for text in puzzle.abstractions],
         "subgroups": list(puzzle.subgroups),

@@ -61,6 +61,8 @@ def _obstacles(puzzle: PermutationPuzzle) -> Iterator[str]:
             yield f"a set's name is an ASCII word that starts with a letter, unlike {orbit.name}"
         if not set(moduli) <= {1, orbit.modulus}:
             yield f"a twist is either known or ignored, but some in {orbit.name} are partly known"
+    if puzzle.excluded:
+        yield "Illegal can bar a piece from a slot, but can test no twist and no second slot"
     if any(label >= _HIGHEST_ILLEGAL for _, labels in puzzle.forbidden for label in labels):
         yield f"Illegal can name only the first {_HIGHEST_ILLEGAL} labels of a set"
 

@@ -173,12 +173,9 @@ def _setting(case: Case, settings: dict[int, int], pieces: Pieces, earlier: int)
     return cases
 
 
-def read_condition(text: str, pieces: Pieces, base: int = 0) -> tuple[int, frozenset[int]]:
-    """A forbidden position: a slot and labels, from `[ORBIT] SLOT=LABEL,LABEL` or with `!=`."""
-    slot, labels = _read_condition(text, pieces, base)
-    if twists_of(labels):
-        raise InputError(f"{text!r} tests a twist or a variable, which only a move's guard can do")
-    return slot, labels
+def read_guard(text: str, pieces: Pieces, base: int = 0) -> Guard:
+    """Conditions joined by `and`, each `[ORBIT] SLOT=LABEL,LABEL` or with `!=`."""
+    return conjunction(_read_condition(part, pieces, base) for part in text.split(" and "))
 
 
 def _read_condition(text: str, pieces: Pieces, base: int) -> tuple[int, frozenset[int]]:

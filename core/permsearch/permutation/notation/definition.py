@@ -16,9 +16,10 @@ from permsearch.model.drawing import Drawing
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import NamedGoals
 from permsearch.model.text import are_labels, clean
-from permsearch.permutation.cases import Case, Cases, conjunction
+from permsearch.permutation.cases import Case, Cases, conjunction, satisfiable
+from permsearch.permutation.conditions import twists_of
 from permsearch.permutation.metrics import METRICS, without_inverse
-from permsearch.permutation.notation.cycles import read_case, read_condition, read_move, slot_in
+from permsearch.permutation.notation.cycles import read_case, read_guard, read_move, slot_in
 from permsearch.permutation.pieces import Board, Orbit, Pieces
 from permsearch.permutation.tokens import Token, read_tokens
 
@@ -171,7 +172,8 @@ def define(
     with about("goal"):
         patterns = [pieces.encode(read_tokens(text, pieces.slots), pattern=True) for text in goals]
     with about("forbidden"):
-        forbidden = [read_condition(text, pieces, base) for text in texts["forbidden"]]
+        guards = [read_guard(text, pieces, base) for text in texts["forbidden"]]
+        plain = [guard for guard in guards if len(guard) == 1 and not twists_of(guard[0][1])]
     with about("symmetry"):
         at_most(len(texts["symmetries"]) * pieces.slots, MAX_CELLS, "symmetries times slots")
         symmetries = [read_case(text, pieces, base) for text in texts["symmetries"]]
@@ -181,7 +183,8 @@ def define(
         "generators": generators(pieces, base),
         "goal_patterns": tuple(patterns),
         "home": pieces.encode(tokens),
-        "forbidden": tuple(forbidden),
+        "forbidden": tuple(guard[0] for guard in plain),
+        "excluded": tuple(g for g in guards if g not in plain and satisfiable(g, pieces)),
         "extras": cycle_moves(options.get("aliases", {}), pieces, base),
         "symmetries": tuple(symmetries),
         "abstractions": tuple(texts["abstractions"]),

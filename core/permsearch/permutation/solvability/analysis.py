@@ -148,6 +148,7 @@ class Analysis:
             except TooManyShapesError:
                 continue
             exact = number == 0 and not twist_tested(self._puzzle)  # shapes hold no twists
+            exact = exact and not self._puzzle.excluded  # and may count a goal that is forbidden
             return regions, exact and all(region.walks.reversible for region in regions)
         return None, False
 

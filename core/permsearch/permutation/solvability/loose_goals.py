@@ -93,7 +93,9 @@ class _WrongSlotsAnalysis(_LooseAnalysis):
         puzzle, patterns, wrong = self._puzzle, self._puzzle.goal_patterns, 0
         while wrong < puzzle.wrong:
             more = wrong + 1 if wrong < puzzle.pieces.slots else puzzle.wrong
-            goals = Goals(puzzle.goal_patterns, puzzle.pieces, puzzle.forbidden, more)
+            goals = Goals(
+                puzzle.goal_patterns, puzzle.pieces, puzzle.forbidden, more, puzzle.excluded
+            )
             if goals.bound * puzzle.pieces.slots > _MOST_CELLS:
                 break
             patterns, wrong = tuple(goals), more

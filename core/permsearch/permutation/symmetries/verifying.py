@@ -70,6 +70,8 @@ def _verified(puzzle: PermutationPuzzle, proposal: Proposal) -> Symmetry | None:
     forbidden = {(target[slot], labels) for slot, labels in puzzle.forbidden}
     if not view or forbidden != set(puzzle.forbidden):
         return None
+    if {_guard_image(guard, view, pieces) for guard in puzzle.excluded} != set(puzzle.excluded):
+        return None
     new_cases = [
         then(then(undo, _mirrored(case, proposal.mirrored, pieces), pieces), motion, pieces)
         for case in cases

@@ -130,7 +130,8 @@ def with_free_ending(puzzle: Puzzle[Any], free: MoveNames) -> Puzzle[Any]:
         return puzzle
     if data is None:
         return _FreeEnding(puzzle, free)
-    if data.forbidden or any(case.guard for name in free for case in data.named_cases[name]):
+    guarded = any(case.guard for name in free for case in data.named_cases[name])
+    if guarded or data.forbidden or data.excluded:
         if data.goals.bound > _MOST_STATES:
             return _FreeEnding(puzzle, free)
         moves = [data._named[name] for name in free]
