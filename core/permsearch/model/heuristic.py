@@ -6,12 +6,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from copy import copy
-from numbers import Integral, Real
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
-from permsearch.model.costs import has_costs
+from permsearch.model.costs import whole_costs
 from permsearch.model.errors import InputError, PermsearchError
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ class Heuristic(ABC):
     def __call__(self, state: Any) -> Any:
         """The estimate: a whole number, unless costs are fractions or it is not admissible."""
 
-    def of_all(self, states: NDArray[Any]) -> NDArray[Any] | list[int]:
-        """The estimates for an array [state, slot] of a puzzle that is given as data."""
+    def of_all(self, states: Any) -> Any:
+        """The estimates for an array [state, slot], as an array or a list."""
         return [self(tuple(state)) for state in states.tolist()]
 
     def rules_out(self, start: Any) -> bool:
@@ -63,19 +63,20 @@ class FunctionHeuristic(Heuristic):
     def __init__(
         self, name: str, function: Callable[[Any], Any], admissible: bool = True, whole: bool = True
     ) -> None:
-        self.name, self._function, self.admissible = name, function, admissible
+        self.name, self.function, self.admissible = name, function, admissible
         self.rounded = admissible and whole
 
     def __call__(self, state: Any) -> Any:
-        value = self._function(state)
+        value = self.function(state)
         if type(value) is int and value >= 0:
             return value
-        if type(value) is not float and isinstance(value, Real):
-            value = int(value) if isinstance(value, Integral) else float(value)
-        if type(value) not in (int, float) or not 0 <= value < math.inf:
+        real = type(value) is float or isinstance(value, Real)
+        if not real or not 0 <= value < math.inf:
             raise PermsearchError(
                 f"the heuristic {self.name} gave {value!r}, not a finite number of at least 0"
             )
+        if hasattr(value, "item"):  # a NumPy number, whose sums could overflow
+            value = value.item()
         return math.ceil(value) if self.rounded else value
 
 
@@ -102,7 +103,7 @@ class BatchedHeuristic(FunctionHeuristic):
                 f"the heuristic {self.name} is batched, so states must be equally long tuples of "
                 f"numbers, unlike {states[0]!r}"
             )
-        values = np.asarray(self._function(rows.astype(np.result_type(rows, np.int64))))
+        values = np.asarray(self.function(rows.astype(np.result_type(rows, np.int64))))
         if values.shape not in [(len(rows),), (len(rows), 1)] or values.dtype.kind not in "biuf":
             raise PermsearchError(
                 f"the heuristic {self.name} is batched, and must give one number for each of "
@@ -122,7 +123,7 @@ def from_function(
 ) -> FunctionHeuristic:
     """A user's function as a heuristic for `puzzle`. It may be marked `batched`."""
     kind = BatchedHeuristic if getattr(function, "batched", False) else FunctionHeuristic
-    return kind(name, function, admissible, whole=puzzle.given_as_data or not has_costs(puzzle))
+    return kind(name, function, admissible, whole_costs(puzzle))
 
 
 NO_HEURISTIC = FunctionHeuristic("none", lambda _: 0)
@@ -138,7 +139,8 @@ class ChosenHeuristic:
 
     def __call__(self, puzzle: Puzzle[Any], context: Context) -> Heuristic:
         """The heuristic for `puzzle`, which is made once."""
-        made: dict[ChosenHeuristic, Heuristic] = puzzle._derived.get(ChosenHeuristic, dict)
+        key = ChosenHeuristic, whole_costs(puzzle)  # which changes if a search meets a cost
+        made: dict[ChosenHeuristic, Heuristic] = puzzle._derived.get(key, dict)
         heuristic = made.get(self) or self._make(puzzle, context)
         if not heuristic.size:
             made[self] = heuristic

@@ -164,8 +164,7 @@ class TermStack(NamedTuple):
 # Best-first and beam search.
 
 #: The cheapest known way to a state: from `parent`, by `case`. `excess` is as in `CompiledTerms`.
-#: Under a heuristic that is no sum of terms, best-first search keeps the estimate itself there.
-TREE_NODE = record(cost=np.int64, excess=np.int64, parent=np.int32, case=np.int32)
+TREE_NODE = record(cost=np.float64, excess=np.int64, parent=np.int32, case=np.int32)
 #: Where a slot's value lies in a key.
 KEY_FIELD = record(mask=np.int64, word=np.int32, shift=np.int32)
 
@@ -183,14 +182,14 @@ class TreeArrays(NamedTuple):
 
 #: An entry of the open list. The lowest key comes first. Then comes the highest cost if that is
 #: part of the key, and else the lowest; and then the oldest.
-ENTRY = record(key=np.float64, cost=np.int64, age=np.int32, node=np.int32)
+ENTRY = record(key=np.float64, cost=np.float64, age=np.int32, node=np.int32)
 #: The settings and progress of a best-first search whose key is `g * cost_weight + h * weight`.
 FRONTIER = record(
     cost_weight=np.float64,  # 1, or 0 for a greedy search, which never reopens a state
     weight=np.float64,
     highest_key=np.float64,  # the most that the least key of all open nodes has been
-    limit=np.int64,  # a node whose g + h is over this is dropped
-    least_cut=np.int64,  # the least g + h of those dropped
+    limit=np.float64,  # a node whose g + h is over this is dropped
+    least_cut=np.float64,  # the least g + h of those dropped
     batch=np.int64,  # unless 0: expand so many nodes, and let the caller estimate their children
     queued=np.int64,  # the entries in use in `heap`
     age=np.int64,  # how many entries have ever been queued
@@ -206,10 +205,10 @@ class Frontier(NamedTuple):
 
     progress: Annotated[Array, FRONTIER, 1]  # one element
     heap: Annotated[Array, ENTRY, 1]
-    fresh: Annotated[Array, ENTRY, 1]  # nodes that are new or newly cheaper, and not yet queued
+    fresh: Annotated[Array, ENTRY, 1]  # new or newly cheaper nodes, not yet queued: `key` is h
     cases: Ints1  # those that are legal at the node that is being expanded
 
 
 #: A child that a beam may keep. It has no key yet. `total` is its g + h.
-BEAM_CHILD = record(total=np.int64, excess=np.int64, parent=np.int32, case=np.int32)
+BEAM_CHILD = record(total=np.float64, excess=np.int64, parent=np.int32, case=np.int32)
 BeamChildren = Annotated[Array, BEAM_CHILD, 1]

@@ -42,9 +42,10 @@ def rate_children(
         if solved(rules.goals, rules.wrong, store.state):
             return node
         parent, case = store.nodes[node], next_legal(rules, 0, store.state)
+        spent = int(parent.cost)
         while case < len(rules.costs):
             excess = parent.excess + change(terms, case, store.state)
-            total = parent.cost + rules.costs[case] + estimate(terms, excess)
+            total = spent + rules.costs[case] + estimate(terms, excess)
             if total < cutoff:
                 child = found[count]
                 child.total, child.excess, child.parent, child.case = total, excess, node, case

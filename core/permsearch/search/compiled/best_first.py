@@ -1,5 +1,9 @@
 """The compiled engine of `astar`, `greedy` and `dijkstra`: one search with three orders."""
 
+import math
+import sys
+from collections.abc import Callable
+
 import numpy as np
 
 from permsearch.jit.threads import slices
@@ -11,10 +15,9 @@ from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import no_solution
 from permsearch.search.compiled.arrays import ENTRY, FRONTIER, UNLIMITED, Frontier
 from permsearch.search.compiled.best_first_kernel import advance
-from permsearch.search.compiled.nodes import SearchTree
-from permsearch.search.compiled.rule_arrays import expansions_a_call
+from permsearch.search.compiled.nodes import DataTree, SearchTree
 
-# Any heuristic but a sum of terms is evaluated for a batch of expansions at once. A batch may
+# A heuristic that kernels cannot evaluate is called for a batch of expansions at once. A batch may
 # expand nodes that A* would not, so it is kept to 1/32 of the expansions so far.
 _BATCH_SHARE = 32
 
@@ -27,39 +30,56 @@ def search(
     weight: float = 1,
     greedy: bool = False,
 ) -> Result:
-    """Expand nodes in order of g + `weight` * h, or if `greedy` of h alone."""
-    context.reach(heuristic(start))
-    nodes, moves = SearchTree(puzzle, start, heuristic, context), len(puzzle.moves)
-    frontier = Frontier(
-        np.zeros(1, FRONTIER), np.zeros(0, ENTRY), np.zeros(1, ENTRY), np.zeros(moves, np.int32)
-    )
-    progress, depth = frontier.progress[0], context.limits.depth
-    progress["cost_weight"], progress["weight"] = not greedy, weight
-    progress["limit"] = UNLIMITED if depth is None else min(depth, UNLIMITED)
-    progress["least_cut"], progress["fresh"], progress["goal"] = UNLIMITED, 1, -1
-    most, expanded = expansions_a_call(puzzle), 0
-    while progress["queued"] or progress["fresh"]:
-        quota = min(most, 1 + expanded // (1 if nodes.incremental else _BATCH_SHARE))
-        progress["batch"] = 0 if nodes.incremental else quota
-        _make_room(nodes, frontier, quota * moves)
+    """For a puzzle given as data."""
+    nodes = DataTree(puzzle, start, heuristic, context)
+
+    def expand(frontier: Frontier, quota: int) -> None:
         advance(nodes.rules, nodes.terms, nodes.store, frontier, quota)
+
+    return explore(nodes, expand, context, weight, greedy)
+
+
+def explore(
+    nodes: SearchTree,
+    expand: Callable[[Frontier, int], None],
+    context: Context,
+    weight: float = 1,
+    greedy: bool = False,
+) -> Result:
+    """Expand nodes in order of g + `weight` * h, or if `greedy` of h alone."""
+    cases = np.zeros(nodes.moves, np.int32)
+    frontier = Frontier(np.zeros(1, FRONTIER), np.zeros(0, ENTRY), np.zeros(1, ENTRY), cases)
+    progress, bound = frontier.progress[0], int if nodes.whole else float
+    progress["cost_weight"], progress["weight"] = not greedy, weight
+    progress["limit"] = min(context.cost_limit, sys.float_info.max)
+    progress["least_cut"], progress["fresh"], progress["goal"] = math.inf, 1, -1
+    frontier.fresh["key"], expanded = min(nodes.start_estimate, UNLIMITED), 0
+    while progress["queued"] or progress["fresh"]:
+        share = 1 if nodes.in_kernels else _BATCH_SHARE
+        quota = min(nodes.expansions_a_call, 1 + expanded // share)
+        progress["batch"] = 0 if nodes.in_kernels else quota
+        _make_room(nodes, frontier, quota * nodes.moves)
+        expand(frontier, quota)
         expanded += int(progress["expanded"])
         context.expanded += int(progress["expanded"])
         context.generated += int(progress["generated"])
         if not greedy:
-            context.reach(int(progress["highest_key"] / weight))
+            context.reach(bound(progress["highest_key"] / weight))
         if (goal := int(progress["goal"])) >= 0:
             if weight > 1:
-                context.reach(_least_total(nodes, frontier))
-            return nodes.solution(goal)
-        if not nodes.incremental:
-            fresh = frontier.fresh["node"][: progress["fresh"]]
-            nodes.store.nodes["excess"][fresh] = nodes.estimates(nodes.store.nodes[fresh])
+                least = _least_total(nodes, frontier)
+                context.reach(round(least) if nodes.whole and context.may_prove else least)
+            return nodes.solution(goal, cheapest=weight == 1 and not greedy)
+        if not nodes.in_kernels:
+            fresh = frontier.fresh[: progress["fresh"]]
+            fresh["key"] = nodes.node_estimates(fresh["node"])
         context.check()
-    least_cut = int(progress["least_cut"])
-    if least_cut < UNLIMITED and not greedy:
-        context.reach(least_cut)  # which is over the depth limit, and so raises
-    return no_solution(context, cut=least_cut < UNLIMITED)
+    cut = bool(progress["least_cut"] < math.inf)
+    if cut and not greedy:  # this is over the depth limit, and so raises
+        context.reach(
+            math.ceil(progress["least_cut"]) if nodes.whole else float(progress["least_cut"])
+        )
+    return no_solution(context, cut)
 
 
 def _make_room(nodes: SearchTree, frontier: Frontier, children: int) -> None:
@@ -72,13 +92,13 @@ def _make_room(nodes: SearchTree, frontier: Frontier, children: int) -> None:
     fresh.resize(max(len(fresh), children), refcheck=False)
 
 
-def _least_total(nodes: SearchTree, frontier: Frontier) -> int:
+def _least_total(nodes: SearchTree, frontier: Frontier) -> float:
     """The least cost plus estimate of any open node. One of them lies on a cheapest solution."""
-    progress, least = frontier.progress[0], UNLIMITED
+    progress, least = frontier.progress[0], math.inf
     for part in slices(int(progress["queued"]), 1 << 16):
         entries = frontier.heap[part.start : part.stop]
-        found = nodes.store.nodes[entries["node"]]
-        h = -(-np.maximum(found["excess"], 0) * nodes.terms.multiplier // nodes.terms.divisor)
-        current = entries["cost"] == found["cost"]
-        least = int((found["cost"] + h).min(where=current, initial=least))
+        costs = entries["cost"]
+        totals = costs + (entries["key"] - costs) / progress["weight"]
+        current = costs == nodes.store.nodes["cost"][entries["node"]]
+        least = float(totals.min(where=current, initial=least))
     return least

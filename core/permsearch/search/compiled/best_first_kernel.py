@@ -13,6 +13,9 @@ from permsearch.search.compiled.nodes_kernel import (
     write_child,
 )
 
+EMPTY = -1  # the open list
+STALE = -2  # an entry for a node to which a cheaper way has been found since
+
 
 @inlined
 def _before(frontier: Frontier, one: int, other: int) -> bool:
@@ -34,7 +37,8 @@ def _sift_up(frontier: Frontier, hole: int, row: int) -> None:
 
 
 @inlined
-def _pop(frontier: Frontier) -> None:
+def pop(frontier: Frontier) -> None:
+    """Remove the first entry of the open list."""
     progress, hole = frontier.progress[0], 0
     progress.queued -= 1
     while 2 * hole + 1 < progress.queued:
@@ -47,11 +51,11 @@ def _pop(frontier: Frontier) -> None:
 
 
 @inlined
-def _queue_fresh(terms: CompiledTerms, store: TreeArrays, frontier: Frontier) -> None:
+def _queue_fresh(frontier: Frontier) -> None:
     progress = frontier.progress[0]
     for row in range(progress.fresh):
         fresh, entry = frontier.fresh[row], frontier.heap[progress.queued + 1]
-        h = estimate(terms, store.nodes[fresh.node].excess)
+        h = fresh.key
         if fresh.cost + h > progress.limit:
             progress.least_cut = min(progress.least_cut, fresh.cost + h)
             continue
@@ -60,6 +64,43 @@ def _queue_fresh(terms: CompiledTerms, store: TreeArrays, frontier: Frontier) ->
         _sift_up(frontier, progress.queued, progress.queued + 1)
         progress.queued, progress.age = progress.queued + 1, progress.age + 1
     progress.fresh = 0
+
+
+@inlined
+def next_node(store: TreeArrays, frontier: Frontier, taken: int) -> int:
+    """The first node of the open list, or else EMPTY or STALE. It is not removed.
+
+    Fresh nodes are queued first, unless `taken` nodes of a batch have been expanded already.
+    """
+    progress = frontier.progress[0]
+    if not (taken and progress.batch):
+        _queue_fresh(frontier)
+    if not progress.queued:
+        return EMPTY
+    first = frontier.heap[0]
+    if first.cost != store.nodes[first.node].cost:
+        return STALE
+    if not progress.fresh:
+        progress.highest_key = max(progress.highest_key, first.key)
+    return int(first.node)
+
+
+@inlined
+def relax(store: TreeArrays, frontier: Frontier, row: int, parent: int, cost: float) -> int:
+    """If the key in a spare `row` is new or now cheaper, list its node as fresh and return it.
+
+    Otherwise return -1. The caller gives the fresh entry its estimate.
+    """
+    progress, new = frontier.progress[0], store.used[0]
+    number = find_or_add(store, row)
+    child = store.nodes[number]
+    if number != new and (progress.cost_weight == 0 or cost >= child.cost):
+        return -1
+    child.cost, child.parent = cost, parent
+    fresh = frontier.fresh[progress.fresh]
+    fresh.node, fresh.cost = number, cost
+    progress.fresh += 1
+    return number
 
 
 @inlined
@@ -74,15 +115,12 @@ def _expand(
         frontier.cases[children] = case
         children, case = children + 1, next_legal(rules, case + 1, store.state)
     for row in range(children):
-        case, new = frontier.cases[row], store.used[0]
-        number = find_or_add(store, spare + row)
-        child, cost = store.nodes[number], parent.cost + rules.costs[case]
-        if number == new or (progress.cost_weight != 0 and cost < child.cost):
-            child.cost, child.parent, child.case = cost, node, case
-            child.excess = parent.excess + change(terms, case, store.state)
-            fresh = frontier.fresh[progress.fresh]
-            fresh.node, fresh.cost = number, cost
-            progress.fresh += 1
+        case = frontier.cases[row]
+        number = relax(store, frontier, spare + row, node, parent.cost + rules.costs[case])
+        if number >= 0:
+            excess = parent.excess + change(terms, case, store.state)
+            store.nodes[number].case, store.nodes[number].excess = case, excess
+            frontier.fresh[progress.fresh - 1].key = estimate(terms, excess)
     progress.expanded += 1
     progress.generated += children
 
@@ -99,19 +137,14 @@ def advance(
     progress = frontier.progress[0]
     progress.expanded = progress.generated = 0
     for taken in range(progress.batch if progress.batch else quota):
-        if not (taken and progress.batch):
-            _queue_fresh(terms, store, frontier)
-        if not progress.queued:
+        node = next_node(store, frontier, taken)
+        if node == EMPTY:
             return
-        first = frontier.heap[0]
-        node, current = first.node, first.cost == store.nodes[first.node].cost
-        if current:
-            if not progress.fresh:
-                progress.highest_key = max(progress.highest_key, first.key)
+        if node != STALE:
             unpack(store, node)
             if solved(rules.goals, rules.wrong, store.state):
                 progress.goal = -1 if progress.fresh else node
                 return
-        _pop(frontier)
-        if current:
+        pop(frontier)
+        if node != STALE:
             _expand(rules, terms, store, frontier, node)

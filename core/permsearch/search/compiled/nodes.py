@@ -1,5 +1,8 @@
 """What the compiled best-first and beam searches share: their nodes, and the nodes' estimates."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
 import numpy as np
 
 from permsearch.jit.arrays import Array
@@ -12,7 +15,13 @@ from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.compiled.arrays import KEY_FIELD, TREE_NODE, TreeArrays
 from permsearch.search.compiled.nodes_kernel import make_states, rehash
-from permsearch.search.compiled.rule_arrays import as_terms, move_names, no_terms, rule_arrays
+from permsearch.search.compiled.rule_arrays import (
+    as_terms,
+    expansions_a_call,
+    move_names,
+    no_terms,
+    rule_arrays,
+)
 from permsearch.tables.numbering.numberings import Key
 
 _MOST_NODES = (1 << 31) - 1  # a node's number has 32 bits
@@ -24,31 +33,30 @@ _INDEXED_WORDS = 1 << 19  # in one call: some ms
 _ESTIMATED_IN_PYTHON, _ESTIMATED_IN_ARRAYS = 16, 1 << 14
 
 
-class SearchTree:
+class SearchTree(ABC):
     """A tree of distinct states that grows within the memory limit. Node 0 is the start.
 
     It shares `KeyStore`'s hash table code, but grows its arrays in place. Growing as `KeyStore`
     does made an A* search of 70,000 children a third slower.
     """
 
-    def __init__(
-        self, puzzle: PermutationPuzzle, start: Board, heuristic: Heuristic, context: Context
-    ) -> None:
-        self._puzzle, self._heuristic, self._context = puzzle, heuristic, context
-        terms, key = as_terms(puzzle, heuristic), Key.of(puzzle.pieces)
-        #: Whether the heuristic is a sum of terms, which kernels update from parent to child.
-        #: If not, the caller has to fill in the `estimates` of new nodes.
-        self.incremental = terms is not None
-        self.rules, self.terms = rule_arrays(puzzle), (terms or no_terms(puzzle)).arrays
-        if terms:
-            excess = terms.excess(np.array([start]))[0]
-        else:
-            excess = min(heuristic(start), _LARGEST_ESTIMATE)
+    #: Whether kernels evaluate the heuristic. If not, the caller has to ask for `estimates`.
+    in_kernels: bool
+    #: The most children that a node may have, and how many nodes to expand between two checks.
+    moves: int
+    expansions_a_call: int
+    #: Whether all costs are whole numbers.
+    whole = True
+
+    def __init__(self, key: Key, start: Board, heuristic: Heuristic, context: Context) -> None:
+        self.heuristic, self._context = heuristic, context
+        self.start_estimate = heuristic(start)
+        context.reach(self.start_estimate)
         self.store = TreeArrays(
             used=np.ones(1, np.int64),
             keys=np.frombuffer(key.pack(start), np.int64).reshape(1, -1).copy(),
             cells=np.zeros(0, np.int64),
-            nodes=np.array([(0, excess, -1, -1)], TREE_NODE),
+            nodes=np.array([(0, 0, -1, -1)], TREE_NODE),
             fields=np.array(list(zip(key.mask, key.word, key.shift, strict=True)), KEY_FIELD),
             state=np.zeros(len(start), np.uint16),
         )
@@ -92,25 +100,62 @@ class SearchTree:
             rehash(store, part.start, part.stop)
             self._context.check()
 
-    def estimates(self, children: Array) -> Array:
-        """[child]: the heuristic's values, for records that have a `parent` and a `case`."""
-        heuristic, values = self._heuristic, np.empty(len(children), np.int64)
-        in_arrays = heuristic.compiled_databases and len(children) > _ESTIMATED_IN_PYTHON
-        batch = _ESTIMATED_IN_ARRAYS if in_arrays else _ESTIMATED_IN_PYTHON
-        for part in slices(len(children), batch):
-            some = children[part.start : part.stop]
-            states = np.empty((len(some), len(self.store.state)), np.uint16)
-            parents, cases = some["parent"].copy(), some["case"].copy()
-            make_states(self.rules.steps, self.store, parents, cases, states)
+    @abstractmethod
+    def node_estimates(self, nodes: Array) -> Array:
+        """The heuristic's values for the nodes with these numbers."""
+
+    @abstractmethod
+    def _names(self, path: list[int]) -> list[str]:
+        """The moves between the nodes of a path."""
+
+    def _estimates(self, rows: Array, states_of: Callable[[Array], Array]) -> Array:
+        """The heuristic's values for the states that some `rows` stand for."""
+        heuristic, values = self.heuristic, np.empty(len(rows))
+        if heuristic.prefers_batches:
+            return np.asarray(heuristic.of_all(states_of(rows)), float) if len(rows) else values
+        in_arrays = heuristic.compiled_databases and len(rows) > _ESTIMATED_IN_PYTHON
+        for part in slices(len(rows), _ESTIMATED_IN_ARRAYS if in_arrays else _ESTIMATED_IN_PYTHON):
+            states = states_of(rows[part.start : part.stop])
             found = heuristic.of_all(states) if in_arrays else Heuristic.of_all(heuristic, states)
             values[part.start : part.stop] = np.minimum(found, _LARGEST_ESTIMATE)
             self._context.check()
         return values
 
-    def solution(self, node: int) -> Result:
+    def solution(self, node: int, cheapest: bool = False) -> Result:
         """The way from the start to a goal's `node`. It is optimal if it meets the lower bound."""
-        cases, cheapest = [], int(self.store.nodes["cost"][node]) <= self._context.lower_bound
-        while node:
-            _, _, node, case = self.store.nodes[node].item()
-            cases.append(case)
-        return self._context.solved(move_names(self._puzzle, reversed(cases)), cheapest)
+        path, nodes = [node], self.store.nodes
+        while path[-1]:
+            path.append(int(nodes["parent"][path[-1]]))
+        cheapest = cheapest or float(nodes["cost"][node]) <= self._context.lower_bound
+        return self._context.solved(self._names(path[::-1]), cheapest)
+
+
+class DataTree(SearchTree):
+    """The tree of a puzzle given as data. Kernels update a sum of terms from parent to child."""
+
+    def __init__(
+        self, puzzle: PermutationPuzzle, start: Board, heuristic: Heuristic, context: Context
+    ) -> None:
+        super().__init__(Key.of(puzzle.pieces), start, heuristic, context)
+        self._puzzle, terms = puzzle, as_terms(puzzle, heuristic)
+        self.moves, self.expansions_a_call = len(puzzle.moves), expansions_a_call(puzzle)
+        self.in_kernels = terms is not None
+        self.rules, self.terms = rule_arrays(puzzle), (terms or no_terms(puzzle)).arrays
+        if terms:
+            self.store.nodes["excess"] = terms.excess(np.array([start]))
+
+    def estimates(self, children: Array) -> Array:
+        """[child]: the heuristic's values, for records that have a `parent` and a `case`."""
+        return self._estimates(children, self._states)
+
+    def node_estimates(self, nodes: Array) -> Array:
+        return self.estimates(self.store.nodes[nodes])
+
+    def _states(self, children: Array) -> Array:
+        states = np.empty((len(children), len(self.store.state)), np.uint16)
+        parents, cases = children["parent"].copy(), children["case"].copy()
+        make_states(self.rules.steps, self.store, parents, cases, states)
+        return states
+
+    def _names(self, path: list[int]) -> list[str]:
+        return move_names(self._puzzle, self.store.nodes["case"][path[1:]].tolist())

@@ -1,13 +1,14 @@
 """Breadth-first levels over exact packed keys, for spaces that are too large or sparse to rank."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from permsearch.jit.arrays import Array, Steps
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
-from permsearch.permutation.pieces import Board, Pieces
+from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables.keys.key_classes import KeyClasses, classes_that_pay
 from permsearch.tables.keys.key_store import KeyStore, Wanted
@@ -18,6 +19,10 @@ from permsearch.tables.numbering.numberings import Key
 from permsearch.tables.store.encodings import PADDING
 
 _BATCH_WORDS = 1 << 16  # of children: they stay in the cache from one kernel to the next
+
+#: Writes the keys of the children of its first argument's keys into its second, in move order, and
+#: returns how many there are. Runs on any thread.
+Children = Callable[[Array, Array], int]
 
 
 def _packing(key: Key, steps: Steps) -> Packing:
@@ -37,28 +42,34 @@ def _packing(key: Key, steps: Steps) -> Packing:
     return Packing(word, shift, mask, kept, ends, rows, placed.reshape(-1))
 
 
+def _by_steps(key: Key, steps: Steps) -> Children:
+    """The source of children for a puzzle that is given as data."""
+    packing, slots = _packing(key, steps), len(key.word)
+    return lambda keys, found: children(steps, packing, keys, found, np.empty(slots, np.uint16))
+
+
 class KeySet(Levels):
     """The states within some depth of the roots, numbered in order of discovery.
 
     With `classes`, of which the roots must be a union, it holds one state of each class, and still
-    counts them all. No more than `branching` of the steps may apply to one state.
+    counts them all. No state may have more than `branching` children.
     """
 
     def __init__(
         self,
-        pieces: Pieces,
-        steps: Steps,
+        key: Key,
+        children: Children,
         branching: int,
         roots: Iterable[Board],
         context: Context,
         classes: KeyClasses | None = None,
     ) -> None:
-        self.key, self.classes = Key.of(pieces), classes
-        self._steps, self._packing = steps, _packing(self.key, steps)
+        self.key, self.classes, self._children = key, classes, children
         self._roots, self._context = roots, context
         self.store = KeyStore(self.key.length // 8, context)
         self.levels: list[range] = []  # the numbers of the keys at each finished depth
         self.counts = []
+        self._expanded: list[tuple[int, range]] = []  # each batch, after `_states` as it left that
         self._states = 0  # that all the keys stand for
         self._deepest = self.store.keys.copy()  # a copy: a limit may strike while the keys move
         self._branching = max(1, branching) * (classes.sides if classes else 1)
@@ -66,7 +77,8 @@ class KeySet(Levels):
     @classmethod
     def ahead(cls, puzzle: PermutationPuzzle, start: Board, context: Context) -> "KeySet":
         """The set that grows forward from `start`."""
-        return cls(puzzle.pieces, forward_steps(puzzle), len(puzzle.moves), [start], context)
+        key = Key.of(puzzle.pieces)
+        return cls(key, _by_steps(key, forward_steps(puzzle)), len(puzzle.moves), [start], context)
 
     @classmethod
     def behind(cls, puzzle: PermutationPuzzle, context: Context, reduce: bool = False) -> "KeySet":
@@ -75,7 +87,9 @@ class KeySet(Levels):
         # If the cases undone are the cases again, no more apply than there are moves.
         alike = puzzle.reversible and len(set(puzzle.cases)) == len(puzzle.cases)
         branching = len(puzzle.moves if alike else puzzle.cases)
-        return cls(puzzle.pieces, backward_steps(puzzle), branching, puzzle.goals, context, classes)
+        key = Key.of(puzzle.pieces)
+        source = _by_steps(key, backward_steps(puzzle))
+        return cls(key, source, branching, puzzle.goals, context, classes)
 
     def pack(self, states: Iterable[Board]) -> Array:
         """The keys of some states."""
@@ -90,6 +104,11 @@ class KeySet(Levels):
     def state(self, number: int) -> Board:
         """The state with that number."""
         return self.key.unpack(self.store.keys[number].tobytes())
+
+    def possible_parents(self, number: int) -> Array:
+        """The keys of the batch that first led to this key, in a set without classes."""
+        _, batch = self._expanded[bisect_right(self._expanded, number, key=lambda each: each[0])]
+        return self.store.keys[batch.start : batch.stop]
 
     def grow(self, elsewhere: int = 0, wanted: Wanted | None = None) -> Iterator[int | None]:
         """Add the next level in batches. After each, yield the number of its first `wanted` key.
@@ -106,6 +125,7 @@ class KeySet(Levels):
                 self._context.expanded += len(added.batch)
                 self._context.generated += added.offered
                 self._states += added.states
+                self._expanded.append((self._states, added.batch))
                 yield added.wanted
         else:
             self._add_roots()
@@ -134,9 +154,7 @@ class KeySet(Levels):
     def _offer(self, batch: range, found: Array, sizes: Array) -> int:
         parents = self.store.keys[batch.start : batch.stop]
         parents = self.classes.to_expand(parents) if self.classes else parents
-        state = np.empty(len(self.key.word), np.uint16)
-        count = children(self._steps, self._packing, parents, found, state)
-        return self._reduce(found[:count], sizes)
+        return self._reduce(found[: self._children(parents, found)], sizes)
 
     def _reduce(self, keys: Array, sizes: Array) -> int:
         """Replace each key by that of its class, if there are classes. Returns their number."""
