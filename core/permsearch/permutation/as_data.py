@@ -7,6 +7,7 @@ from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 
 if TYPE_CHECKING:
+    from permsearch.arrays.puzzle import ArrayPuzzle
     from permsearch.permutation.puzzle import PermutationPuzzle
 
 
@@ -15,9 +16,9 @@ def as_data(puzzle: Puzzle[Any]) -> "PermutationPuzzle | None":
     return cast("PermutationPuzzle", puzzle) if puzzle.given_as_data else None
 
 
-def over_arrays(puzzle: Puzzle[Any]) -> bool:
-    """Whether the puzzle was made by `Puzzle.from_arrays`."""
-    return hasattr(puzzle, "array_rules")
+def over_arrays(puzzle: Puzzle[Any]) -> "ArrayPuzzle | None":
+    """The puzzle itself if it was made by `Puzzle.from_arrays`, or else None."""
+    return cast("ArrayPuzzle", puzzle) if hasattr(puzzle, "array_rules") else None
 
 
 def compilable(puzzle: Puzzle[Any], context: Context) -> "PermutationPuzzle | None":

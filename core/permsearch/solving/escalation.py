@@ -18,6 +18,7 @@ from functools import partial
 from typing import Any
 
 from permsearch import jit
+from permsearch.arrays import engine as array_engine
 from permsearch.heuristics import named
 from permsearch.heuristics.patterns.database_sets import DatabaseSets, database_sets
 from permsearch.model import machine
@@ -27,7 +28,7 @@ from permsearch.model.errors import MemoryLimitError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
-from permsearch.permutation.as_data import as_data, compilable
+from permsearch.permutation.as_data import as_data, compilable, over_arrays
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.search.base import TextbookStrategy
 from permsearch.solving.choose_heuristic import HeuristicChoice, heuristic_choice
@@ -48,7 +49,8 @@ class Escalation:
     ) -> None:
         self._strategy, self._puzzle, self._start = strategy, puzzle, start
         self._context, self._data = context, as_data(puzzle)
-        self._compiles = compilable(puzzle, context) is not None
+        self._arrays = over_arrays(puzzle) if context.engine != "python" else None
+        self._compiles = compilable(puzzle, context) is not None or self._arrays is not None
         self._must_compile = self._compiles and context.engine == "compiled"
 
     def run(self, heuristic: Heuristic | None = None) -> Result:
@@ -70,17 +72,24 @@ class Escalation:
 
     def _guided_by(self, heuristic: Heuristic) -> Result:
         """In Python while the job is small, and then compiled if kernels can use `heuristic`."""
-        data, in_kernels = self._data, runs_compiled(heuristic)
+        if not self._compiles:
+            return self._finish(heuristic, False)
+        in_kernels = self._arrays.compiles(heuristic) if self._arrays else runs_compiled(heuristic)
         if self._must_compile and not in_kernels and self._strategy.forgetful:
             self._say_once(
                 f"the heuristic {heuristic.name} runs only in Python, so the search does"
             )
             return self._finish(heuristic, False)
-        if data and self._compiles and in_kernels and not self._must_compile:
-            small = _outgrown(data, 1 if heuristic is NO_HEURISTIC else _GUIDED_NODE)
+        if in_kernels and not self._must_compile:
+            if self._arrays:
+                small = array_engine.outgrown(self._arrays)
+            else:
+                assert self._data
+                small = _outgrown(self._data, 1 if heuristic is NO_HEURISTIC else _GUIDED_NODE)
             if result := self._try(heuristic, small):
                 return result
-        return self._finish(heuristic, self._must_compile or (self._compiles and in_kernels))
+        in_batches = heuristic.prefers_batches and not self._strategy.forgetful
+        return self._finish(heuristic, self._must_compile or in_kernels or in_batches)
 
     def _by_own(self, data: PermutationPuzzle, choice: HeuristicChoice) -> Result | None:
         """The answer by the puzzle's own heuristic, or None once a derived one should take over."""
@@ -171,11 +180,13 @@ class Escalation:
             )
         with self._context.stage(heuristic=heuristic, until=until) as stage:
             stage.check()  # setting up a search of a huge puzzle takes seconds
-            if not compiled:
-                return strategy.search(puzzle, start, stage)
-            assert self._data
-            with jit.running(stage):
-                return strategy.search_compiled(self._data, start, stage)
+            if compiled and self._data:
+                with jit.running(stage):
+                    return strategy.search_compiled(self._data, start, stage)
+            result = None
+            if compiled and self._arrays:
+                result = array_engine.search(strategy, self._arrays, start, stage)
+            return result or strategy.search(puzzle, start, stage)
         return None
 
     def _say_once(self, message: str) -> None:
