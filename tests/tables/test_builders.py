@@ -96,10 +96,11 @@ def test_the_thread_count_changes_nothing():
     assert one.counts == two.counts
 
 
-def test_a_large_table_takes_two_bits_a_state_and_answers_exactly():
+@pytest.mark.parametrize(("memory", "bits"), [("1G", 8), ("40M", 2)])
+def test_a_large_table_takes_two_bits_a_state_where_bytes_would_not_fit(memory, bits):
     puzzle = permsearch.load("pancake:11")
-    table = permsearch.table(puzzle)
-    assert table.size == 39_916_800 // 4 + encodings.PADDING
+    table = permsearch.table(puzzle, limits=Limits(memory=memory))
+    assert table.size == 39_916_800 * bits // 8 + encodings.PADDING
     farthest = list(table.states(13))  # CayleyPy's pancake_cayley_growth.csv: six need 13 flips
     assert table.distances(np.array(farthest)).tolist() == [13] * 6
     moves = table.solution(farthest[0])
@@ -263,3 +264,26 @@ def test_a_depth_limit_equal_to_the_diameter_is_complete(spec, how, tmp_path):
     for depth in (diameter - 1, diameter):
         found = permsearch.census(puzzle, limits=Limits(depth=depth), **options)
         assert (len(found.counts), found.complete) == (depth + 1, depth == diameter)
+
+
+@pytest.mark.parametrize("goal", ["aaaaaaaabbbbbbbb", "aaaabbbbcccc", "0aaaaaabbbbbb"])
+def test_identical_pieces_are_counted_alike_with_and_without_spare_memory(goal):
+    if "0" in goal:  # guards
+        edges = [(n, (n + step) % len(goal)) for n in range(len(goal)) for step in (1, 4)]
+        puzzle = PermutationPuzzle.from_edges(edges, goal)
+    else:
+        puzzle = ring(len(goal), goal, metric="one-way")
+    python, form = permsearch.census(puzzle, engine="python"), choose_builder.dense(puzzle)
+    for limits in Limits(threads=3), Limits(memory=form.memory(table=False) + 1000):
+        census = permsearch.census(puzzle, engine="compiled", limits=limits)
+        assert census.counts == python.counts
+    table = permsearch.table(puzzle, engine="compiled")
+    assert set(table.distances(census.farthest + python.farthest)) == {len(python.counts) - 1}
+
+
+def test_a_deep_thin_space_never_starts_the_compiled_engine():
+    moves = {"A": "".join(f"({' '.join(map(str, range(*ends)))})" for ends in [(61,), (61, 128)])}
+    puzzle = PermutationPuzzle.from_cycles(moves, list(range(128)), metric="quarter")
+    with patch.object(building.jit, "running", None):
+        assert permsearch.census(puzzle).counts == [1] + [2] * (61 * 67 // 2)
+        assert permsearch.table(puzzle).distance(puzzle.play("A3000")) == 61 * 67 - 3000

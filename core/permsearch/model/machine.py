@@ -35,6 +35,7 @@ KEYED_EDGE = 6e-8  # to follow one move among packed keys, with its cache miss
 MASKED_EDGE = 1e-9  # to follow one move, where variables are moved a run of states at a time
 HALVED_EDGE = 3e-9  # to follow one move by look-ups for the two halves of a state
 RANKED_SLOT = 5e-9  # for each slot of a state that is ranked
+BATCH_LOOK_UP = 2e-7  # to find the entry of one state of many, in NumPy
 TABLE_ENTRY = 1e-8  # to record and store one entry
 # Each of these is summed over all the levels of a sweep.
 LANE_SHUFFLE = 2.5e-8  # to apply one move to one lane of a bitmap

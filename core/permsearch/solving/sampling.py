@@ -1,9 +1,11 @@
 """Random states."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
@@ -18,13 +20,18 @@ from permsearch.permutation.relabelling import searchable
 from permsearch.solving.planner import auto
 from permsearch.solving.solver import Solver
 from permsearch.tables.choose_builder import dense
-from permsearch.tables.table import Table, obtain
+from permsearch.tables.table import Table, at_hand, obtain
 from permsearch.tables.tree import footprint
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from permsearch.jit.arrays import Array
 
 _SMALL_TABLE = 20_000_000  # entries: a few seconds to build, which exact uniformity is worth
 _SMALL_TABLE_BY_HAND = _SMALL_TABLE // 100  # Python builds that one, about so much more slowly
 _TRIAL_BYTES = 64 << 20  # for a table of unknown size: keys fill this in about a second
-_REJECTIONS = 200  # the most draws that one state should take; listing the states is then quicker
+_BETWEEN_CHECKS = 256  # states that are drawn one by one for an array: some milliseconds
 _ORIGINS = 1_000  # goals to walk from: enough for variety, and listed in milliseconds
 _WALKS = 2_000  # for one state, before concluding that none may lie so far away
 _PATIENCE = 100  # walks before setting out anew, since one-way moves can trap them
@@ -33,19 +40,52 @@ _TASK = "looking for states"
 
 
 def sample(
-    puzzle: Puzzle[Any], count: int, seed: int | None, distance: int | None, context: Context
-) -> Iterator[Any]:
-    """Random solvable states: from the group, from the table or, at a distance, by walking."""
-    random = Random(seed)
+    puzzle: Puzzle[Any],
+    count: int,
+    seed: int | None,
+    distance: int | None,
+    context: Context,
+    array: bool = False,
+) -> Any:
+    """Random solvable states: from the group, from the table or, at a distance, by walking.
+
+    They come lazily, or as the rows of an `array`.
+    """
+    random, data = Random(seed), as_data(puzzle)
+    if array and data:
+        context.require(4 * count * data.pieces.slots, f"an array of {count:,} states")
     with heeding(context):
         if distance is None and puzzle.random_state(Random(0)) is not None:
-            return (puzzle.random_state(random) for _ in range(count))
-        if distance is not None and not _has_small_table(puzzle):
-            return _walked(puzzle, count, distance, random, context)
-        table = _whole_table(puzzle, context)
-    if distance is not None and distance >= len(table.counts):
-        raise InputError(f"no state is {distance} moves away, only {len(table.counts) - 1}")
-    return _drawn(table, count, distance, random, context)
+            if array and data and (images := data._analysis.random_images()):
+                return _stacked(puzzle, images.drawn(count, _generator(random), context))
+            states: Iterator[Any] = (puzzle.random_state(random) for _ in range(count))
+        elif distance is None or _has_small_table(puzzle):
+            return _drawn(_whole_table(puzzle, context), count, distance, random, context, array)
+        elif _has_stored_table(puzzle, context):
+            with context.building() as builder:
+                table = obtain(puzzle, builder)
+            return _drawn(table, count, distance, random, context, array)
+        else:
+            states = _walked(puzzle, count, distance, random, context)
+    return _stacked(puzzle, _in_lists(states, context)) if array else states
+
+
+def _generator(random: Random) -> Generator:
+    from numpy.random import default_rng
+
+    return default_rng(random.getrandbits(128))
+
+
+def _in_lists(states: Iterator[Any], context: Context) -> Iterator[list[Any]]:
+    while some := list(islice(states, _BETWEEN_CHECKS)):
+        yield some
+        context.report(_TASK, None, 0)
+
+
+def _stacked(puzzle: Puzzle[Any], parts: Iterable[Any]) -> Array:
+    from permsearch.tables import depths
+
+    return depths.stacked(puzzle, parts)
 
 
 def _whole_table(puzzle: Puzzle[Any], context: Context) -> Table:
@@ -67,7 +107,7 @@ def _whole_table(puzzle: Puzzle[Any], context: Context) -> Table:
     memory = (lambda: min(context.memory, _TRIAL_BYTES)) if trial else None
     try:
         with context.building() as builder:
-            # An entry of a reduced table stands for several states, and so would bias the draw.
+            # A seed should give the same states whichever tables are stored.
             limits = evolve(builder.limits, symmetry=False)
             return obtain(puzzle, builder.child(limits=limits, memory=memory))
     except LimitError as error:
@@ -93,26 +133,23 @@ def _has_small_table(puzzle: Puzzle[Any]) -> bool:
     return puzzle.ranker is not None and puzzle.ranker.size <= _SMALL_TABLE_BY_HAND
 
 
+def _has_stored_table(puzzle: Puzzle[Any], context: Context) -> bool:
+    """Whether a table is at hand, with the memory to sweep a depth again if it has to be."""
+    if not _has_table(puzzle) or not at_hand(puzzle, context.limits.symmetry):
+        return False
+    form = (data := as_data(puzzle)) and dense(data)
+    return not form or form.memory(table=False) <= context.memory
+
+
 def _drawn(
-    table: Table, count: int, distance: int | None, random: Random, context: Context
-) -> Iterator[Any]:
-    """Rejection sampling over the table's entries or, if few would pass, choices from a list."""
-    depths = range(len(table.counts)) if distance is None else [distance]
-    table._verify(context)
-    numbering = table._numbering
-    if sum(table.counts[depth] for depth in depths) * _REJECTIONS < numbering.size:
-        states, size = [], footprint(numbering.state(0))
-        for state in chain.from_iterable(map(table.states, depths)):
-            states.append(state)
-            context.expand(0, len(states) * size, lambda: context.report(_TASK, None, len(states)))
-        yield from (random.choice(states) for _ in range(count))
-        return
-    while count:
-        index = random.randrange(numbering.size)
-        # An index that was never reached need not stand for any state.
-        if table._entry(index) and table._distance(state := numbering.state(index)) in depths:
-            count -= 1
-            yield state
+    table: Table, count: int, distance: int | None, random: Random, context: Context, array: bool
+) -> Any:
+    if distance is not None and distance >= len(table.counts):
+        raise InputError(f"no state is {distance} moves away, only {len(table.counts) - 1}")
+    from permsearch.tables import depths
+
+    parts = depths.drawn(table, distance, count, _generator(random), context)
+    return depths.stacked(table._puzzle, parts) if array else depths.one_by_one(parts)
 
 
 def _origins(puzzle: Puzzle[Any]) -> list[Any]:

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from permsearch import jit
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.model.derived import derived
 from permsearch.permutation.as_data import as_data
-from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables import choose_builder, levels
-from permsearch.tables.bitmaps.forms import Dense, Form
 from permsearch.tables.numbering import compiling, fields
-from permsearch.tables.numbering.choose_layout import plan
 from permsearch.tables.numbering.layout import Layout
-from permsearch.tables.numbering.numberings import SortedClasses
 from permsearch.tables.reduced.reduced_layout import ReducedLayout, symmetry_bits
 
 if TYPE_CHECKING:
     from permsearch.tables.table import Table
 
 _SLICE = 1 << 14  # states: the temporaries stay in the cache
-_EXPANDED = 1 << 20  # states of a reduced table that are listed at once
 _UNREAD = 0xFFFF  # a value that sends its row down the slow, explaining path
 
 
@@ -128,57 +120,3 @@ def _descend(puzzle: PermutationPuzzle, codes: Callable[[Array], Array], states:
         walking = np.setdiff1d(walking, waiting, assume_unique=True)
         depths[walking] += 1
     return depths
-
-
-def states_at(table: Table, depth: int) -> Iterator[Any]:
-    """The states at `depth`."""
-    numbering, indices = table._numbering, _indices_at(table, depth)
-    if table._encoding.name != "exact" or isinstance(numbering, ReducedLayout):
-        yield from _searched_again(table, depth)
-    elif isinstance(numbering, SortedClasses):
-        while some := list(islice(indices, _EXPANDED // numbering.views)):
-            yield from _members(numbering, np.array(list(map(numbering.state, some))))
-    else:
-        yield from map(numbering.state, indices)
-
-
-def _members(numbering: SortedClasses, states: Array) -> Iterator[Board]:
-    """All the states of these classes, each once."""
-    key, contents = numbering.key, states + np.arange(states.shape[1]) * numbering.values
-    word, shift = np.array(key.word), np.array(key.shift)
-    keys = np.zeros((numbering.views, len(states), key.length // 8), "<i8")
-    tables = np.frombuffer(numbering.placed, "<i4").reshape(numbering.views, -1)
-    for images, placed in zip(keys, tables, strict=True):
-        for slots, values in (np.divmod(placed[column], 1 << 16) for column in contents.T):
-            images[np.arange(len(states)), word[slots]] |= values << shift[slots]
-    return (key.unpack(each.tobytes()) for each in np.unique(keys.view(f"V{key.length}")))
-
-
-def _indices_at(table: Table, depth: int) -> Iterator[int]:
-    """The indices of an exact table's entries at `depth`, in order."""
-    data, width = table._payload.whole(), table._encoding.least
-    for part in slices(table._numbering.size, 1 << 18):
-        codes = fields.read_entries(data, width, np.arange(part.start, part.stop))
-        yield from (np.flatnonzero(codes == depth + 1) + part.start).tolist()
-
-
-def _searched_again(table: Table, depth: int) -> Iterator[Board]:
-    """The states at `depth` by a new sweep, where the codes are mod 3 or the table is reduced.
-
-    That is quicker than walking downhill from each state, or undoing each symmetry in Python.
-    """
-    puzzle, context = as_data(table._puzzle), table._new_context()
-    assert puzzle
-
-    def fits(option: Form) -> bool:
-        return option.memory(table=False) <= context.memory
-
-    numbering = plan(puzzle) if isinstance(table._numbering, ReducedLayout) else table._numbering
-    whole = Dense.numbered(puzzle, numbering)
-    form = whole if fits(whole) else choose_builder.reduced(whole, fits, context)
-    context.require(form.memory(table=False), "listing a depth of this table")
-    with jit.running(context):
-        from permsearch.tables.bitmaps.sweep import Sweep
-
-        levels.deepen(sweep := Sweep(form, context, "listing states"), depth)
-    yield from sweep.space.states(sweep.deepest())

@@ -100,11 +100,14 @@ def table(puzzle: Puzzle[Any], context: Context) -> Contents:
 
 def _dense_table(name: str, form: Form, context: Context) -> Contents:
     about = "about " if form.symmetries > 1 else ""
-    size = format_size(entry_bytes(form.size, form.encoding.least))
+    # Entries that grow wider, or get an appendix, are copied.
+    spare = (context.spare_memory - form.memory(table=True)) // 3
+    encoding = form.encoding.for_room(form.size, spare)
+    size = format_size(entry_bytes(form.size, encoding.least))
     context.notice(f"building the table of {name}: {about}{form.size:,} entries, {size}")
     from permsearch.tables.bitmaps.sweep import Sweep
 
-    sweep = Sweep(form, context, "building the table", form.encoding)
+    sweep = Sweep(form, context, "building the table", encoding)
     complete = levels.finish(sweep, context.limits.depth)
     assert sweep.recorder
     counts, entries = sweep.counts, sweep.recorder.entries.data
@@ -112,7 +115,7 @@ def _dense_table(name: str, form: Form, context: Context) -> Contents:
     del sweep  # its bitmaps make room for a copy of the entries
     if isinstance(numbering, ReducedLayout):
         entries = memoryview(b"".join([entries, numbering.appendix]))
-    described = header(name, counts, complete, form.encoding, numbering)
+    described = header(name, counts, complete, encoding, numbering)
     return Contents(described, Payload(entries), numbering)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from permsearch.model.context import Context
 from permsearch.model.derived import Kept, derived
@@ -112,17 +112,26 @@ class Table:
         distances = self._repairing(partial(batches.distances, self, context), given, context)
         return distances if is_array else distances.tolist()
 
-    def states(self, depth: int) -> Iterator[Any]:
-        """The states at distance `depth`, in no particular order."""
+    @overload
+    def states(self, depth: int, *, array: Literal[False] = False) -> Iterator[Any]: ...
+
+    @overload
+    def states(self, depth: int, *, array: Literal[True]) -> NDArray[Any]: ...
+
+    def states(self, depth: int, *, array: bool = False) -> Any:
+        """The states at distance `depth`, in no particular order: lazily, or as an `array`."""
         if depth >= len(self.counts) and not self.complete:
             raise LimitError(f"the table stops at depth {len(self.counts) - 1}")
-        if not 0 <= depth < len(self.counts):
-            return iter(())
-        self._verify(self._new_context())
-        from permsearch.tables import batches
+        from permsearch.tables import depths
 
-        states = batches.states_at(self, depth)
-        return (unmerged(state, self._puzzle, self._original) for state in states)
+        found: Iterable[Any] = ()
+        if 0 <= depth < len(self.counts):
+            self._verify(context := self._new_context())
+            found = depths.listed(self, depth, context)
+        if array and self._original is self._puzzle:
+            return depths.stacked(self._puzzle, found)
+        states = (unmerged(each, self._puzzle, self._original) for each in depths.one_by_one(found))
+        return depths.stacked(self._original, [list(states)]) if array else states
 
     def _state(self, given: Any) -> Any:
         state = self._original.state(given)

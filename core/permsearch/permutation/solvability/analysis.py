@@ -25,10 +25,11 @@ from permsearch.permutation.solvability.shapes import (
     role_choices,
     twisted,
 )
-from permsearch.permutation.solvability.targets import SOLVABLE, UNKNOWN
+from permsearch.permutation.solvability.targets import SOLVABLE, UNKNOWN, Target
 
 if TYPE_CHECKING:
     from permsearch.permutation.puzzle import PermutationPuzzle
+    from permsearch.permutation.solvability.random_arrays import RandomImages
 
 _MAX_GOAL_CELLS = 200_000  # goals times slots: about a second to prepare
 
@@ -90,12 +91,27 @@ class Analysis:
                 target, _, gaps = families[weighted([family.size for family in families], random)]
                 return region.random_state(target, gaps, random)
             # The images of one full goal are uniform even where they cannot be counted.
-            regions, exact = self._regions
-            goals = [(region, target) for region in regions or () for target in region.targets]
-            if not exact or len(goals) != 1 or ANY in goals[0][1].pattern:
+            sole = self._sole_goal()
+            return sole and sole[0].random_state(sole[1], [], random)
+
+    def random_images(self) -> RandomImages | None:
+        """What draws many states at once, where they are the images of a single full goal."""
+        from permsearch.permutation.solvability.random_arrays import RandomImages
+
+        with budgets.holding(self._lock):
+            if (sole := self._sole_goal()) is None:
                 return None
-            region, target = goals[0]
-            return region.random_state(target, [], random)
+            region, goal = sole
+            action, pieces = region.action, self._puzzle.pieces
+            if (chain := action.chain(budgets.LONGEST, goal.sites)) is None:
+                return None
+            return RandomImages(pieces, goal.pattern, action, chain, region.walks)
+
+    def _sole_goal(self) -> tuple[Region, Target] | None:
+        """The one full goal, if the solvable states are exactly its images."""
+        regions, exact = self._regions
+        goals = [(region, target) for region in regions or () for target in region.targets]
+        return goals[0] if exact and len(goals) == 1 and ANY not in goals[0][1].pattern else None
 
     def group_order(self, quick: bool) -> int | None:
         """The order of the group that the moves generate, whatever pieces, goals and guards say."""

@@ -38,6 +38,9 @@ class _LooseAnalysis(Analysis):
     def cheap_count(self) -> int | None:
         return None
 
+    def random_images(self) -> None:
+        return None
+
     def base(self) -> list[int] | None:
         return None
 

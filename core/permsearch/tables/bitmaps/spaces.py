@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from permsearch.jit.arrays import Array, Steps
+from permsearch.jit.threads import slices
 from permsearch.model.errors import LimitError
 from permsearch.permutation.pieces import Board
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -99,12 +101,23 @@ class Space(ABC):
 
     def gained(self, before: Bitmap, after: Bitmap) -> Iterator[int]:
         """The indices in `after` but not in `before`, in order. Both cover the same blocks."""
-        for row in map(int, np.flatnonzero(after.fresh)):
-            new = (after.seen[row] & ~before.seen[row]).view(np.uint8).reshape(self.words, -1)
-            for word in map(int, np.flatnonzero(new.any(axis=1))):
-                flags = np.unpackbits(new[word], count=self.bits, bitorder="little")
-                first = (after.first + row) * self.capacity + word * self.bits
-                yield from (np.flatnonzero(flags) + first).tolist()
+        return chain.from_iterable(each.tolist() for each in self.gained_arrays(before, after, 64))
+
+    def gained_arrays(self, before: Bitmap, after: Bitmap, elements: int) -> Iterator[Array]:
+        """The indices that `gained` gives, from about so many `elements` of the bitmaps at once."""
+        fresh, length = np.flatnonzero(after.fresh), after.seen.shape[1]
+        for first in range(0, len(fresh), step := 1 + elements // length):
+            rows = fresh[first : first + step]
+            new = (after.seen[rows] & ~before.seen[rows]).reshape(-1)
+            held = np.flatnonzero(new)
+            for part in slices(len(held), elements):
+                places = held[part.start : part.stop]
+                row, element = np.divmod(places, length)
+                word, element = np.divmod(element, self.word_length)
+                starts = (after.first + rows[row]) * self.capacity + word * self.bits + 64 * element
+                flags = np.unpackbits(new[places].view(np.uint8), bitorder="little").view(bool)
+                found = np.flatnonzero(flags)
+                yield starts[found >> 6] + (found & 63)
 
     def _scratch(self) -> tuple[Array, Array]:
         tallies = np.zeros((len(self.digits.groups), 3), np.int64)

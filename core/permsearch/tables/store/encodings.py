@@ -23,6 +23,13 @@ class Encoding(NamedTuple):
             return cls("exact", 8)
         return cls("mod3" if reversible else "exact", 2)
 
+    def for_room(self, size: int, spare_bytes: int) -> "Encoding":
+        """Exact bytes in place of this, if they are few and the memory is there.
+
+        A look-up then reads one entry, where it would walk all the way to the goal.
+        """
+        return Encoding("exact", 8) if size <= min(4 * SMALL, spare_bytes) else self
+
     def code(self, depth: int) -> int:
         """What is stored for a state at `depth`."""
         return (depth % 3 if self.name == "mod3" else depth) + 1
