@@ -1,5 +1,6 @@
 """A puzzle, strategy or heuristic in a file that is not installed."""
 
+import subprocess
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 import permsearch
 from permsearch import InputError
 from permsearch.cli import main
+from permsearch.solving.sending import pack
 
 RING = """
 from __future__ import annotations
@@ -120,3 +122,17 @@ def test_a_cell_gives_a_parameter_and_never_code():
     with pytest.raises(InputError):
         permsearch.load(Path("bad.py:puzzle"))
     assert not Path("ran").exists()
+
+
+def test_a_files_code_reaches_a_worker_that_cannot_import_it(tmp_path_factory):
+    Path("other.py").write_text("from functools import cache\n@cache\ndef half(n): return n // 2")
+    Path("bad.py").write_text(
+        "import other, permsearch\n"
+        "def steps(n): yield 'halve', other.half(n)\n"
+        "puzzle = permsearch.Puzzle.from_successors(steps, [1])"
+    )
+    packed = pack(permsearch.load("bad.py"), "it", far=True)
+    script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).successors(9))"
+    elsewhere = {"cwd": tmp_path_factory.mktemp("worker"), "capture_output": True}
+    done = subprocess.run([sys.executable, "-c", script], input=packed, **elsewhere)
+    assert done.stdout.strip() == b"[('halve', 4)]"

@@ -152,6 +152,10 @@ def save_charts(comparison: Comparison, path: str | PathLike[str]) -> None:
             (right, draw_time, "Total time, building included", "No query was timed."),
         ):
             axes.set_title(title if draw(axes, comparison, pens) else otherwise, loc="left")
+        cut_short = any(s.projectable and not s.complete for s in comparison.summaries.values())
+        notes = ["Rings mark break-even."] * bool(comparison.break_even)
+        notes += ["Dashed lines hit a limit: too low."] * cut_short
+        right.text(0.02, 0.98, "\n".join(notes), va="top", size=8, transform=right.transAxes)
         key = [left.plot([], color=pen.colour, marker=pen.marker)[0] for pen in pens.values()]
         figure.legend(key, names, loc="outside lower center", ncols=across, frameon=False)
         figure.suptitle(f"Strategies on {printable(comparison.puzzle)}", fontweight="bold")

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
@@ -173,11 +173,13 @@ def _strategies(trial: Trial) -> Iterator[tuple[str, Strategy]]:
             chosen[name] = current().strategy(name)
         except PermsearchError as error:  # another plugin's fault, or it needs parameters
             trial.remarks.append(f"not run: {error}")
+    unsuited = defaultdict(list)
     for name, strategy in chosen.items():
         if reason := why_unsuited(strategy, trial.puzzle):
-            trial.remarks.append(f"not run: {name} {reason.removeprefix(name).strip()}")
+            unsuited[reason.removeprefix(name).strip()].append(name)
         else:
             yield name, strategy
+    trial.remarks += [f"not run: {' '.join(names)} ({why})" for why, names in unsuited.items()]
 
 
 def _compare(trial: Trial, start: Any, results: dict[_Testee, Result]) -> None:

@@ -233,7 +233,7 @@ class Trial:
         """The states on some solution, without which brute force may never come near a goal."""
         puzzle = self.puzzle
         if puzzle._overrides("successors") and (puzzle.why_not_backward or puzzle.has_key):
-            limits = Limits(time=self.seconds / 8, memory=SEARCH_MEMORY)
+            limits = Limits(time=self.seconds / 3, memory=SEARCH_MEMORY)
             strategy = "greedy" if puzzle.has_heuristic else "dijkstra"
             with suppress(Exception):  # a fault is some law's to find
                 start = next(state for state in self.known if not puzzle.is_goal(state))
