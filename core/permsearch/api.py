@@ -294,17 +294,21 @@ def random_states(
     *,
     seed: int | None = None,
     distance: int | None = None,
+    array: bool = False,
     limits: Limits | None = None,
     progress: Listener = None,
-) -> Iterator[Any]:
-    """Uniformly random solvable states, or states at exactly `distance` from the goal."""
+) -> Any:
+    """Uniformly random solvable states, or states at exactly `distance` from the goal.
+
+    They come from a lazy iterator or, with `array`, as the rows of a NumPy array.
+    """
     from permsearch.solving.sampling import sample
 
     count = _whole(count, "the number of states")
     if distance is not None:
         distance = _whole(distance, "the distance")
         require_unit_costs(_checked(puzzle), "drawing states at a distance")
-    return sample(_checked(puzzle), count, seed, distance, Context(limits, "auto", progress))
+    return sample(_checked(puzzle), count, seed, distance, Context(limits, "auto", progress), array)
 
 
 def scrambles(
