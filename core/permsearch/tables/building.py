@@ -5,14 +5,14 @@ A compiled builder is imported only inside `jit.running`, which first checks tha
 
 from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from permsearch import jit
 from permsearch.model.context import Context
 from permsearch.model.errors import MemoryLimitError, PermsearchError
 from permsearch.model.limits import format_size
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.tables import choose_builder, levels
 from permsearch.tables.bitmaps.forms import Form
@@ -39,6 +39,9 @@ from permsearch.tables.store.files import Payload
 from permsearch.tables.store.fingerprints import REDUCED
 from permsearch.tables.thin import ThinTree, TooWide
 from permsearch.tables.tree import Tree
+
+if TYPE_CHECKING:
+    from permsearch.tables.keys.keyset import KeySet
 
 _EXACT = Encoding("exact", 8)  # the encoding of a table that is built in Python or by keys
 
@@ -73,6 +76,9 @@ def census(puzzle: Puzzle[Any], context: Context) -> Census:
     if builder is not None:
         with suppress(TooWide):
             return levels.count(ThinTree.behind(puzzle, context), depth)
+    if (arrays := over_arrays(puzzle)) and (keys := arrays.compiled_levels(context)):
+        with jit.running(context):
+            return levels.count(keys, depth)
     if builder is None or (context.engine == "auto" and not _engine_fits(context)):
         return levels.count(Tree.behind(puzzle, context), depth)
     with jit.running(context):
@@ -88,13 +94,18 @@ def census(puzzle: Puzzle[Any], context: Context) -> Census:
 def table(puzzle: Puzzle[Any], context: Context) -> Contents:
     """The distance of every state, or of those within the depth limit."""
     builder = choose_builder.choose(puzzle, context, table=True)
+    if (arrays := over_arrays(puzzle)) and (keys := arrays.compiled_levels(context)):
+        with jit.running(context):
+            return _sparse_table(puzzle, keys, context)
     if builder is None:
         return _python_table(puzzle, Tree.behind(puzzle, context), context)
     with suppress(TooWide):
         return _python_table(puzzle, ThinTree.behind(puzzle, context), context)
     with jit.running(context):
         if isinstance(builder, PermutationPuzzle):
-            return _sparse_table(builder, context)
+            from permsearch.tables.keys.keyset import KeySet
+
+            return _sparse_table(builder, KeySet.behind(builder, context, reduce=True), context)
         return _dense_table(puzzle.name, builder, context)
 
 
@@ -119,17 +130,14 @@ def _dense_table(name: str, form: Form, context: Context) -> Contents:
     return Contents(described, Payload(entries), numbering)
 
 
-def _sparse_table(puzzle: PermutationPuzzle, context: Context) -> Contents:
+def _sparse_table(puzzle: Puzzle[Any], found: "KeySet", context: Context) -> Contents:
     context.notice(f"building the table of {puzzle.name}")
-    from permsearch.tables.keys.keyset import KeySet
-
-    found = KeySet.behind(puzzle, context, reduce=True)
     complete = levels.finish(found, context.limits.depth)
     encoding = Encoding("exact", 8 * entry_bytes(1, _EXACT.width(len(found.counts) - 1)))
     payload = Payload(found.table_payload(encoding.least))
     numbering = (
-        SortedClasses(puzzle.pieces, len(found.classes.views), found.store.count, payload)
-        if found.classes
+        SortedClasses(data.pieces, len(found.classes.views), found.store.count, payload)
+        if found.classes and (data := as_data(puzzle))
         else Sorted(found.key, found.store.count, payload)
     )
     described = header(puzzle.name, found.counts, complete, encoding, numbering)

@@ -11,7 +11,7 @@ from permsearch.model.context import Context
 from permsearch.model.derived import Kept, derived
 from permsearch.model.errors import InputError, LimitError, PermsearchError
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.relabelling import unmerged
 from permsearch.tables.numbering.numberings import Numbering, described
 from permsearch.tables.reduced.reduced_layout import ReducedLayout
@@ -208,19 +208,20 @@ def _described(data: dict[str, Any], puzzle: Puzzle[Any], payload: Payload) -> N
 
 
 @derived
-def _in_memory(puzzle: Puzzle[Any], depth: int | None, symmetry: bool) -> Kept[Contents]:
-    """The place for a table that could not be stored."""
+def _in_memory(
+    puzzle: Puzzle[Any], key: str | None, depth: int | None, symmetry: bool
+) -> Kept[Contents]:
+    """The place for a table that could not be stored. Its `key` changes if the rules do."""
     return Kept()
 
 
 def at_hand(puzzle: Puzzle[Any], symmetry: bool = True) -> bool:
     """Whether a complete table, reduced only if `symmetry` is allowed, needs no building."""
-    if _in_memory(puzzle, None, symmetry).value:
-        return True
     if puzzle.why_not_backward:
         return False
-    whole = cache.find(table_key(puzzle, None))
-    return bool(whole or cache.find(other_table_key(puzzle, None, symmetry)))
+    if _in_memory(puzzle, key := table_key(puzzle, None), None, symmetry).value:
+        return True
+    return bool(cache.find(key) or cache.find(other_table_key(puzzle, None, symmetry)))
 
 
 def obtain(
@@ -231,8 +232,8 @@ def obtain(
 ) -> Table:
     """The table to the context's depth limit: from memory, from the store, or built now."""
     limits = context.limits
-    kept = _in_memory(puzzle, limits.depth, limits.symmetry)
     key = table_key(puzzle, limits.depth)
+    kept = _in_memory(puzzle, key, limits.depth, limits.symmetry)
     other_key = other_table_key(puzzle, limits.depth, limits.symmetry)
 
     def contents(context: Context, suspect: bool) -> Contents:
@@ -242,7 +243,7 @@ def obtain(
             return build(context) if build else building.table(puzzle, context)
 
         fetch = partial(cache.obtain, key, make, context, suspect, other_key=other_key)
-        if key and not as_data(puzzle):
+        if key and not (as_data(puzzle) or over_arrays(puzzle)):
             from permsearch.tables import rules_check
 
             found = rules_check.checked(puzzle, fetch, context)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol
 from permsearch.model.errors import PermsearchError
 from permsearch.model.interfaces import Ranker
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.pieces import ANY, Board, Pieces
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import Relabelling
@@ -212,6 +212,8 @@ def described(data: dict[str, Any], puzzle: Puzzle[Any], payload: Payload) -> Nu
     """The numbering that a stored header describes."""
     if data["type"] == "layout":
         return Layout.described(data)
+    if arrays := over_arrays(puzzle):
+        return Sorted(arrays.array_rules.key, data["size"], payload)
     if (form := as_data(puzzle)) is None:
         assert puzzle.ranker is not None
         return Ranked(puzzle.ranker)

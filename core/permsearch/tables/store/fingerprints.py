@@ -11,7 +11,7 @@ from permsearch.model.costs import has_costs
 from permsearch.model.derived import derived
 from permsearch.model.interfaces import RegisteredName
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.cases import Case
 from permsearch.permutation.conditions import spelt_out
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -52,6 +52,8 @@ def fingerprint(puzzle: Puzzle[Any], kind: str = "distances", /) -> str | None:
 
 def table_key(puzzle: Puzzle[Any], depth: int | None, reduced: bool = False) -> str | None:
     """The fingerprint of the distance table, complete or down to `depth`."""
+    if arrays := over_arrays(puzzle):
+        return arrays.table_key(_to_depth("distances", depth))
     return fingerprint(puzzle, _to_depth(REDUCED if reduced else "distances", depth))
 
 
