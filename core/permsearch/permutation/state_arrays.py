@@ -63,6 +63,9 @@ def checked(puzzle: PermutationPuzzle, given: Any) -> Array:
         wrong = np.sort(held) != home
         for slot, banned in puzzle.forbidden:
             wrong[:, slot] |= np.isin(held[:, slot] % size, list(banned))
+        for guard in puzzle.excluded:
+            met = [np.isin(states[rows, s], list(allowed_values(c, s, pieces))) for s, c in guard]
+            wrong[:, 0] |= np.all(met, axis=0)
         if wrong.any():
             row = rows.start + int(wrong.any(axis=1).argmax())
             try:
@@ -209,7 +212,8 @@ def _play_sequence(puzzle: PermutationPuzzle, moves: str | list[str], states: Ar
     """Moves that are always legal are multiplied out, and applied as one."""
     pieces, result = puzzle.pieces, np.empty_like(states)
     turns = [(puzzle.named_cases[name], amount) for name, amount in puzzle._read_moves(moves)]
-    if puzzle.forbidden or any(len(cases) != 1 or cases[0].guard for cases, _ in turns):
+    guarded = any(len(cases) != 1 or cases[0].guard for cases, _ in turns)
+    if guarded or puzzle.forbidden or puzzle.excluded:
         for row, state in enumerate(states.tolist()):
             try:
                 result[row] = puzzle.play(moves, state)

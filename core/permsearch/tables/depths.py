@@ -118,7 +118,7 @@ def _rejection_pays(table: Table, depth: int | None, total: int, count: int) -> 
     tries = numbering.size / total
     if _codes_tell(table, depth):
         return tries <= _REJECTIONS
-    if puzzle is None or puzzle.forbidden or not isinstance(numbering, Layout):
+    if not (puzzle and isinstance(numbering, Layout)) or puzzle.forbidden or puzzle.excluded:
         return False
     look_ups = 1 if table._encoding.name == "exact" else len(table.counts) * len(puzzle.moves) / 4
     sweep = machine.NUMBA_LOAD + Dense.numbered(puzzle, numbering).seconds

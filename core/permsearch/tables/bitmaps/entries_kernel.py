@@ -19,7 +19,6 @@ def record(
     before: ReadLongs2,
     after: ReadLongs2,
     fresh: Bytes1,
-    merged: int,
     word_bits: int,
     word_length: int,
     entries: Bytes1,
@@ -28,22 +27,15 @@ def record(
 ) -> None:
     """Write `code`, in `width` bits, for each state that is in `after` but not in `before`.
 
-    A word of the bitmaps holds `word_bits` states in `word_length` 64-bit elements. Each run of
-    `merged` blocks shares its entries, which take the first level at which any of them is reached.
+    A word of the bitmaps holds `word_bits` states in `word_length` 64-bit elements.
     """
     words = before.shape[1] // word_length
-    for run in range(len(before) // merged):
-        first, grew = run * merged, 0
-        for block in range(first, first + merged):
-            grew |= fresh[block]
-        for word in range(words if grew else 0):
+    for block in range(len(before)):
+        for word in range(words if fresh[block] else 0):
             for part in range(word_length):
-                element, old, new = word * word_length + part, 0, 0
-                for block in range(first, first + merged):
-                    old |= before[block, element]
-                    new |= after[block, element]
-                new &= ~old
-                base = (run * words + word) * word_bits + 64 * part
+                element = word * word_length + part
+                new = after[block, element] & ~before[block, element]
+                base = (block * words + word) * word_bits + 64 * part
                 while new:
                     _write(entries, (base + lowest_bit(new)) * width, code)
                     new &= new - 1

@@ -60,10 +60,10 @@ def recode(entries: Array, count: int, old: int, new: int, codes: Array, context
 class Recorder:
     """The entries for a range of blocks. They grow wider when the depths need it."""
 
-    def __init__(self, space: Space, blocks: range, encoding: Encoding, merged: int = 1) -> None:
-        self._space, self._first, self._merged = space, blocks.start, merged
+    def __init__(self, space: Space, blocks: range, encoding: Encoding) -> None:
+        self._space, self._first = space, blocks.start
         self.encoding, self.width = encoding, encoding.least
-        self.count = len(blocks) // merged * space.capacity
+        self.count = len(blocks) * space.capacity
         self.entries = np.zeros(entry_bytes(self.count, self.width) + PADDING, np.uint8)
 
     def widen(self, depth: int, context: Context) -> None:
@@ -77,8 +77,8 @@ class Recorder:
     def record(self, before: Bitmap, after: Bitmap, depth: int) -> None:
         """Write `depth` for what `after` gained. Its first block must begin on a whole byte."""
         space = self._space
-        start = (after.first - self._first) // self._merged * space.capacity * self.width // 8
-        bitmaps = read_only(before.seen), read_only(after.seen), after.fresh, self._merged
+        start = (after.first - self._first) * space.capacity * self.width // 8
+        bitmaps = read_only(before.seen), read_only(after.seen), after.fresh
         code = self.encoding.code(depth)
         kernels.record(
             *bitmaps, space.bits, space.word_length, self.entries[start:], self.width, code
@@ -89,30 +89,24 @@ class Sweep(Levels):
     """A search backward from the goals over two bitmaps, which swap roles at each level.
 
     Expanding all that was seen finds the same states as expanding only the frontier, so no third
-    bitmap is needed. With `merged` above 1, moves within a run of that many blocks cost nothing.
+    bitmap is needed.
     """
 
     def __init__(
-        self,
-        form: Form,
-        context: Context,
-        task: str,
-        encoding: Encoding | None = None,
-        merged: int = 1,
+        self, form: Form, context: Context, task: str, encoding: Encoding | None = None
     ) -> None:
         """With an `encoding`, `recorder` gets the depth of every state."""
         space = form.space(context) if encoding else form.census_space(context)
         if space.own_bytes:  # only now is the number of symmetry classes known
             context.require(space.own_bytes + 2 * space.blocks * space.block_bytes, task)
-        self.space, self._context = space, context
-        self._task, self._merged = task, merged
+        self.space, self._context, self._task = space, context, task
         everything = range(space.blocks)
         self.before, self.after = space.empty(everything), space.empty(everything)
-        self.recorder = encoding and Recorder(space, everything, encoding, merged)
+        self.recorder = encoding and Recorder(space, everything, encoding)
         self.counts = []
         self._total = 0  # of the counts, which may be very many
         self._farthest: list[int] = []  # a few indices at the last depth counted
-        aligned = 8 * merged  # so that no two slices share a byte of entries
+        aligned = 8  # blocks, so that no two slices share a byte of entries
         self._slices = slices(space.blocks, -(-space.slice_blocks // aligned) * aligned)
         if isinstance(space, LinkedSpace) and self._room_for_links():
             space.kept_links = {}
@@ -159,8 +153,6 @@ class Sweep(Levels):
     def _finish_level(self) -> int:
         before, after, depth, recorder = self.before, self.after, len(self.counts), self.recorder
         after.fresh[:] = after.filled > before.filled
-        if self._merged > 1:
-            self._each(self._close)
         if recorder:
             recorder.widen(depth, self._context)
             self._each(
@@ -170,21 +162,6 @@ class Sweep(Levels):
         self._total += count
         self._farthest = list(islice(self.deepest(), FARTHEST))
         return count
-
-    def _close(self, blocks: range) -> None:
-        """Close the new level under the moves that cost nothing, for an additive database."""
-        assert isinstance(self.space, LinkedSpace)
-        level = self.after.part(blocks)
-        if not level.fresh.any():
-            return
-        links = self.space.links(blocks).copy()
-        runs = np.arange(blocks.start, blocks.stop)[:, None] // self._merged
-        links[..., 0][links[..., 0] // self._merged != runs] = -1
-        while level.fresh.any():
-            filled = level.filled.copy()
-            self.space.pull(links, level, level)
-            level.fresh[:] = level.filled > filled
-        level.fresh[:] = level.filled > self.before.part(blocks).filled
 
     def _each(self, work: Callable[[range], object]) -> None:
         done, total = self._total, self.space.layout.size

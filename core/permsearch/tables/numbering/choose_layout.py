@@ -134,17 +134,12 @@ def label_pools(shape: Shape, taken: Sequence[int]) -> list[list[int]]:
     return sorted(pools.values(), key=len, reverse=True)
 
 
-def _choices(
-    parts: Sequence[Shape], other: Choice, members: int, last: Sequence[int]
-) -> Iterator[Choice]:
-    """The axes that can be made of what `other` leaves, with up to `members` in the order digit.
-
-    The labels in `last` get groups of their own, so no axis may take them.
-    """
+def _choices(parts: Sequence[Shape], other: Choice, members: int) -> Iterator[Choice]:
+    """The axes made of what `other` leaves, with up to `members` in the order digit."""
     orders, pooled = [Choice()], []
     for number, shape in enumerate(parts):
         if (number, "arrangement") not in other.units:
-            pools = label_pools(shape, [*last, *(other.labels if other.part == number else ())])
+            pools = label_pools(shape, other.labels if other.part == number else ())
             pooled += [(number, pool) for pool in pools[:1]]
     for number, pool in sorted(pooled, key=lambda each: -len(each[1]))[:2]:
         sizes = range(2, min(members, len(pool)) + 1)
@@ -153,7 +148,7 @@ def _choices(
         products: dict[int, tuple[tuple[int, str], ...]] = {1: ()}
         for number, shape in enumerate(parts):
             units = {(number, "twist"): shape.twists}
-            whole = len(set(shape.roles.values())) == 1 and shape.copies.keys().isdisjoint(last)
+            whole = len(set(shape.roles.values())) == 1
             if whole and number not in (order.part, other.part):
                 units[number, "arrangement"] = shape.arrangements
             for unit, size in () if shape.tested else units.items():
@@ -173,7 +168,7 @@ def sweep_cost(bits: Axis, words: Axis) -> float:
     return (lanes(bits) ** 2 + _LINK_COST / words.size) / bits.size
 
 
-def _axes(parts: Sequence[Shape], cases: int, last: Sequence[int]) -> tuple[Choice, Choice]:
+def _axes(parts: Sequence[Shape], cases: int) -> tuple[Choice, Choice]:
     """The cheapest bits and words; both empty where blocks would not pay."""
     size = index_size(parts)
     if any(shape.tested for shape in parts) and all(len(shape.slots) == 1 for shape in parts):
@@ -189,33 +184,33 @@ def _axes(parts: Sequence[Shape], cases: int, last: Sequence[int]) -> tuple[Choi
             bits.size > 1 and compact and rows(bits) * lanes(bits) ** 2 * 256 <= _MAX_SHUFFLE_BYTES
         )
 
-    options = [choice for choice in _choices(parts, Choice(), 5, last) if usable(choice.axis)]
+    options = [choice for choice in _choices(parts, Choice(), 5) if usable(choice.axis)]
     options.sort(key=lambda choice: sweep_cost(choice.axis, Axis(5)))
     pairs = [
         (bits, words)
         for bits in options[:4]
-        for words in _choices(parts, bits, 5 + (size > _MANY_BLOCKS * 120 * bits.axis.size), last)
+        for words in _choices(parts, bits, 5 + (size > _MANY_BLOCKS * 120 * bits.axis.size))
         if 4 * rows(words.axis) * words.axis.size <= _MAX_SHUFFLE_BYTES
     ]
     nothing = (Choice(), Choice())
     return min(pairs, key=lambda pair: sweep_cost(pair[0].axis, pair[1].axis), default=nothing)
 
 
-def _groups(shape: Shape, ordered: list[tuple[int, ...]], last: Sequence[int]) -> list[PieceGroup]:
-    """A part's groups. Each of `ordered` is one, and each label in `last` gets one at the end.
+def _groups(shape: Shape, ordered: list[tuple[int, ...]]) -> list[PieceGroup]:
+    """A part's groups. Each of `ordered` is one.
 
     Small groups come first, so that a range of blocks fixes whole pieces and has few neighbours.
     """
     taken = [label for labels in ordered for label in labels]
-    for pool in label_pools(shape, [*taken, *last]):
+    for pool in label_pools(shape, taken):
         while len(pool) > 2:
             ordered, pool = [*ordered, tuple(pool[:4])], pool[4:]
     taken = [label for labels in ordered for label in labels]
-    singles = [(label,) for label in shape.copies if label not in taken and label not in last]
+    singles = [(label,) for label in shape.copies if label not in taken]
     sets = singles + ordered
     sets.sort(key=lambda labels: sum(shape.copies[label] for label in labels))
     groups, free = [], len(shape.slots)
-    for labels in sets + [(label,) for label in last]:
+    for labels in sets:
         copies = sum(shape.copies[label] for label in labels)
         groups.append(PieceGroup(labels, copies, shape.moduli[labels[0]], comb(free, copies)))
         free -= copies
@@ -227,15 +222,13 @@ def moving_parts(puzzle: PermutationPuzzle) -> list[Shape]:
     return [shape for shape in shapes(puzzle) if index_size([shape]) > 1]
 
 
-def plan(puzzle: PermutationPuzzle, last: Sequence[int] = (), blocks: bool = True) -> Layout:
-    """The layout for `puzzle`. Labels in `last` are placed last, and so vary fastest."""
-    axes = _axes(moving_parts(puzzle), len(puzzle.cases), last) if blocks else (Choice(), Choice())
-    return layout_over(puzzle, *axes, last)
+def plan(puzzle: PermutationPuzzle, blocks: bool = True) -> Layout:
+    """The layout for `puzzle`."""
+    axes = _axes(moving_parts(puzzle), len(puzzle.cases)) if blocks else (Choice(), Choice())
+    return layout_over(puzzle, *axes)
 
 
-def layout_over(
-    puzzle: PermutationPuzzle, bits: Choice, words: Choice, last: Sequence[int] = ()
-) -> Layout:
+def layout_over(puzzle: PermutationPuzzle, bits: Choice, words: Choice) -> Layout:
     """The layout whose lowest digits are those of `bits`, and next those of `words`."""
     parts = moving_parts(puzzle)
     fixed = tuple(
@@ -245,11 +238,7 @@ def layout_over(
         for slot in shape.slots
     )
     groups = [
-        _groups(
-            shape,
-            [choice.labels for choice in (bits, words) if choice.part == number],
-            [label for label in last if label in shape.copies],
-        )
+        _groups(shape, [choice.labels for choice in (bits, words) if choice.part == number])
         for number, shape in enumerate(parts)
     ]
     strides = _strides(parts, groups, bits, words)
