@@ -24,6 +24,12 @@ def roads_from(town):
             yield other, other, length
 
 
+def town_named(text):
+    if text not in TOWNS:
+        raise ValueError(f"the towns are {', '.join(TOWNS)}")
+    return text
+
+
 def as_the_crow_flies(town):
     return int(math.dist(TOWNS[town], TOWNS["Ivy"]))
 
@@ -34,6 +40,7 @@ puzzle = Puzzle.from_successors(
     goals=["Ivy"],
     heuristic=as_the_crow_flies,
     reversible=True,
+    parse=town_named,
     name="roads",
 )
 

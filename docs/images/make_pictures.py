@@ -4,6 +4,7 @@ It needs the dev extra, and chromium on PATH.
 """
 
 import io
+import runpy
 import shutil
 import sys
 from pathlib import Path
@@ -20,6 +21,7 @@ chromium = shutil.which("chromium") or sys.exit("there is no chromium on PATH")
 diamond = permsearch.load("diamond")
 player = permsearch.show(diamond, permsearch.solve(diamond, "1324506"))
 comparison = permsearch.compare(diamond, strategies=["bfs", "bidirectional", "table"], random=50)
+roads = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "roads.py"))["puzzle"]
 lesson = permsearch.compare(
     "sliding:3x3",
     strategies="astar",
@@ -39,6 +41,13 @@ with sync_playwright() as driver:
     browser = driver.chromium.launch(executable_path=chromium, args=FLAGS)
     page = browser.new_page(device_scale_factor=2, reduced_motion="reduce")
 
+    page.set_viewport_size({"width": 1120, "height": 700})
+    page.set_content(permsearch.trace(roads).html())
+    for _ in range(4):
+        page.keyboard.press("ArrowRight")
+    save(Image.open(io.BytesIO(page.screenshot())).convert("RGB"), "trace.png", 1120)
+
+    page = browser.new_page(device_scale_factor=2, reduced_motion="reduce")
     page.set_viewport_size({"width": 680, "height": 900})
     page.set_content(lesson.html())
     work = page.locator(".charts .card").first.screenshot()

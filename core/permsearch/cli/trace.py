@@ -129,4 +129,4 @@ def _one_line(text: str) -> str:
 
 
 def _figure(value: float | None) -> str:
-    return "-" if value is None else str(value) if isinstance(value, int) else f"{value:.6g}"
+    return "-" if value is None else str(value) if isinstance(value, int) else f"{float(value):.7g}"

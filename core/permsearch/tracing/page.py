@@ -10,7 +10,7 @@ from permsearch.drawing.wording import printable
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
 from permsearch.permutation.as_data import as_data
-from permsearch.tracing.tracer import Node, Tracer
+from permsearch.tracing.tracer import Node, Tracer, json_number
 
 _MOST_CELLS = 100_000  # on the boards of states that are never expanded; the rest show as text
 _FRAME_HEIGHT, _FRAME_ROW = 180, 800  # pixels: of the controls, and of a row of two searches
@@ -67,7 +67,7 @@ def _search(record: Record) -> dict[str, Any]:
         "total": max(result.expanded, tracer.recorded),
         "cut": tracer.cut,
         "ordered": tracer.knows_frontier,
-        "passes": [(each.bound, len(each.nodes)) for each in tracer.passes],
+        "passes": [(json_number(each.bound), len(each.nodes)) for each in tracer.passes],
         "texts": [list(map(printable, tracer.puzzle.format(each).splitlines())) for each in states],
         "boards": _boards(tracer.puzzle, states, len(expanded)),
         "path": [node_number[node] for node in _path(record)],
@@ -76,7 +76,7 @@ def _search(record: Record) -> dict[str, Any]:
                 state_number[node.state],
                 node_number.get(node.parent),
                 node.move and printable(node.move),
-                *(_number(value) for value in (node.g, node.h, next(iter(node.priority), None))),
+                *map(json_number, (node.g, node.h, next(iter(node.priority), None))),
                 place[node],
                 int(node.backward),
                 node.opened,
@@ -90,13 +90,6 @@ def _search(record: Record) -> dict[str, Any]:
 
 def _numbered(items: Sequence[Any]) -> dict[Any, int]:
     return {item: number for number, item in enumerate(items)}
-
-
-def _number(value: float | None) -> float | str | None:
-    """As JSON can hold it, which has neither NumPy's numbers nor infinity."""
-    if value is None or type(value) is int:
-        return value
-    return float(value) if abs(value) < float("inf") else "Infinity"
 
 
 def _boards(puzzle: Puzzle[Any], states: list[Any], expanded: int) -> dict[str, Any] | None:

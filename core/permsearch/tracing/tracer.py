@@ -1,5 +1,6 @@
 """What a strategy tells about its frontier, and the record that is kept of it."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,13 @@ from permsearch.model.puzzle import Puzzle
 
 #: The record ends at whichever comes first. Beyond them a page is slow, and its tree is a blur.
 MOST_EXPANSIONS, _MOST_NODES = 500, 20_000
+
+
+def json_number(value: float | None) -> float | str | None:
+    """`value` as JSON can hold it, which has no fractions, no NumPy numbers and no infinity."""
+    if value is None or isinstance(value, int):
+        return value
+    return float(value) if math.isfinite(value) else "Infinity"
 
 
 @frozen
@@ -35,11 +43,11 @@ class Expansion:
         return {
             "expansion": self.number,
             "state": self.text,
-            "g": self.g,
-            "h": self.h,
+            "g": json_number(self.g),
+            "h": json_number(self.h),
             "frontier": self.frontier,
             "backward": self.backward,
-            "bound": self.bound,
+            "bound": json_number(self.bound),
         }
 
 

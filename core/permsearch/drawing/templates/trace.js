@@ -71,7 +71,7 @@ function told(search, step, current, nodes) {
   const values = `g = ${figure(current.g)}${current.h === null ? "" : ` and h = ${figure(current.h)}`}`;
   return [
     `Expand ${named(current)}${current.backward ? " backward" : ""}, with ${values}.`,
-    `${count(joined, "node")} added.`,
+    joined ? `${count(joined, "node")} added.` : "",
     closed("replaced") ? `${count(closed("replaced"), "earlier way")} replaced.` : "",
     closed("dropped") ? `${closed("dropped")} cut off.` : "",
   ].join(" ");

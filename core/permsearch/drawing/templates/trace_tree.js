@@ -117,7 +117,7 @@ function drawTree(box, nodes, boards, backward) {
 
   const stands = (node) => ["now", "solution"].includes(node.look);
   const asDot = (node) => [make("svg:circle", {
-    r: node.look === "now" ? 7 : stands(node) ? Math.max(radius, 4) : radius * (node.expandedBy ? 1 : 0.8),
+    r: node.look === "now" ? 7 : stands(node) ? Math.max(radius, 4) : node.expandedBy ? Math.max(radius, 2.6) : 0.8 * radius,
   })];
   const layer = (node) => 2 * stands(node) + Boolean(node.expandedBy);
   const picture = make("svg:svg", { width, height, role: "img", "aria-label": "The search tree" });
