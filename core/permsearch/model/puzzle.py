@@ -25,6 +25,7 @@ from permsearch.model.text import split_labels
 if TYPE_CHECKING:
     from random import Random
 
+    from permsearch.arrays.puzzle import ArrayPuzzle
     from permsearch.model.functions import FunctionPuzzle
 
 #: For each name, a goal as text, or several of which any will do.
@@ -83,7 +84,7 @@ def _constructor(module: str, name: str) -> Any:
 
 
 class Puzzle(ABC, Generic[S]):
-    """A state space. Make one with `from_successors`, or subclass this.
+    """A state space. Make one with `from_successors` or `from_arrays`, or subclass this.
 
     A subclass overrides `successors` or lists `moves`, and has `goals` or `is_goal`. The rest is
     optional. Attributes may be class attributes, instance attributes or properties.
@@ -91,6 +92,9 @@ class Puzzle(ABC, Generic[S]):
 
     from_successors: ClassVar[type[FunctionPuzzle]] = _constructor(
         "permsearch.model.functions", "FunctionPuzzle"
+    )
+    from_arrays: ClassVar[type[ArrayPuzzle]] = _constructor(
+        "permsearch.arrays.puzzle", "ArrayPuzzle"
     )
 
     name: str = "puzzle"

@@ -7,7 +7,7 @@ from attrs import evolve
 from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.steps import StepFunction
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.cases import Cases, inverse, overlap
 from permsearch.permutation.puzzle import PermutationPuzzle
 
@@ -23,6 +23,8 @@ def origin(puzzle: Puzzle[Any], start: Any, context: Context) -> Any:
 def reversed_from(puzzle: Puzzle[Any], start: Any) -> Puzzle[Any]:
     """A puzzle in which a state is as far from the goal as it lies after `start` in `puzzle`."""
     start = puzzle.state(start)
+    if arrays := over_arrays(puzzle):
+        return arrays.reversed_from(start)
     if (data := as_data(puzzle)) is None:
         return _Reversed(puzzle, start)
     if not data.reversible:
