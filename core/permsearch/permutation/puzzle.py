@@ -329,7 +329,8 @@ class PermutationPuzzle(Puzzle[Board]):
             try:
                 board = self.encode(tokens)
             except InputError:
-                self.pieces.refuse_word(text)
+                if len(tokens) == len(text.strip()):  # its letters, and no notation of its own
+                    self.pieces.refuse_word(text)
                 raise
             self._last_parsed[0] = text, board
         return board

@@ -1,6 +1,6 @@
 """The python engine's breadth-first search tree: the reference for the compiled builders."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from sys import getsizeof
 from typing import Any
 
@@ -9,9 +9,6 @@ from permsearch.model.costs import require_unit_costs
 from permsearch.model.graph import Graph, Node
 from permsearch.model.puzzle import Puzzle
 from permsearch.tables.levels import FARTHEST, Levels
-
-#: For each state, the move and the state that it was found by, or None for a root.
-Links = Mapping[Any, tuple[str, Any] | None]
 
 _ENTRY_OVERHEAD = 120  # bytes: a share of a dictionary, a list and a link
 
@@ -25,15 +22,6 @@ def footprint(state: Any, key: Callable[[Any], Any] | None = None) -> int:
     )
     nested = sum(getsizeof(part) for part in parts if not isinstance(part, int | str))
     return getsizeof(state) + nested + _ENTRY_OVERHEAD
-
-
-def moves_to_root(links: Links, state: Any) -> list[str]:
-    """The names of the moves on the way from `state` to a root, the nearest first."""
-    names = []
-    while link := links[state]:
-        name, state = link
-        names.append(name)
-    return names
 
 
 class Tree(Levels):
