@@ -296,6 +296,23 @@ class Puzzle(ABC, Generic[S]):
             state = after
         return state
 
+    def play_many(self, moves: Any, starts: Any = None) -> Any:
+        """The states after `moves`, for a NumPy array of `starts` with a state in each row.
+
+        `moves` is one sequence for all, as `play` takes it. Or it is a 2-D array of positions in
+        `self.moves`, with a row for each start, and the starts are `home` by default.
+        """
+        raise InputError(f"play_many needs permutation data, and {self.name} is code: use `play`")
+
+    def successors_many(self, states: Any) -> tuple[Any, Any]:
+        """For an array of states: `children[row, move]`, and whether each move is `legal` there.
+
+        An illegal move leaves the state as it is.
+        """
+        raise InputError(
+            f"successors_many needs permutation data, and {self.name} is code: use `successors`"
+        )
+
     def _play_words(self, state: S, words: list[str]) -> S:
         """Play, again and again, the legal move whose name takes up the most of the next words."""
         at = 0

@@ -313,6 +313,16 @@ class PermutationPuzzle(Puzzle[Board]):
     def random_state(self, random: Random) -> Board | None:
         return self._analysis.random_state(random)
 
+    def play_many(self, moves: Any, starts: Any = None) -> Any:
+        from permsearch.permutation import state_arrays
+
+        return state_arrays.play(self, moves, starts)
+
+    def successors_many(self, states: Any) -> tuple[Any, Any]:
+        from permsearch.permutation import state_arrays
+
+        return state_arrays.successors(self, states)
+
     def read_moves(self, text: str) -> str:
         return with_reserved_names(text, self.named_cases)
 

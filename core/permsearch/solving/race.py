@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 
 from greenlet import greenlet
 
+from permsearch.model import machine
 from permsearch.model.clock import clock, paused
 from permsearch.model.context import Context
 from permsearch.model.errors import DepthLimitError, MemoryLimitError
@@ -87,9 +88,14 @@ class _Runner:
     def _watch(self, context: Context) -> None:
         self.seconds = clock() - self._began
         self._milestones.note(context.lower_bound, self.seconds)
-        if self.seconds >= self._turn_ends:
+        if self.seconds >= self._turn_ends and not self._is_thin(context):
             with paused():
                 self.coroutine.parent.switch(None)
+
+    def _is_thin(self, context: Context) -> bool:
+        """Whether it makes levels faster than a rival or a table could start them."""
+        by_levels = not (self.contender.strategy.honours_costs or self.contender.prover)
+        return by_levels and self.seconds < context.lower_bound * machine.COMPILED_LEVEL
 
     def forecast(self, bound: int) -> float:
         """The seconds that it will have run when it proves `bound`: twice as many, if in doubt."""

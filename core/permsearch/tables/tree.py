@@ -11,6 +11,7 @@ from permsearch.model.puzzle import Puzzle
 from permsearch.tables.levels import FARTHEST, Levels
 
 _ENTRY_OVERHEAD = 120  # bytes: a share of a dictionary, a list and a link
+_MEASURED_LEVELS = 64  # then one in so many, since measuring a state can cost more than its level
 
 
 def footprint(state: Any, key: Callable[[Any], Any] | None = None) -> int:
@@ -33,7 +34,7 @@ class Tree(Levels):
         self.counts = []
         self.links: dict[Any, Node] = {}  # by key, in order of discovery
         self.frontier: list[Node] = []
-        self.depth = -1
+        self.depth, self._state_bytes = -1, 0
         self._puzzle, self._roots, self._context = puzzle, roots, context
         self._graph, self._backward = Graph(puzzle), backward
 
@@ -74,7 +75,9 @@ class Tree(Levels):
     ) -> Iterator[tuple[Any, Node]]:
         graph, expand = self._graph, self._context.expand
         neighbours, key_of = graph.parents if self._backward else graph.children, graph.key
-        links, size = self.links, footprint(self.frontier[0][0], key_of)
+        if self.depth < _MEASURED_LEVELS or self.depth % _MEASURED_LEVELS == 0:
+            self._state_bytes = footprint(self.frontier[0][0], key_of)
+        links, size = self.links, self._state_bytes
         tracer, depth, backward = self._context.tracer, self.depth + 1, self._backward
         for node in self.frontier:
             try:
