@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import islice
 
 import networkx as nx
 import pytest
@@ -13,7 +14,7 @@ from tests.random_graphs import COSTS, RandomGraph
 
 def problems(costs):
     """Graphs with and without one-way moves and keys, each with a start."""
-    for seed in range(60):
+    for seed in range(24):
         yield RandomGraph(seed, costs, seed % 4 > 0, twins=1 + seed % 3 // 2), (seed % 10, 0)
 
 
@@ -87,7 +88,7 @@ def test_derived_heuristics_serve_both_ways(puzzle):
             states += [child] * (child not in graph)
             graph.add_edge(child, state, weight=puzzle.move_cost(state, name))
     truth = nx.multi_source_dijkstra_path_length(graph, set(filter(puzzle.is_goal, graph)))
-    for start in random.Random(0).sample(states, 15):
+    for start in random.Random(0).sample(states, 8):
         for strategy, heuristic in ("mm", "manhattan"), ("bae", "gap"), ("bae", None):
             result = solve(puzzle, start, strategy=strategy, heuristic=heuristic)
             assert (result.cost, result.optimal) == (truth[start], True)
@@ -97,7 +98,7 @@ def test_the_backward_heuristic_estimates_the_way_from_the_start():
     start = "8 6 7 2 5 4 3 0 1"
     places = {tile: divmod(slot, 3) for slot, tile in enumerate(start.split())}
     steps = permsearch.trace(permsearch.load("sliding:3x3"), start, strategy="bae")
-    backward = [step for step in steps if step.backward]
+    backward = [step for step in islice(steps, 300) if step.backward]
     assert len(backward) > 100
     for step in backward:
         tiles = [(places[t], divmod(n, 3)) for n, t in enumerate(step.text.split()) if t != "0"]

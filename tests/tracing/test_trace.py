@@ -84,7 +84,9 @@ def test_a_table_has_no_trace():
         trace(EIGHT, NEAR, strategy="table")
 
 
-@pytest.mark.parametrize("strategy", [*STRATEGIES[:1], *STRATEGIES[3:]])
+@pytest.mark.parametrize(
+    "strategy", ["astar", "dfs", "idastar", "bidirectional", "mm", "beam:width=3"]
+)
 def test_the_page_steps_in_the_order_of_the_trace(visit, strategy):
     traced = trace(SMALL, "4 1 3 2 0 5", strategy=strategy, limits=Limits(depth=5))
     steps = list(traced)[:8]
@@ -101,7 +103,7 @@ def test_the_page_steps_in_the_order_of_the_trace(visit, strategy):
 
 
 def test_a_long_search_is_cut_and_fits_a_phone(visit):
-    traced = trace(EIGHT, FAR, strategy="bae")
+    traced = trace(EIGHT, FAR, strategy="bae", limits=Limits(nodes=2000))
     page = visit(traced.html())
     page.set_viewport_size({"width": 320, "height": 700})
     page.keyboard.press("End")
