@@ -70,7 +70,7 @@ def numbers(successors, **options):
 @pytest.mark.parametrize(
     ("puzzle", "said"),
     [
-        (jugs(key=min), "keys-keep-distances failed: .* their moves do not correspond"),
+        (jugs(key=min), "keys-keep-distances failed: .* lead to them do not correspond"),
         (
             numbers(lambda n: [("+", n + 1)], key=lambda n: n // 2, goals=None, is_goal=(4).__eq__),
             "4 and 5 have the same key, but only the first is a goal",
@@ -104,3 +104,16 @@ def test_a_comparison_draws_states_under_a_key_or_says_what_it_lacks():
     assert [(row.length, row.verified) for row in found.rows] == [(3, True)] * 2
     with pytest.raises(InputError, match="need a `parse`"):
         compare(jugs(format=lambda state: "jugs"), strategies="bfs", distance=3)
+
+
+def test_a_key_is_found_out_far_from_any_goal_that_brute_force_meets():
+    def steps(state):
+        place, limps = state
+        yield "step", (place + 1, limps)
+        if not limps:
+            yield from [("fall", (place + 1, True)), ("jump", (place + 2, False))]
+
+    options = {"is_goal": lambda state: state[0] >= 60, "key": lambda state: min(state[0], 60)}
+    puzzle = Puzzle.from_successors(steps, start=(0, False), **options)
+    with pytest.raises(LawError, match="by searches with that key the first is solved in"):
+        check(puzzle, examples=3, max_states=20)

@@ -11,7 +11,7 @@ from attrs import frozen
 from permsearch.model.errors import InputError, LimitError, needs, raised
 from permsearch.model.puzzle import Puzzle
 from permsearch.registry.files import file_spec
-from permsearch.testing import families, ranker_laws, rule_laws, search_laws, strategy_laws
+from permsearch.testing import families, key_law, ranker_laws, rule_laws, search_laws, strategy_laws
 from permsearch.testing.subjects import Family, Subject, label, subject_of
 from permsearch.testing.trial import Broken, LawOptions, Skip, Trial
 
@@ -22,7 +22,7 @@ _STAGES: list[list[_Law]] = [
     [rule_laws.moves_have_names, rule_laws.examples_parse],
     [rule_laws.moves_do_not_mutate],
     [rule_laws.states_are_values],
-    [search_laws.keys_keep_distances],
+    [key_law.keys_keep_distances],
     [
         ranker_laws.ranks_are_inverse,
         rule_laws.parse_reverses_format,
@@ -71,7 +71,7 @@ def _applies(law: _Law, subject: Subject | None, options: LawOptions) -> bool:
         return "reference" in options
     if law is ranker_laws.ranks_are_valid:
         return "valid" in options
-    if law is search_laws.keys_keep_distances:
+    if law is key_law.keys_keep_distances:
         return subject is None or (isinstance(subject, Puzzle) and subject.has_key)
     return isinstance(subject, Puzzle | None) or law.__module__ == ranker_laws.__name__
 

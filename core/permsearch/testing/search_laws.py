@@ -1,7 +1,5 @@
 """The laws that hold a puzzle's claims to real distances."""
 
-import math
-from collections import defaultdict
 from itertools import islice
 from numbers import Real
 from random import Random
@@ -12,7 +10,6 @@ from hypothesis import strategies as st
 from permsearch.comparing.results import exceeds
 from permsearch.drawing.wording import counted
 from permsearch.model.costs import has_costs
-from permsearch.model.steps import require_hashable
 from permsearch.permutation.as_data import as_data
 from permsearch.testing import draws
 from permsearch.testing.distances import children, steps_back
@@ -55,61 +52,6 @@ def _on_solvable(trial: Trial, test: Any, most: int) -> None:
 
     trial.each(list(islice(trial.distances.bounds.items(), most)), test, show)
     trial.some(_scrambles(trial), test, show)
-
-
-def keys_keep_distances(trial: Trial) -> None:
-    """States with equal keys are all goals or all not, and are equally far from a goal."""
-    puzzle, distances = trial.puzzle, trial.distances
-    if not puzzle.has_key:
-        raise Skip("the puzzle has no key")
-    merged = defaultdict(list)
-    for state in distances.seen:
-        require_hashable(key := puzzle.key(state), "key")
-        merged[key].append(state)
-
-    def most(state: Any) -> Any:
-        return distances.bounds.get(state, math.inf)
-
-    def least(state: Any) -> Any:
-        return distances.least.get(state, math.inf)
-
-    def test(states: list[Any]) -> None:
-        near = min(states, key=lambda state: (most(state), not puzzle.is_goal(state)))
-        far = max(states, key=lambda state: (least(state), not puzzle.is_goal(state)))
-        if puzzle.is_goal(near) and not puzzle.is_goal(far):
-            fault = "only the first is a goal"
-        elif exceeds(least(far), most(near)):
-            needs = "has no solution"
-            if least(far) < math.inf:
-                needs = f"needs at least {solution_size(trial, least(far))}"
-            fault = (
-                f"the first is solved in {solution_size(trial, most(near))}, and the second {needs}"
-            )
-        else:
-            return
-        raise Broken(f"{trial.show(near)} and {trial.show(far)} have the same key, but {fault}")
-
-    def test_parents(states: list[Any]) -> None:
-        """A search from the goals follows the moves to just one state of each key."""
-        first, *others = ({puzzle.key(p) for _, p in puzzle.predecessors(each)} for each in states)
-        for state, keys in zip(states[1:], others, strict=True):
-            for key in keys ^ first:
-                raise Broken(
-                    f"{trial.show(states[0])} and {trial.show(state)} have the same key, but only "
-                    f"one is a move on from the key {shown(key)}: their moves do not correspond"
-                )
-
-    groups = [states for states in merged.values() if len(states) > 1]
-    if not groups:
-        raise Skip(f"no two of the {len(distances.seen):,} states found share a key")
-    settled = [each for each in groups if min(map(most, each)) < math.inf]
-    settled.sort(key=lambda each: min(map(most, each)))
-    trial.each(settled, test, lambda states: trial.show(states[0]))
-    if not puzzle.why_not_backward:
-        trial.each(groups, test_parents, lambda states: trial.show(states[0]))
-    elif not settled:
-        raise Skip("no goal was found from any states that share a key: try a smaller puzzle")
-    trial.remarks.append(f"each is a shared key, among {len(distances.seen):,} states")
 
 
 def heuristic_is_admissible(trial: Trial) -> None:
