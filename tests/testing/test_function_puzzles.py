@@ -116,4 +116,4 @@ def test_a_key_is_found_out_far_from_any_goal_that_brute_force_meets():
     options = {"is_goal": lambda state: state[0] >= 60, "key": lambda state: min(state[0], 60)}
     puzzle = Puzzle.from_successors(steps, start=(0, False), **options)
     with pytest.raises(LawError, match="by searches with that key the first is solved in"):
-        check(puzzle, examples=3, max_states=20)
+        check(puzzle, examples=3, max_states=50)

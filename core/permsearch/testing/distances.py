@@ -109,8 +109,8 @@ class Distances:
         #: Whether `bounds` holds every solvable state.
         self.complete = exhausted and backward
         self._closed = set(seen if exhausted else ())  # their solutions would all be in `bounds`
-        #: Every state that was met.
-        self.seen: list[Any] = seen
+        #: The states that were given, and every state that was met.
+        self.starts, self.seen = starts, seen
         # Any way to a goal either lies among the known moves, or leaves by an unexpanded state.
         self._exits = (each for each in seen if each not in expanded or puzzle.is_goal(each))
         self._before = before

@@ -2,16 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from permsearch.api import solve
 from permsearch.comparing.results import exceeds
+from permsearch.model.clock import clock
 from permsearch.model.limits import Limits
+from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Status
 from permsearch.model.steps import require_hashable
-from permsearch.testing.distances import steps_on
+from permsearch.testing.distances import Steps, children, explore, steps_on
 from permsearch.testing.search_laws import solution_size
 from permsearch.testing.trial import SEARCH_MEMORY, Broken, Skip, Trial
 
@@ -19,22 +21,21 @@ from permsearch.testing.trial import SEARCH_MEMORY, Broken, Skip, Trial
 def keys_keep_distances(trial: Trial) -> None:
     """States with equal keys are all goals or all not, and are equally far from a goal."""
     puzzle, distances = trial.puzzle, trial.distances
-    merged = defaultdict(list)
-    for state in distances.seen:
-        require_hashable(key := puzzle.key(state), "key")
-        merged[key].append(state)
-    groups = [states for states in merged.values() if len(states) > 1]
-    if not groups:
+    trial.deadline = clock() + trial.seconds  # later laws share the search for distances
+    listed = _sharing_keys(puzzle, distances.seen)
+    listed.sort(key=lambda states: min(distances.bounds.get(each, math.inf) for each in states))
+    merged = _sharing_keys(puzzle, _met_by_a_search(trial))
+    if not listed and not merged:
         raise Skip(f"no two of the {len(distances.seen):,} states found share a key")
-    groups.sort(key=lambda states: min(distances.bounds.get(each, math.inf) for each in states))
-    doubtful: list[tuple[Any, Any]] = []
+    doubtful = 0
 
-    def test(states: list[Any]) -> None:
-        _bounds_agree(trial, states)
+    def moves_correspond(states: list[Any]) -> None:
+        nonlocal doubtful
         if not puzzle.why_not_backward and (pair := _unlike(states, keys_before)):
             raise _merged(trial, *pair, "the moves that lead to them do not correspond")
         if pair := _unlike(states, keys_after):
-            doubtful.append(pair)
+            doubtful += 1
+            _searches_agree(trial, pair)
 
     def keys_before(state: Any) -> object:
         return {puzzle.key(parent) for _, parent in puzzle.predecessors(state)}
@@ -43,13 +44,38 @@ def keys_keep_distances(trial: Trial) -> None:
         steps = () if puzzle.is_goal(state) else steps_on(puzzle, state)
         return {(puzzle.key(child), cost) for _, child, cost in steps}
 
-    trial.each(groups, test, lambda states: trial.show(states[0]))
-    trial.each(doubtful, partial(_searches_agree, trial), lambda pair: trial.show(pair[0]))
-    trial.remarks.append(f"{len(groups):,} keys are shared among {len(distances.seen):,} states")
+    def show(states: list[Any]) -> str:
+        return trial.show(states[0])
+
+    trial.each(listed, partial(_bounds_agree, trial), show)
+    trial.each(merged, moves_correspond, show)
+    trial.finish()
     if doubtful:
         trial.remarks.append(
-            f"beware: {len(doubtful):,} merge states whose moves do not correspond"
+            f"beware: {doubtful:,} keys merge states whose moves do not correspond"
         )
+
+
+def _sharing_keys(puzzle: Puzzle[Any], states: Iterable[Any]) -> list[list[Any]]:
+    """The states that have each key, where there are several."""
+    by_key = defaultdict(list)
+    for state in states:
+        require_hashable(key := puzzle.key(state), "key")
+        by_key[key].append(state)
+    return [group for group in by_key.values() if len(group) > 1]
+
+
+def _met_by_a_search(trial: Trial) -> list[Any]:
+    """The states that a search with the key meets. It expands only the first that has each key."""
+    puzzle, expanded = trial.puzzle, set()
+
+    def steps(state: Any) -> Steps:
+        if (key := puzzle.key(state)) in expanded:
+            return ()
+        expanded.add(key)
+        return children(puzzle, state)
+
+    return explore(trial.distances.starts, steps, trial.max_states // 10, trial.halfway()).states
 
 
 def _unlike(states: list[Any], trait: Callable[[Any], object]) -> tuple[Any, Any] | None:

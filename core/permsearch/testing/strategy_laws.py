@@ -22,7 +22,7 @@ from permsearch.model.limits import Limits
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result, Status
 from permsearch.model.strategy import Strategy
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.relabelling import searchable
 from permsearch.registry.loader import current
 from permsearch.search.base import why_unsuited
@@ -51,7 +51,7 @@ class _Testees:
     def __init__(self, trial: Trial) -> None:
         self._trial, self._strategies = trial, dict(_strategies(trial))
         self.running = [_Testee(name, "python") for name in self._strategies]
-        if as_data(trial.puzzle):
+        if _compiles(trial.puzzle):
             self.running += [_Testee(name, "compiled") for name in self._strategies]
         # Each may run into its limit once, and there is still time left. The compiled engine
         # gets few starts, and needs longer to set up.
@@ -70,7 +70,7 @@ class _Testees:
             if result.status is Status.LIMIT:
                 self.dropped.append(testee)
                 self.running.remove(testee)
-            else:
+            elif engine in ("python", result.engine) or not result.expanded:  # or it fell back
                 self.answered[testee] = None
         _compare(self._trial, start, results)
 
@@ -86,6 +86,10 @@ class _Testees:
             if why_unsuited(strategy, trial.puzzle):  # it has only now met a move with a cost
                 return Result(status=Status.LIMIT)
             raise Broken(f"{testee} from {trial.show(start)}: {raised(error)}") from error
+
+
+def _compiles(puzzle: Puzzle[Any]) -> bool:
+    return bool(as_data(puzzle) or over_arrays(puzzle))
 
 
 def _retried_after_loading(run: Callable[[], T], stopped: Callable[[T], bool]) -> T:
@@ -117,7 +121,7 @@ def strategies_agree(trial: Trial) -> None:
         TemporaryDirectory(ignore_cleanup_errors=True) as store,
         patch.dict(os.environ, PERMSEARCH_CACHE=store),
     ):
-        if as_data(puzzle):
+        if _compiles(puzzle):
             started = clock()
             jit.load()
             trial.deadline += clock() - started
