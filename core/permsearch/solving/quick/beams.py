@@ -44,7 +44,7 @@ class Beams(Method):
         if heuristic.rules_out(start):
             raise Unsolvable(f"the heuristic {heuristic.name} shows that no goal can be reached")
         data = compilable(puzzle, context) if runs_compiled(heuristic) else None
-        depth = max(_LEAST_DEPTH, heuristic(start) // least_cost(puzzle))
+        depth = max(_LEAST_DEPTH, int(heuristic(start) // (least_cost(puzzle) or 1)))
         work_a_width = depth * max(2, len(puzzle.successors(start)))
         first_work = shares.BEAM_COMPILED_NODES if data else shares.BEAM_PYTHON_NODES
         width = max(1, first_work // work_a_width)

@@ -77,7 +77,7 @@ class _Exact:
     def within_reach(self, budget: float) -> int:
         """The depth that so many states would clear, if they multiply as they have so far."""
         if not self._depth:
-            return least_cost(self._puzzle)
+            return least_cost(self._puzzle) or 1
         gain = math.log(budget / self._slowness) / math.log(max(self._generated, 2))
         return int(self._depth * min(gain, _FARTHEST_FORECAST))
 
