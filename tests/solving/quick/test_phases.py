@@ -12,9 +12,11 @@ from hypothesis import strategies as st
 
 import permsearch
 from permsearch import Context, InputError, Limits, PermutationPuzzle
+from permsearch.permutation.relabelling import renaming
 from permsearch.solving.quick.method import Best
 from permsearch.solving.quick.phases import subgroups
 from permsearch.solving.quick.phases import two_phase as phases
+from permsearch.solving.quick.strategy import Quick
 from permsearch.tables.store import cache as store
 from permsearch.testing import puzzles
 from tests.oracles import true_distances
@@ -108,7 +110,11 @@ def test_the_cube_gets_kociemba_s_subgroup_from_its_data(shared):
 def test_more_rounds_shorten_a_solution_and_the_first_is_always_the_same(metric):
     puzzle = permsearch.load("corner-rotation:3x3", goals=["123456789"], metric=metric)
     starts, distances = list(permsearch.random_states(puzzle, 6, seed=1)), permsearch.table(puzzle)
-    with at_any_size(), patch("permsearch.solving.quick.phases.search._FIRST_PATHS", 1):
+    with (
+        at_any_size(),
+        patch("permsearch.solving.quick.phases.search.FIRST_BATCH", 1),
+        patch.multiple("permsearch.solving.quick.phases.first_phase", FIRST_BATCH=1, _MOST_BATCH=4),
+    ):
         first = [solved(puzzle, start, 1)[0] for start in starts]
         assert [solved(puzzle, s, 1, threads=3)[0].moves for s in starts] == [
             b.moves for b in first
@@ -116,6 +122,54 @@ def test_more_rounds_shorten_a_solution_and_the_first_is_always_the_same(metric)
         with patch("permsearch.solving.quick.phases.search._ROUND_SECONDS", 0):
             later = [solved(puzzle, start, 60)[0].cost for start in starts]
     assert sum(map(distances.distance, starts)) <= sum(later) < sum(best.cost for best in first)
+
+
+@pytest.mark.parametrize("metric", ["powers", "one-way"])
+@pytest.mark.parametrize("longest_ending", [0, 2])
+def test_every_first_phase_leads_where_its_batch_says(metric, longest_ending):
+    from permsearch.solving.quick.phases import arrays, endings
+    from permsearch.solving.quick.phases.first_phase import FirstPhases
+
+    puzzle = permsearch.load("cube2", metric=metric)
+    (start,) = permsearch.random_states(puzzle, 1, seed=2)
+    with at_any_size(), patch.object(endings, "_LONGEST", longest_ending):
+        plan = phases._plan(puzzle, Context())
+        listing = FirstPhases(plan, start, Best(), Context())
+    whole, split, tails = plan.whole, plan.split, set()
+    for batch in islice(filter(None, listing.batches()), 2):
+        for row, end in list(zip(batch.rows.tolist(), batch.ends.tolist(), strict=True))[::7]:
+            view, cost, length, total, *cases = row
+            names = [whole.moves[case].name for case in cases[:total]]
+            # The tail, the scramble and the path, in that order, lead from the goal to the end.
+            image = listing.variations.views[view].view.of(start)
+            state = renaming(whole, whole.home, whole.play(names[length:]))(image)
+            state = whole.play(names[:length], state)
+            assert split.first_phase.is_goal(split.merge(state))
+            assert end == [split.second_phase_values[slot][it] for slot, it in enumerate(state)]
+            assert cost == total == row[arrays.TOTAL_LENGTH]
+            tails.add(total - length)
+    assert {0, 1, 2} <= tails
+
+
+def test_a_finished_search_has_found_a_shortest_solution():
+    puzzle = stack(7, subgroups=["2,3,4,5"])
+    truth = true_distances(puzzle)
+    with at_any_size():
+        for start in list(truth)[1::1000]:
+            assert solved(puzzle, start, None, threads=2)[0].cost == truth[start]
+
+
+def test_a_batch_loads_its_tables_before_the_clock_of_its_first_query_starts():
+    puzzle, method = permsearch.load("cube2"), phases.TwoPhase()
+    quick = Quick(method, [])
+    with at_any_size(), patch("permsearch.solving.quick.strategy._REHEARSAL_SECONDS", 600):
+        stopped = permsearch.solve(
+            puzzle, puzzle.play("R U"), strategy=quick, limits=Limits(time=0)
+        )
+        assert stopped.status == "limit"
+        assert not method.is_loaded(puzzle)
+        list(permsearch.solve_many(puzzle, [puzzle.home], strategy=quick, limits=Limits(time=0)))
+    assert method.is_loaded(puzzle)
 
 
 @pytest.mark.parametrize("spec", ["lrx:14", "sliding:4x4", "pancake:40", "cube2"])

@@ -8,6 +8,9 @@ from typing import Any
 from permsearch.model.context import Context
 from permsearch.model.puzzle import Puzzle
 
+#: With fewer seconds left, a query goes straight to a method that is loaded, on every thread.
+HURRY = 0.5
+
 
 class Best:
     """The cheapest solution of one query that any method has offered so far."""
@@ -48,6 +51,10 @@ class Method(ABC):
     def prepare(self, puzzle: Puzzle[Any], context: Context) -> None:
         """Build and store what `rounds` would otherwise build on first need."""
         return
+
+    def is_loaded(self, puzzle: Puzzle[Any]) -> bool:
+        """Whether it could offer a solution within milliseconds, by what earlier queries loaded."""
+        return False
 
     @abstractmethod
     def rounds(

@@ -10,6 +10,7 @@ Methods offer solutions a round at a time, and the best is kept. Plainly:
     while there is time left, or no solution yet to a state that is known to be solvable:
         play a round of whichever is furthest behind its share of the time
 
+A query that has little time leaves out those two rounds of the exact search, if a method is loaded.
 It all ends once the best solution meets the lower bound. To add a method, subclass `Method`, and
 list it in `quick`.
 """
@@ -18,24 +19,31 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from time import monotonic
 from typing import Any
 
 from attrs import evolve
 
+from permsearch.groups.budgets import heeding
+from permsearch.model.clock import load_times
 from permsearch.model.context import Context
 from permsearch.model.costs import solution_cost
 from permsearch.model.errors import DepthLimitError, LimitError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Interrupted, Result
 from permsearch.model.strategy import Strategy
+from permsearch.permutation.as_data import as_data
 from permsearch.solving import shares
 from permsearch.solving.quick.beams import Beams
 from permsearch.solving.quick.exact import ExactSearch
-from permsearch.solving.quick.method import Best, Method, Unsolvable
+from permsearch.solving.quick.method import HURRY, Best, Method, Unsolvable
 from permsearch.solving.quick.phases.two_phase import TwoPhase
 from permsearch.solving.quick.words.word_method import ByWordTables
+
+_REHEARSAL_SECONDS = 5  # enough to load stored tables, or to build the smallest
+_COMPILING_SECONDS = 1  # kernels that took longer were not just read from the disk
 
 
 def quick(improve: bool = True) -> Quick:
@@ -60,6 +68,25 @@ class Quick(Strategy):
         for method in self._methods:
             if method.suits(puzzle, context):
                 method.prepare(puzzle, context)
+
+    def warm_up(self, puzzle: Puzzle[Any], context: Context) -> None:
+        """Under a short time limit, solve one scrambled state first, to load what queries need.
+
+        If compiling a kernel has used up the time for that, it begins again.
+        """
+        data = as_data(puzzle)
+        if not (data and self._improve and context.seconds_left < _REHEARSAL_SECONDS):
+            return
+        from permsearch.heuristics.samples import walks
+
+        limits = evolve(context.limits, time=_REHEARSAL_SECONDS, depth=None, nodes=None)
+        start, again = next(walks(data), [data.home])[-1], True
+        while again:
+            own, kernels = Context(limits, context.engine, context.progress), len(load_times)
+            with suppress(LimitError, MemoryError, Unsolvable), heeding(own):
+                query = _Query(puzzle, start, own.child(heuristic=context.chosen_heuristic))
+                query.rehearse([self._exact, *self._methods])
+            again = own.seconds_left < 0 and sum(load_times[kernels:]) > _COMPILING_SECONDS
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         if self._improve or context.limits.time is None:
@@ -111,13 +138,24 @@ class _Query:
             raise
         return self._result()
 
+    def rehearse(self, methods: Sequence[Method]) -> None:
+        """Do as a query does, until there is a solution."""
+        self.puzzle.solvability(self.start)
+        for method in methods:
+            if self.best.moves is None and method.suits(self.puzzle, self.context):
+                self._play(self._enter(method))
+
     def _take_turns(self, exact: Method, methods: Sequence[Method]) -> None:
         """The first round of each method, and then more while there is time or no answer."""
-        self._play(prover := self._enter(exact))
+        prover, short = self._enter(exact), self.context.seconds_left < HURRY
+        hurried = short and any(method.is_loaded(self.puzzle) for method in methods)
+        if not hurried:
+            self._play(prover)
         for method in methods:
             if self._is_worth_starting(method) and method.suits(self.puzzle, self.context):
                 self._play(self._enter(method))
-        self._play(prover)
+        if not hurried:
+            self._play(prover)
         if self.context.limits.time is None:
             for run in self._runs[::-1] * shares.MORE_ROUNDS:
                 if not self._answered:

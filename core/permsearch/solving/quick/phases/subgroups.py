@@ -293,4 +293,5 @@ class PhasePlan(NamedTuple):
     whole: PermutationPuzzle  # the puzzle with one full goal, and no two moves alike
     costs: list[int]  # of the moves of `whole`
     split: Split
+    spellings: list[list[int]]  # [move of the second phase]: the moves of `whole` that play it
     may_miss_subgroup: bool  # whether the first phase may end outside it: see `Measured`

@@ -4,13 +4,13 @@ This file decides whether it applies, and with which subgroup and tables. `subgr
 halves, and `search.py` searches them.
 """
 
-import math
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from threading import Event
+from typing import Any, NamedTuple
 
 from permsearch import jit
-from permsearch.heuristics.patterns.database_sets import database_sets
+from permsearch.heuristics.patterns.database_sets import FIRST_BUDGET, database_sets
 from permsearch.model.context import Context
 from permsearch.model.derived import derived
 from permsearch.model.puzzle import Puzzle
@@ -18,7 +18,7 @@ from permsearch.permutation.as_data import as_data, compilable
 from permsearch.permutation.cases import Case
 from permsearch.permutation.goals import completions
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.solving.quick.method import Best, Method
+from permsearch.solving.quick.method import HURRY, Best, Method
 from permsearch.solving.quick.phases import subgroups
 from permsearch.solving.quick.phases.subgroups import PhasePlan, Split
 from permsearch.tables.store import cache
@@ -27,8 +27,19 @@ from permsearch.tables.store.files import Payload
 from permsearch.tables.store.fingerprints import fingerprint
 
 _FEWEST_STATES = 1e9  # a smaller puzzle is better served by a table, or by an optimal search
-_TABLE_BYTES = 64 << 20  # for the first phase, once it has outgrown its first small set
-_SECONDS_TO_GROW = 8  # left of a query, for it to build those: that takes about 2
+
+
+class _Tables(NamedTuple):
+    """The bytes of each phase's databases, and the seconds that a query must have left for them."""
+
+    first_phase: int
+    second_phase: int
+    seconds: float
+
+
+# The first phase takes most of the time, since the best solution so far bounds the second.
+_LARGE = _Tables(256 << 20, 16 << 20, 60)  # built in some ten seconds
+_FAIR = _Tables(64 << 20, FIRST_BUDGET, 8)  # in about two
 
 
 class TwoPhase(Method):
@@ -41,7 +52,10 @@ class TwoPhase(Method):
 
     def prepare(self, puzzle: Puzzle[Any], context: Context) -> None:
         if plan := _plan(puzzle, context):
-            _grow_tables(plan.split, context)
+            _grow_tables(plan.split, _LARGE, context)
+
+    def is_loaded(self, puzzle: Puzzle[Any]) -> bool:
+        return puzzle._derived.get(TwoPhase, Event).is_set()
 
     def rounds(
         self, puzzle: Puzzle[Any], start: Any, best: Best, context: Context
@@ -56,27 +70,28 @@ class TwoPhase(Method):
             search = PhaseSearch(plan, start, best, context)
             if data.goals.bound == 1:
                 context.reach(search.lower_bound)
-            search.first_round()
+            if context.seconds_left < HURRY:
+                search.next_round()
+            else:
+                search.first_round()
+        puzzle._derived.get(TwoPhase, Event).set()
         yield
-        if not search.finished and context.seconds_left > _SECONDS_TO_GROW:
+        affordable = [each for each in (_LARGE, _FAIR) if context.seconds_left > each.seconds]
+        if affordable and not search.finished:
             del search  # and with it the small tables
-            _grow_tables(plan.split, context)
+            _grow_tables(plan.split, affordable[0], context)
             search = PhaseSearch(plan, start, best, context)
         while not search.finished:
             search.next_round()
             yield
 
 
-def _grow_tables(split: Split, context: Context) -> None:
-    """Build both phases' pattern databases, and larger ones for the first.
-
-    The first phase takes most of the time, since the best solution so far bounds the second.
-    """
-    database_sets(split.second_phase).heuristic(context)
-    sets = database_sets(split.first_phase)
-    sets.heuristic(context)
-    if (sets.next_budget(context) or math.inf) <= _TABLE_BYTES:
-        sets.grow(context)
+def _grow_tables(split: Split, sizes: _Tables, context: Context) -> None:
+    """Build both phases' pattern databases, unless they are as large already."""
+    halves = (split.second_phase, sizes.second_phase), (split.first_phase, sizes.first_phase)
+    for half, size in halves:
+        database_sets(half).heuristic(context)
+        database_sets(half).grow(context, to=size)
 
 
 def _plan(puzzle: Puzzle[Any], context: Context) -> PhasePlan | None:
@@ -110,7 +125,9 @@ def _stored_plan(
     if not (cases := [Case(*map(tuple, each)) for each in choice["generators"]]):
         return None
     costs = [puzzle._searched[move.name].cost for move in whole.moves]
-    return PhasePlan(whole, costs, subgroups.split(whole, cases), choice["loose"])
+    split, numbers = subgroups.split(whole, cases), {m.name: n for n, m in enumerate(whole.moves)}
+    spellings = [[numbers[each.name]] * each.amount for each in split.powers]
+    return PhasePlan(whole, costs, split, spellings, choice["loose"])
 
 
 def _choose(whole: PermutationPuzzle, suggested: list[list[Case]], context: Context) -> Contents:
