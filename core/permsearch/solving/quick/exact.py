@@ -33,6 +33,7 @@ from permsearch.solving.quick.method import Best, Method, Unsolvable
 from permsearch.tables.table import at_hand
 
 _FARTHEST_FORECAST = 4  # times the depth cleared: the growth of the first levels says little more
+_MANY_LEVELS = 32  # a space that grows at all has large levels by then
 _LONG_PROOF = 4 * shares.PROOF_NODES  # a margin for forecasts, and a last try for any solution
 
 
@@ -88,11 +89,32 @@ class _Exact:
         """
         limit = self._context.depth_limit
         with suppress(MemoryLimitError):
-            while True:
+            while not self._is_thin():
                 most = min(2 * self._depth or math.inf, self._best.cost - 1, limit)
                 depth = int(min(self.within_reach(budget), most))
                 if depth <= self._depth or not self._clear(depth, budget / self._slowness):
                     return
+            self._follow_thin()
+
+    def _is_thin(self) -> bool:
+        """Whether many levels have been cleared, and were too small to be worth compiling."""
+        small = self._generated < self._depth * machine.NODES_WHILE_LEVEL_STARTS
+        return small and self._depth >= _MANY_LEVELS and not has_costs(self._puzzle)
+
+    def _follow_thin(self) -> None:
+        """Search on in Python while the levels stay small, at a few nodes for each move."""
+        puzzle, most = self._puzzle, _LONG_PROOF / shares.PYTHON_SLOWNESS
+
+        def ended(stage: Context) -> bool:
+            levels = max(stage.lower_bound, _MANY_LEVELS)
+            wide = stage.generated > levels * machine.NODES_WHILE_LEVEL_STARTS
+            return wide or stage.lower_bound >= self._best.cost
+
+        if self._generated < most and self._context.lower_bound < self._best.cost:
+            with self._context.stage(nodes=most, until=ended) as stage:
+                algorithm = Bfs() if puzzle.why_not_backward else Bidirectional()
+                self._take(algorithm.search(puzzle, self._start, stage), stage)
+            self._depth, self._generated = stage.lower_bound - 1, stage.generated
 
     def _clear(self, depth: int, states: float) -> bool:
         """Search to `depth`. False if that was given up, at far more than the `states` planned."""
