@@ -48,31 +48,35 @@ def checked(puzzle: PermutationPuzzle, given: Any) -> Array:
     states = _integers(given, "the states must be a 2-D array of integers with a state in each row")
     if states.shape[1] != pieces.slots:
         raise InputError(f"a state has {pieces.slots} values, but a row has {states.shape[1]}")
-    # Each value stands for its orbit and label, and any state holds the same ones as home.
+    for row in np.flatnonzero(~are_states(puzzle, states))[:1].tolist():
+        try:
+            puzzle.state(states[row].tolist())
+        except InputError as error:
+            raise InputError(f"row {row}: {error}") from None
+    return states
+
+
+def are_states(puzzle: PermutationPuzzle, states: Array) -> Array:
+    """Which rows are legal states: those that hold the same labels as home, and nothing banned."""
+    pieces = puzzle.pieces
     size, orbits = pieces.value_count + 2, len(pieces.orbits)
-    labels = np.full((orbits, size), -1, np.int32)  # [orbit, 1 + value]
+    labels = np.full(
+        (orbits, size), -1, np.int32
+    )  # [orbit, 1 + value], numbered through all orbits
     for orbit, moduli in enumerate(pieces.moduli):
         for label, modulus in enumerate(moduli):
-            labels[orbit, 1 + label * pieces.orbits[orbit].modulus :][:modulus] = (
-                orbit * size + label
-            )
+            first = 1 + label * pieces.orbits[orbit].modulus
+            labels[orbit, first : first + modulus] = orbit * size + label
     starts = np.array(pieces.orbit_of) * size + 1
-    home = np.sort(labels.take(starts + puzzle.home))
+    home, legal = np.sort(labels.take(starts + puzzle.home)), np.ones(len(states), bool)
     for rows in row_slices(len(states), pieces.slots):
         held = labels.take(starts + states[rows].astype(np.intp).clip(-1, size - 2))
-        wrong = np.sort(held) != home
-        for slot, banned in puzzle.forbidden:
-            wrong[:, slot] |= np.isin(held[:, slot] % size, list(banned))
-        for guard in puzzle.excluded:
-            met = [np.isin(states[rows, s], list(allowed_values(c, s, pieces))) for s, c in guard]
-            wrong[:, 0] |= np.all(met, axis=0)
-        if wrong.any():
-            row = rows.start + int(wrong.any(axis=1).argmax())
-            try:
-                puzzle.state(states[row].tolist())
-            except InputError as error:
-                raise InputError(f"row {row}: {error}") from None
-    return states
+        held.sort()
+        legal[rows.start + np.flatnonzero(held != home) // pieces.slots] = False
+    for guard in [*((condition,) for condition in puzzle.forbidden), *puzzle.excluded]:
+        met = [np.isin(states[:, s], list(allowed_values(held, s, pieces))) for s, held in guard]
+        legal &= ~np.all(met, axis=0)
+    return legal
 
 
 class Effects:
@@ -99,17 +103,24 @@ class Effects:
             turn(moved, self._twists.take(chosen, axis=0), self._pieces)
         return moved
 
+    def apply_each(self, states: Array, count: int) -> Array:
+        """[row, effect, slot]: each row after each of the first `count` effects."""
+        moved: Array = states.T.copy()[self._sources[:count]].transpose(2, 0, 1)
+        if self._twisting:
+            turn(moved, self._twists[:count], self._pieces)
+        return moved
+
 
 def turn(states: Array, amounts: Array, pieces: Pieces) -> None:
-    """Twist the pieces in place, by `amounts` for each slot or for each row and slot."""
+    """Twist the pieces in place, by `amounts` that broadcast to the shape of `states`."""
     for orbit, span, moduli in zip(pieces.orbits, pieces.spans, pieces.moduli, strict=True):
         if orbit.modulus > 1 and (some := amounts[..., span.start : span.stop]).any():
-            values = states[:, span.start : span.stop].astype(np.uint32)
+            values = states[..., span.start : span.stop].astype(np.uint32)
             labels = values // orbit.modulus
             own = moduli[0] if len(set(moduli)) == 1 else np.array(moduli, np.uint32).take(labels)
             labels *= orbit.modulus
             twists = values - labels + some
-            states[:, span.start : span.stop] = labels + twists - twists // own * own
+            states[..., span.start : span.stop] = labels + twists - twists // own * own
 
 
 class _Moves(Effects):
@@ -169,8 +180,11 @@ def successors(puzzle: PermutationPuzzle, given: Any) -> tuple[Array, Array]:
     children = np.empty((len(states), len(puzzle.moves), puzzle.pieces.slots), states.dtype)
     legal = np.ones(children.shape[:2], bool)
     for rows in row_slices(len(states), puzzle.pieces.slots):
+        if moves.plain:
+            children[rows] = moves.apply_each(states[rows], len(puzzle.moves))
+            continue
         for move in range(len(puzzle.moves)):
-            cases = move if moves.plain else moves.cases(states[rows], move)
+            cases = moves.cases(states[rows], move)
             children[rows, move] = moves.apply(states[rows], cases)
             legal[rows, move] = cases != moves.illegal
     return children, legal

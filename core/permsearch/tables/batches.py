@@ -10,11 +10,14 @@ import numpy as np
 from permsearch.jit.arrays import Array
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
-from permsearch.model.derived import derived
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.puzzle import PermutationPuzzle
-from permsearch.tables.numbering import compiling, fields
+from permsearch.permutation.state_arrays import are_states
+from permsearch.tables.numbering import compiling, key_arrays
+from permsearch.tables.numbering.fields import read_entries
 from permsearch.tables.numbering.layout import Layout
+from permsearch.tables.numbering.layout_arrays import ranked
+from permsearch.tables.numbering.numberings import Sorted
 from permsearch.tables.reduced.reduced_layout import ReducedLayout, symmetry_bits
 
 if TYPE_CHECKING:
@@ -22,11 +25,6 @@ if TYPE_CHECKING:
 
 _SLICE = 1 << 14  # states: the temporaries stay in the cache
 _UNREAD = 0xFFFF  # a value that sends its row down the slow, explaining path
-
-
-@derived
-def _fields(puzzle: PermutationPuzzle, layout: Layout) -> list[fields.IndexField]:
-    return fields.fields(layout, puzzle.pieces.value_count)
 
 
 def distances(table: Table, context: Context, given: Sequence[Any] | Array) -> Array:
@@ -37,26 +35,27 @@ def distances(table: Table, context: Context, given: Sequence[Any] | Array) -> A
         given = np.asarray(given)
         given = given.tolist() if given.dtype == object else given
     found = np.full(len(given), -2, np.int64)
-    if (
-        puzzle
-        and isinstance(layout, Layout)
-        and table._original is table._puzzle
-        and fields.feasible(layout)
-    ):
-        terms, data = _fields(puzzle, layout), table._payload.whole(context)
+    if puzzle and table._original is table._puzzle and isinstance(layout, Layout | Sorted):
+        data = table._payload.whole(context)
 
         def codes(states: Array) -> Array:
-            indices = fields.indices(terms, states)
+            """The entry of each row, or -1 for a row that may be no state."""
+            if isinstance(layout, Sorted):
+                legal = are_states(puzzle, states)
+                indices, held = key_arrays.search(layout, states * legal[:, None])
+            else:
+                indices = ranked(layout, states)
+                held = legal = indices >= 0
+                indices *= legal
             if isinstance(numbering, ReducedLayout):
-                indices = _kept_indices(numbering, terms, states, indices)
-            return fields.read_entries(data, table._encoding.least, indices)
+                indices[legal] = _kept_indices(numbering, states[legal], indices[legal])
+            entries = read_entries(data, table._encoding.least, indices)
+            return np.where(legal, entries * held, -1)
 
+        exact = table._encoding.name == "exact"
         for part in slices(len(given), _SLICE):
             states = _boards(puzzle, given[part.start : part.stop])
-            rows = np.flatnonzero(fields.inside(layout, states))
-            states = states if len(rows) == len(states) else states[rows]
-            exact = table._encoding.name == "exact"
-            found[part.start + rows] = (
+            found[part.start : part.stop] = (
                 codes(states) - 1 if exact else _descend(puzzle, codes, states)
             )
         if puzzle.forbidden or puzzle.excluded or not table.complete:
@@ -70,9 +69,7 @@ def distances(table: Table, context: Context, given: Sequence[Any] | Array) -> A
     return found
 
 
-def _kept_indices(
-    numbering: ReducedLayout, terms: list[fields.IndexField], states: Array, indices: Array
-) -> Array:
+def _kept_indices(numbering: ReducedLayout, states: Array, indices: Array) -> Array:
     """The entries in a reduced table of `states`, which have `indices` in the whole layout."""
     size, appendix = numbering.layout.block_size, numbering.appendix
     codes = np.frombuffer(appendix, "<u4", numbering.layout.size // size)[indices // size]
@@ -81,7 +78,7 @@ def _kept_indices(
     for symmetry in np.unique(symmetries).tolist():
         rows, maps = np.flatnonzero(symmetries == symmetry), np.array(numbering.symmetry(symmetry))
         images[rows[:, None], maps[:, 0]] = maps[np.arange(len(maps)), 1 + states[rows]]
-    kept: Array = blocks * size + fields.indices(terms, images) % size
+    kept: Array = blocks * size + ranked(numbering.layout, images) % size
     return kept
 
 
@@ -90,6 +87,8 @@ def _boards(puzzle: PermutationPuzzle, given: Sequence[Any] | Array) -> Array:
     pieces = puzzle.pieces
     if isinstance(given, np.ndarray) and given.dtype.kind != "U":
         if given.dtype.kind in "iu" and given.shape[1:] == (pieces.slots,):
+            if given.min() >= 0 and given.max() < _UNREAD:
+                return given.astype(np.uint16)
             return np.where((given < 0) | (given > _UNREAD), _UNREAD, given.astype(np.uint16))
         return np.full((len(given), pieces.slots), _UNREAD, np.uint16)
     plain = puzzle.read is None and type(puzzle).parse is PermutationPuzzle.parse
@@ -107,7 +106,8 @@ def _boards(puzzle: PermutationPuzzle, given: Sequence[Any] | Array) -> Array:
 def _descend(puzzle: PermutationPuzzle, codes: Callable[[Array], Array], states: Array) -> Array:
     """Depths from codes mod 3: walk all states downhill together, until none can go lower."""
     steps, held = compiling.forward_steps(puzzle), codes(states)
-    depths, walking = np.where(held > 0, 0, -1), np.flatnonzero(held)
+    depths: Array = np.minimum(held - 1, 0)
+    walking = np.flatnonzero(held > 0)
     states = states.copy()
     while len(walking):
         held[walking] = (held[walking] + 1) % 3 + 1

@@ -27,11 +27,11 @@ from permsearch.permutation.as_data import as_data
 from permsearch.permutation.state_arrays import value_type
 from permsearch.tables import batches, choose_builder, levels
 from permsearch.tables.bitmaps.forms import Dense, Form
-from permsearch.tables.numbering import fields
+from permsearch.tables.numbering import fields, key_arrays
 from permsearch.tables.numbering.choose_layout import plan
 from permsearch.tables.numbering.layout import Layout
-from permsearch.tables.numbering.numberings import Key, Numbering, Sorted, SortedClasses
-from permsearch.tables.numbering.unranking import unranked
+from permsearch.tables.numbering.layout_arrays import unranked
+from permsearch.tables.numbering.numberings import Numbering, Sorted, SortedClasses
 from permsearch.tables.reduced.reduced_layout import ReducedLayout
 
 if TYPE_CHECKING:
@@ -41,7 +41,8 @@ _SCANNED = 1 << 20  # entries at once: a millisecond or a few
 _MADE = 1 << 14  # states at once: the temporaries stay in the cache
 _EXPANDED = 1 << 20  # states of a reduced table that are listed at once
 _DRAWN = 1 << 17  # states that one pass over a table draws, and that a lazy caller holds
-_REJECTIONS = 200  # the most entries that one draw should read; a pass is then quicker
+_RANDOM_READ = 40  # entries that a pass scans in the time of reading one at random
+_FEW_TRIES = 8  # for each draw, which cost less than making its state
 _TASK = "looking for states"
 
 
@@ -117,7 +118,8 @@ def _rejection_pays(table: Table, depth: int | None, total: int, count: int) -> 
     puzzle, numbering = as_data(table._puzzle), _whole_numbering(table)
     tries = numbering.size / total
     if _codes_tell(table, depth):
-        return tries <= _REJECTIONS
+        # Whatever the count, so that a seed begins with the same states.
+        return tries <= _FEW_TRIES + numbering.size / (_DRAWN * _RANDOM_READ)
     if not (puzzle and isinstance(numbering, Layout)) or puzzle.forbidden or puzzle.excluded:
         return False
     look_ups = 1 if table._encoding.name == "exact" else len(table.counts) * len(puzzle.moves) / 4
@@ -133,9 +135,9 @@ def _by_rejection(
         indices = random.integers(numbering.size, size=_MADE)
         if _codes_tell(table, depth):
             codes = fields.read_entries(table._payload.data, table._encoding.least, indices)
-            states = _made(table, numbering, indices[_wanted(codes, depth)][:left])
+            states = _made(table._puzzle, numbering, indices[_wanted(codes, depth)][:left])
         else:
-            states = _made(table, numbering, indices)
+            states = _made(table._puzzle, numbering, indices)
             states = states[_wanted(batches.distances(table, context, states) + 1, depth)][:left]
         left -= len(states)
         yield states
@@ -147,37 +149,30 @@ def _wanted(codes: Array, depth: int | None) -> Array:
     return wanted
 
 
-def _made(table: Table, numbering: Numbering, indices: Array) -> Array:
+def _made(puzzle: Puzzle[Any], numbering: Numbering, indices: Array) -> Array:
     """The states at some indices."""
     if isinstance(numbering, Layout):
         return unranked(numbering, indices)
     if isinstance(numbering, Sorted):
-        words = numbering.key.length // 8
-        keys = np.frombuffer(table._payload.data[-numbering.size * 8 * words :], "<i8")
-        return _unpacked(numbering.key, keys.reshape(-1, words)[indices])
+        return key_arrays.unpacked(numbering.key, key_arrays.stored(numbering)[indices])
     states = map(numbering.state, indices.tolist())
-    if puzzle := as_data(table._puzzle):
-        return np.array(list(states), np.uint16).reshape(-1, puzzle.pieces.slots)
+    if data := as_data(puzzle):
+        return np.array(list(states), np.uint16).reshape(-1, data.pieces.slots)
     return np.fromiter(states, object)
-
-
-def _unpacked(key: Key, keys: Array) -> Array:
-    states: Array = keys[:, key.word] >> np.array(key.shift) & np.array(key.mask)
-    return states.astype(np.uint16)
 
 
 def _stream(table: Table, depth: int | None, context: Context) -> Callable[[], Iterator[Batch]]:
     """A function that gives the states at `depth`, or at any, in the same order each time."""
     numbering = table._numbering
     if isinstance(numbering, SortedClasses):
-        most = _EXPANDED // numbering.views
+        most, make = _EXPANDED // numbering.views, partial(key_arrays.unpacked, numbering.key)
         return lambda: (
-            _members(numbering, _made(table, numbering, indices[part.start : part.stop]))
+            Batch(key_arrays.members(numbering, indices[part.start : part.stop]), make)
             for indices in _indices_at(table, depth)
             for part in slices(len(indices), most)
         )
     if _codes_tell(table, depth):
-        make = partial(_made, table, numbering)
+        make = partial(_made, table._puzzle, numbering)
         return lambda: (Batch(indices, make) for indices in _indices_at(table, depth))
     return _swept_again(table, depth, context)
 
@@ -191,19 +186,6 @@ def _indices_at(table: Table, depth: int | None) -> Iterator[Array]:
         else:
             codes = fields.read_entries(data, width, np.arange(part.start, part.stop))
         yield np.flatnonzero(_wanted(codes, depth)) + part.start
-
-
-def _members(numbering: SortedClasses, states: Array) -> Batch:
-    """All the states of these classes, each once."""
-    key, contents = numbering.key, states + np.arange(states.shape[1]) * numbering.values
-    word, shift = np.array(key.word), np.array(key.shift)
-    keys = np.zeros((numbering.views, len(states), key.length // 8), "<i8")
-    tables = np.frombuffer(numbering.placed, "<i4").reshape(numbering.views, -1)
-    for images, placed in zip(keys, tables, strict=True):
-        for slots, values in (np.divmod(placed[column], 1 << 16) for column in contents.T):
-            images[np.arange(len(states)), word[slots]] |= values << shift[slots]
-    distinct = np.unique(keys.view(f"V{key.length}")).view("<i8").reshape(-1, key.length // 8)
-    return Batch(distinct, partial(_unpacked, key))
 
 
 def _swept_again(
@@ -231,7 +213,7 @@ def _swept_again(
 
     def stream() -> Iterator[Batch]:
         if form is whole:
-            make = partial(_made, table, space.table_numbering)
+            make = partial(_made, table._puzzle, space.table_numbering)
             for indices in space.gained_arrays(sweep.before, sweep.after, _SCANNED // 64):
                 yield Batch(indices, make)
             return

@@ -27,7 +27,7 @@ from permsearch.tables.bitmaps.halved_space_kernel import (
 )
 from permsearch.tables.bitmaps.spaces import Bitmap, Space
 from permsearch.tables.numbering.layout import Layout
-from permsearch.tables.numbering.unranking import unranked
+from permsearch.tables.numbering.layout_arrays import unranked
 
 _SLICE_EDGES = 1 << 23  # 2 ms of work, if a tenth of the states are in the frontier
 _COLLECTED_BLOCKS = 1 << 12  # in one call: under a millisecond

@@ -114,6 +114,11 @@ class Sorted:
         self.size, self.key, self._payload = size, key, payload
         self._start = len(payload.data) - size * key.length
 
+    @property
+    def keys(self) -> memoryview:
+        """All the keys, verified."""
+        return self._payload.read(self._start, len(self._payload.data))
+
     def _at(self, index: int) -> bytes:
         start = self._start + index * self.key.length
         return bytes(self._payload.read(start, start + self.key.length))
@@ -152,6 +157,11 @@ class SortedClasses(Sorted):
     def placed(self) -> memoryview:
         """[view, content], as little-endian 32-bit numbers."""
         return self._tables()[0]
+
+    @property
+    def tags(self) -> memoryview:
+        """[content, view], as bytes."""
+        return self._tables()[1]
 
     def index(self, state: Board) -> int | None:
         placed, tags = self._tables()
