@@ -117,3 +117,13 @@ def test_a_key_is_found_out_far_from_any_goal_that_brute_force_meets():
     puzzle = Puzzle.from_successors(steps, start=(0, False), **options)
     with pytest.raises(LawError, match="by searches with that key the first is solved in"):
         check(puzzle, examples=3, max_states=50)
+
+
+def test_a_rule_over_arrays_is_tried_on_both_engines():
+    def flip(lamps, move):
+        lamps[move] = 1 - lamps[move]
+        return True
+
+    puzzle = Puzzle.from_arrays(flip, "abc", [2] * 3, [[0] * 3], reversible=True)
+    *_, agree = check(puzzle, strategies=["bfs"], seconds=60, **QUICK)
+    assert "compiled: bfs" in agree.detail and "census agrees to depth 3" in agree.detail
