@@ -159,7 +159,7 @@ JOBS = {
     "grid": (astar, lambda: grid(800), lambda: grid(10)),
     "pancakes": (
         dijkstra,
-        lambda: pancakes((2, 4, 6, 8, 1, 3, 0, 5, 7)),
+        lambda: pancakes((2, 4, 6, 1, 7, 3, 0, 5, 8)),
         lambda: pancakes((1, 3, 0, 2)),
     ),
 }

@@ -1,6 +1,7 @@
 """A* search, and weighted A*."""
 
 import math
+from collections.abc import Callable
 from heapq import heappop, heappush
 from typing import Any
 
@@ -8,6 +9,7 @@ from permsearch.model.context import Context
 from permsearch.model.costs import any_cost, whole_costs
 from permsearch.model.errors import InputError
 from permsearch.model.graph import Graph, Node, moves_to
+from permsearch.model.heuristic import FunctionHeuristic, Heuristic
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
 from permsearch.permutation.puzzle import PermutationPuzzle
@@ -16,6 +18,7 @@ from permsearch.tables.tree import footprint
 
 _QUEUE_ENTRY = 250  # bytes, with the state's cost
 _MAX_WEIGHT = 1_000_000
+_NUMBERS = float, int
 
 
 class AStar(TextbookStrategy):
@@ -37,12 +40,13 @@ class AStar(TextbookStrategy):
 
         Some open state then always lies on a cheapest solution, and that gives the lower bounds.
         """
-        graph, expand, estimate = Graph(puzzle), context.expand, context.heuristic(puzzle).__call__
+        graph, expand, heuristic = Graph(puzzle), context.expand, context.heuristic(puzzle)
+        estimate = _unchecked(heuristic)
         steps_from, key_of, is_goal = graph.steps, graph.key, graph.is_goal
         key, size = key_of(start) if key_of else start, footprint(start, key_of) + _QUEUE_ENTRY
         weight, limit, never = 1 if self.optimal else self.weight, context.cost_limit, math.inf
         costs, age, whole = {key: 0}, 0, whole_costs(puzzle)
-        context.reach(h := estimate(start))
+        context.reach(h := heuristic(start))
         # An entry is (g + weight * h, -g, age, h, key, path): of equal totals, the highest g wins.
         queue: list[tuple[Any, Any, int, Any, Any, Node]]
         queue, reached = [(weight * h, 0, age, h, key, (start, None, None))], weight * h
@@ -61,22 +65,27 @@ class AStar(TextbookStrategy):
                     totals = [e[3] - e[1] for e in queue if -e[1] == costs[e[4]]]
                     context.reach(min([spent, *totals]))
                 return context.solved(moves_to(node), weight == 1 or spent <= context.lower_bound)
-            steps = [*steps_from(node[0])]
-            expand(len(steps), len(costs) * size)
             if tracer:
                 tracer.expand(node[0])
-            for name, child, cost in steps:
+            generated = 0
+            for name, child, cost in steps_from(node[0]):
+                generated += 1
                 g, key = spent + cost, key_of(child) if key_of else child
                 if not g > spent:  # a free move, or a cost that must be refused
                     any_cost(name, cost)
                 if g < costs.get(key, never):
                     costs[key], age, h = g, age + 1, estimate(child)
-                    if g + h > limit:
-                        least_cut = min(least_cut, g + h)
-                    else:
-                        heappush(queue, (g + weight * h, -g, age, h, key, (child, name, node)))
-                        if tracer:
-                            tracer.open(child, g, h, (name, node[0]), (g + weight * h, -g))
+                    if type(h) not in _NUMBERS or not 0 <= h < never:
+                        h = heuristic(child)  # which converts the value, or refuses it
+                    if (total := g + h) > limit:
+                        least_cut = min(least_cut, total)
+                        continue
+                    if weight != 1:
+                        total = g + weight * h
+                    heappush(queue, (total, -g, age, h, key, (child, name, node)))
+                    if tracer:
+                        tracer.open(child, g, h, (name, node[0]), (total, -g))
+            expand(generated, len(costs) * size)
         if least_cut < never:
             context.reach(least_cut)  # which is over the depth limit, and so raises
         return context.unsolvable()
@@ -86,3 +95,10 @@ class AStar(TextbookStrategy):
         from permsearch.search.compiled import best_first
 
         return best_first.search(puzzle, start, heuristic, context, self.weight)
+
+
+def _unchecked(heuristic: Heuristic) -> Callable[[Any], Any]:
+    """The user's own function, where its values need no rounding. That saves a call for each."""
+    if type(heuristic) is FunctionHeuristic and not heuristic.rounded:
+        return heuristic.function
+    return heuristic.__call__

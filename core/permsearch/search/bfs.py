@@ -21,8 +21,9 @@ class Bfs(TextbookStrategy):
         children, key_of, is_goal = graph.children, graph.key, graph.is_goal
         if is_goal(start):
             return context.solved([])
-        seen, size = {key_of(start) if key_of else start}, footprint(start, key_of)
         level: list[Node] = [(start, None, None)]
+        # A set of keys would do, but the garbage collector walks the paths faster from here.
+        paths, size = {key_of(start) if key_of else start: level[0]}, footprint(start, key_of)
         depth = 0
         if tracer := context.tracer:
             tracer.open(start, 0)
@@ -30,19 +31,21 @@ class Bfs(TextbookStrategy):
             context.reach(depth := depth + 1)
             parents, level = level, []
             for node in parents:
-                steps = [*children(node[0])]
-                expand(len(steps), len(seen) * size)
                 if tracer:
                     tracer.expand(node[0])
-                for name, child in steps:
+                generated = 0
+                for name, child in children(node[0]):
+                    generated += 1
                     key = key_of(child) if key_of else child
-                    if key not in seen:
+                    if key not in paths:
+                        paths[key] = path = child, name, node
+                        level.append(path)
                         if tracer:
                             tracer.open(child, depth, None, (name, node[0]))
                         if is_goal(child):
-                            return context.solved(moves_to((child, name, node)))
-                        seen.add(key)
-                        level.append((child, name, node))
+                            expand(len([*children(node[0])]))
+                            return context.solved(moves_to(path))
+                expand(generated, len(paths) * size)
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:

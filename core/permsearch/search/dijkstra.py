@@ -38,11 +38,11 @@ class Dijkstra(TextbookStrategy):
                 context.reach(reached := spent)
             if is_goal(node[0]):
                 return context.solved(moves_to(node))
-            steps = [*steps_from(node[0])]
-            expand(len(steps), len(costs) * size)
             if tracer:
                 tracer.expand(node[0])
-            for name, child, cost in steps:
+            generated = 0
+            for name, child, cost in steps_from(node[0]):
+                generated += 1
                 g, key = spent + cost, key_of(child) if key_of else child
                 if not g > spent:  # a free move, or a cost that must be refused
                     any_cost(name, cost)
@@ -51,6 +51,7 @@ class Dijkstra(TextbookStrategy):
                     heappush(queue, (g, age, key, (child, name, node)))
                     if tracer:
                         tracer.open(child, g, None, (name, node[0]), (g,))
+            expand(generated, len(costs) * size)
         return context.unsolvable()
 
     def search_compiled(self, puzzle: PermutationPuzzle, start: Any, context: Context) -> Result:
