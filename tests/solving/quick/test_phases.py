@@ -1,7 +1,7 @@
 """Two phases: the halves against brute force, the solutions by replay, and the stored choice."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
@@ -134,7 +134,7 @@ def test_every_first_phase_leads_where_its_batch_says(metric, longest_ending):
     (start,) = permsearch.random_states(puzzle, 1, seed=2)
     with at_any_size(), patch.object(endings, "_LONGEST", longest_ending):
         plan = phases._plan(puzzle, Context())
-        listing = FirstPhases(plan, start, Best(), Context())
+        listing = FirstPhases(plan, start, Best(), Context(), ExitStack())
     whole, split, tails = plan.whole, plan.split, set()
     for batch in islice(filter(None, listing.batches()), 2):
         for row, end in list(zip(batch.rows.tolist(), batch.ends.tolist(), strict=True))[::7]:

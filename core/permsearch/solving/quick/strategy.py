@@ -136,7 +136,14 @@ class _Query:
             if self._answered:
                 raise Interrupted(self._result()) from None
             raise
+        finally:
+            self._end_runs()
         return self._result()
+
+    def _end_runs(self) -> None:
+        """Drop the unfinished rounds, so that their memory is freed at once."""
+        for run in self._runs:
+            run.rounds = iter(())
 
     def rehearse(self, methods: Sequence[Method]) -> None:
         """Do as a query does, until there is a solution."""
@@ -144,6 +151,7 @@ class _Query:
         for method in methods:
             if self.best.moves is None and method.suits(self.puzzle, self.context):
                 self._play(self._enter(method))
+        self._end_runs()
 
     def _take_turns(self, exact: Method, methods: Sequence[Method]) -> None:
         """The first round of each method, and then more while there is time or no answer."""

@@ -6,7 +6,7 @@ IDA* lists only the beginning of each path, and `endings.py` supplies its last m
 import math
 import threading
 from collections.abc import Iterator
-from itertools import count
+from contextlib import ExitStack
 from typing import NamedTuple
 
 import numpy as np
@@ -25,13 +25,11 @@ from permsearch.tables.numbering.compiling import forward_steps
 
 # The first batch is small, to give a solution soon. Later ones are as large as all before them,
 # within these limits: Python's part of a batch costs as much as listing a hundred paths.
-FIRST_BATCH, _LEAST_BATCH, _MOST_BATCH = 96, 384, 2_048
+FIRST_BATCH, _LEAST_BATCH, _MOST_BATCH = 96, 640, 2_048
 _LAST_SECONDS = 0.002  # before the time limit, when a batch waits no longer
 _MOST_WAIT = 2  # lengths, for a batch to fill. The second phase of a lone path is slow to find.
-_FEW_POSITIONS, _POSITIONS_A_PATH = (
-    500,
-    16,
-)  # that are set up at once, and more for each path listed
+# So many positions are set up at once, and so many more for each path that has been listed.
+_FEW_POSITIONS, _POSITIONS_A_PATH = 500, 48
 _DIVIDE_FROM = 500  # paths listed: until then, passes are too short to be worth dividing
 _LONG = 50  # moves: only a first phase this long is worth comparing with the number of cosets
 
@@ -61,15 +59,20 @@ class _Pass(NamedTuple):
 class FirstPhases:
     """Hands out passes to the threads, each of which gathers its own `batches`."""
 
-    def __init__(self, plan: PhasePlan, start: Board, best: Best, context: Context) -> None:
-        """`start` is a state of `plan.whole`. Paths that cannot beat the `best` are left out."""
+    def __init__(
+        self, plan: PhasePlan, start: Board, best: Best, context: Context, stacks: ExitStack
+    ) -> None:
+        """`start` is a state of `plan.whole`. Paths that cannot beat the `best` are left out.
+
+        The kernel's stacks are given back when `stacks` is closed.
+        """
+        self._stacks = stacks
         self._plan, self._best, self._context = plan, best, context
         puzzle = plan.split.first_phase
         self._shared = puzzle._derived.get(_Shared, lambda: _Shared(plan, context))
         self.variations = self._shared.variations
         self._images = self.variations.images(start)
-        self._descents = Descents(puzzle, context)  # which keeps its tables
-        self._estimator = self._descents.for_length(0)
+        self._estimator = stacks.enter_context(Descents(puzzle, context)).for_length(0)
         self._lock = threading.Lock()
         self._threads = self._listed = 0
         plain, bounds = self._positions(0)
@@ -81,6 +84,7 @@ class FirstPhases:
         """One thread's batches, with None after each slice. Tables do not affect what they hold."""
         self._threads += 1
         descents = Descents(self._plan.split.first_phase, self._context, _MOST_BATCH // 2)
+        self._stacks.enter_context(descents)
         steps, variations = forward_steps(self._plan.whole), self.variations
         batch, wanted = self._new_batch(0, 0), 0
         while task := self._next_pass():
@@ -98,6 +102,11 @@ class FirstPhases:
                         yield from self._hand_over(batch)
                 yield None
         yield from self._hand_over(batch)
+
+    def close(self) -> None:
+        """Hand out no more passes, and let go of the positions and the tables."""
+        self._passes = iter(())
+        del self._estimator
 
     def _batch_size(self) -> int:
         return min(max(self._listed, _LEAST_BATCH), _MOST_BATCH) if self._listed else FIRST_BATCH
@@ -147,25 +156,24 @@ class FirstPhases:
         much as setting them up will, and then catch up with the others.
         """
         puzzle, tails = self._plan.split.first_phase, self.variations.tails
-        joined, next_lengths = [(plain, bounds)], [int(bounds.min())]
-        for total in count(next_lengths[0]):
+        joined, totals = [(plain, bounds)], [int(bounds.min())]  # by tail length: its next total
+        reached = 0
+        while True:
+            affordable = _FEW_POSITIONS + _POSITIONS_A_PATH * self._listed
+            for cases, _ in tails[len(joined) :]:
+                if len(cases) * len(plain.views) > affordable:
+                    break
+                joined.append(self._positions(len(joined)))
+                totals.append(int(joined[-1][1].min()) + len(totals))
+            tail_length = totals.index(total := min(totals))
+            if total * min(self._plan.costs) >= self._best.cost:
+                return
             if total > _LONG and total >= (puzzle.count() or math.inf):
                 return  # no path that long is left, and each ended outside the subgroup
-            for tail_length, (cases, _) in enumerate(tails):
-                if total * min(self._plan.costs) >= self._best.cost:
-                    return
-                if tail_length == len(joined):
-                    affordable = _FEW_POSITIONS + _POSITIONS_A_PATH * self._listed
-                    if len(cases) * len(plain.views) > affordable:
-                        break
-                    joined.append(self._positions(tail_length))
-                    next_lengths.append(int(joined[-1][1].min()))
-                positions, bounds = joined[tail_length]
-                for length in range(next_lengths[tail_length], total - tail_length + 1):
-                    next_lengths[tail_length] = length + 1
-                    yield from self._divided(
-                        positions, (bounds <= length).nonzero()[0], length, total
-                    )
+            totals[tail_length] += 1
+            (positions, bounds), length = joined[tail_length], total - tail_length
+            reached = max(reached, total)
+            yield from self._divided(positions, (bounds <= length).nonzero()[0], length, reached)
 
     def _divided(
         self, positions: Positions, rows: Array, length: int, total: int

@@ -18,6 +18,7 @@ rule out nearly all of a batch before the second phase searches from the rest.
 import math
 import threading
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import count
 from statistics import fmean
 from time import monotonic
@@ -56,7 +57,8 @@ class PhaseSearch:
         costs = [sum(plan.costs[case] for case in spelling) for spelling in plan.spellings]
         # An optimistic cost for a move of the second phase. With equal costs it is exact.
         self._move_cost = (min(costs) + fmean(costs)) / 2
-        self._first_phases = FirstPhases(plan, start, best, context)
+        self._stacks = ExitStack()
+        self._first_phases = FirstPhases(plan, start, best, context, self._stacks)
         self.lower_bound = self._first_phases.lower_bound
         self._lock = threading.Lock()
         self._started = 0  # workers, including those that have ended
@@ -95,9 +97,16 @@ class PhaseSearch:
 
         in_threads(work, self._workers, context.threads, context.check)
 
+    def close(self) -> None:
+        """End the search, and let go of its memory without waiting for the garbage collector."""
+        self._workers.clear()
+        self._first_phases.close()
+        self._stacks.close()
+
     def _new_worker(self) -> Iterator[None]:
         self._started += 1
-        return self._work(Descents(self._plan.split.second_phase, self._context))
+        descents = Descents(self._plan.split.second_phase, self._context)
+        return self._work(self._stacks.enter_context(descents))
 
     def _work(self, descents: Descents) -> Iterator[None]:
         """One thread's work. It yields after each slice."""

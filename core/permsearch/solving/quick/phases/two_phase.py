@@ -5,6 +5,7 @@ halves, and `search.py` searches them.
 """
 
 from collections.abc import Iterator
+from contextlib import ExitStack, closing
 from functools import partial
 from threading import Event
 from typing import Any, NamedTuple
@@ -64,26 +65,27 @@ class TwoPhase(Method):
         assert plan and data
         if not plan.whole.solvability(start).solvable:
             return  # only another of the goals is in reach
-        with jit.running(context):
-            from permsearch.solving.quick.phases.search import PhaseSearch
+        with ExitStack() as stack:
+            with jit.running(context):
+                from permsearch.solving.quick.phases.search import PhaseSearch
 
-            search = PhaseSearch(plan, start, best, context)
-            if data.goals.bound == 1:
-                context.reach(search.lower_bound)
-            if context.seconds_left < HURRY:
-                search.next_round()
-            else:
-                search.first_round()
-        puzzle._derived.get(TwoPhase, Event).set()
-        yield
-        affordable = [each for each in (_LARGE, _FAIR) if context.seconds_left > each.seconds]
-        if affordable and not search.finished:
-            del search  # and with it the small tables
-            _grow_tables(plan.split, affordable[0], context)
-            search = PhaseSearch(plan, start, best, context)
-        while not search.finished:
-            search.next_round()
+                search = stack.enter_context(closing(PhaseSearch(plan, start, best, context)))
+                if data.goals.bound == 1:
+                    context.reach(search.lower_bound)
+                if context.seconds_left < HURRY:
+                    search.next_round()
+                else:
+                    search.first_round()
+            puzzle._derived.get(TwoPhase, Event).set()
             yield
+            affordable = [each for each in (_LARGE, _FAIR) if context.seconds_left > each.seconds]
+            if affordable and not search.finished:
+                stack.close()  # so that the small tables can make room
+                _grow_tables(plan.split, affordable[0], context)
+                search = stack.enter_context(closing(PhaseSearch(plan, start, best, context)))
+            while not search.finished:
+                search.next_round()
+                yield
 
 
 def _grow_tables(split: Split, sizes: _Tables, context: Context) -> None:
