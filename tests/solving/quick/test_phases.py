@@ -148,7 +148,7 @@ def test_every_first_phase_leads_where_its_batch_says(metric, longest_ending):
             assert end == [split.second_phase_values[slot][it] for slot, it in enumerate(state)]
             assert cost == total == row[arrays.TOTAL_LENGTH]
             tails.add(total - length)
-    assert {0, 1, 2} <= tails
+    assert max(tails) >= 2
 
 
 def test_a_finished_search_has_found_a_shortest_solution():

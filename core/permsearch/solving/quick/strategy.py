@@ -21,7 +21,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
-from time import monotonic
+from time import monotonic, process_time
 from typing import Any
 
 from attrs import evolve
@@ -43,7 +43,7 @@ from permsearch.solving.quick.phases.two_phase import TwoPhase
 from permsearch.solving.quick.words.word_method import ByWordTables
 
 _REHEARSAL_SECONDS = 5  # enough to load stored tables, or to build the smallest
-_COMPILING_SECONDS = 1  # kernels that took longer were not just read from the disk
+_MOST_REHEARSALS = 6  # each may end with the compiling of one kernel
 
 
 def quick(improve: bool = True) -> Quick:
@@ -72,7 +72,7 @@ class Quick(Strategy):
     def warm_up(self, puzzle: Puzzle[Any], context: Context) -> None:
         """Under a short time limit, solve one scrambled state first, to load what queries need.
 
-        If compiling a kernel has used up the time for that, it begins again.
+        If the time for that went on compiling or on waiting for a busy machine, it begins again.
         """
         data = as_data(puzzle)
         if not (data and self._improve and context.seconds_left < _REHEARSAL_SECONDS):
@@ -80,13 +80,16 @@ class Quick(Strategy):
         from permsearch.heuristics.samples import walks
 
         limits = evolve(context.limits, time=_REHEARSAL_SECONDS, depth=None, nodes=None)
-        start, again = next(walks(data), [data.home])[-1], True
-        while again:
+        start = next(walks(data), [data.home])[-1]
+        for _ in range(_MOST_REHEARSALS):
+            began = process_time()
             own, kernels = Context(limits, context.engine, context.progress), len(load_times)
             with suppress(LimitError, MemoryError, Unsolvable), heeding(own):
                 query = _Query(puzzle, start, own.child(heuristic=context.chosen_heuristic))
                 query.rehearse([self._exact, *self._methods])
-            again = own.seconds_left < 0 and sum(load_times[kernels:]) > _COMPILING_SECONDS
+            worked = process_time() - began - sum(load_times[kernels:])
+            if own.seconds_left > 0 or worked > _REHEARSAL_SECONDS / 2:
+                return
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         if self._improve or context.limits.time is None:
