@@ -1,6 +1,8 @@
 """Single positions in spaces too large for a table.
 
-    TWSEARCH=... python tests/benchmarks/informed.py [korf] [cube] [samples] [cold] [engines]
+    TWSEARCH=... python tests/benchmarks/informed.py [PART...]
+
+The parts are korf, korf24, cube, samples, cold and engines.
 
 Tables are built beforehand and timed apart. Search times are those that each program reports.
 """
@@ -24,7 +26,7 @@ SAMPLES = {"kilominx.tws": (11, 6), "FTO.tws": (14, 8), "lo55.tws": (12, 6)}
 def instances(name):
     lines = (SHARED / "data" / name).read_text().splitlines()
     pairs = [line.split(";") for line in lines if not line.startswith("#")]
-    return [(text.strip(), int(length)) for text, length in pairs]
+    return [(text.strip(), *map(int, numbers)) for text, *numbers in pairs]
 
 
 def build(*arguments):
@@ -59,6 +61,22 @@ def korf():
     print(f"mean {total(run.records, 'generated') / 100:,.0f} nodes", end=", ")
     print(f"{statistics.median(rates):.1f} M nodes/s on one thread", end=" ")
     print(f"({min(rates):.1f} to {max(rates):.1f})")
+    for views in ("true", "false"):
+        split = f"patterns:pieces=1+2+3+4+5+6+7/8+9+10+11+12+13+14+15,views={views}"
+        options = "--strategy", "idastar", "--heuristic", split, "--threads", 1
+        records = solve("sliding:4x4", states, *KORF_GOAL, *options).records
+        agree(split, [record["length"] for record in records], list(lengths))
+        print(f"  the 7-8 split, views={views}: {total(records, 'generated') / 100:,.0f} nodes")
+
+
+def korf24():
+    states, lengths, published = zip(*instances("korf24.txt"), strict=True)
+    goal = "--goal", " ".join(map(str, range(25)))
+    build("sliding:5x5", *goal, "--patterns", "1G")
+    run = solve("sliding:5x5", states, *goal, "--memory", "4G", "--threads", 2)
+    agree("korf24", [record["length"] for record in run.records], list(lengths))
+    print(f"  all ten in {run.seconds:.0f} s and {total(run.records, 'generated'):,} nodes", end="")
+    print(f", beside Korf and Felner's {sum(published):,}")
 
 
 def ours_on(spec, scrambles):
@@ -159,7 +177,7 @@ def engines():
 
 if __name__ == "__main__":
     with scratch():
-        for part in (korf, cube, samples, cold, engines):
+        for part in (korf, korf24, cube, samples, cold, engines):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 print(part.__name__, flush=True)
                 part()

@@ -5,8 +5,8 @@
 VCUBE is vcube's `vc-optimal`. It keeps its table in `tables/` beside that program, and takes a
 quarter of an hour to build it the first time. This needs 12 GB of memory.
 
-Search times are those that each program reports, so they leave out start-up and loading. Beside
-vcube each program has one thread, so that they are processor times too.
+Search times are those that each program reports, so they leave out start-up and loading. Both run
+on two threads, and our whole process's processor time is set against that of vcube's search alone.
 """
 
 import os
@@ -31,6 +31,12 @@ def cubes(length):
     return [moves for moves, shortest in instances("cube3.txt") if shortest == length]
 
 
+def all_seventeens():
+    """The shared cubes of 17 moves, and twenty more."""
+    lines = Path(__file__).with_name("cubes17.txt").read_text().splitlines()
+    return cubes(17) + [line for line in lines if not line.startswith("#")]
+
+
 def run(tree, *arguments, given=""):
     os.environ["PYTHONPATH"] = os.pathsep.join([str(tree / "core"), str(tree / "plugins")])
     return measure(sys.executable, "-m", "permsearch", *arguments, "--memory", "11G", given=given)
@@ -45,7 +51,7 @@ def build(tree, spec, size):
 
 
 def solve(tree, spec, scrambles, threads):
-    """The lengths, and the seconds of search. An easy first position takes the cost of loading."""
+    """The lengths, the seconds of search, and of CPU. An easy first position pays for loading."""
     puzzle = permsearch.load(spec)
     easy = " ".join(scrambles[0].split()[:8])
     states = [puzzle.format(puzzle.play(moves)) for moves in [easy, *scrambles]]
@@ -53,7 +59,8 @@ def solve(tree, spec, scrambles, threads):
     whole = run(tree, "solve", spec, "--file", "-", *options, given="\n".join(states))
     records = whole.records[1:]
     print(f"  {sum(record['generated'] for record in records) / 1e6:.0f} M nodes", end=", ")
-    return [each["length"] for each in records], shown([each["seconds"] for each in records], whole)
+    seconds = shown([each["seconds"] for each in records], whole)
+    return [each["length"] for each in records], seconds, whole.cpu
 
 
 def shown(times, whole):
@@ -65,7 +72,7 @@ def shown(times, whole):
 def vcube_on(scrambles):
     program = os.environ.get("VCUBE") or sys.exit("skipped: set VCUBE to vcube's program")
     measure(program, "--coord=112", "--no-input")
-    whole = measure(program, "--coord=112", "-O", "-w", 1, given="\n".join(scrambles) + "\n")
+    whole = measure(program, "--coord=112", "-O", "-w", 2, given="\n".join(scrambles) + "\n")
     rows = [line.split() for line in whole.output.splitlines()]
     print("  vcube", end=", ")
     return [int(row[2]) for row in rows], shown([float(row[1]) for row in rows], whole)
@@ -77,12 +84,13 @@ def vcube(_):
         print(f" {getattr(spec, 'name', spec)}")
         build(ROOT, spec, "2500M")
         for length in lengths:
-            found, seconds = solve(ROOT, spec, cubes(length), threads=1)
+            scrambles = all_seventeens() if length == 17 else cubes(length)
+            found, seconds, cpu = solve(ROOT, spec, scrambles, threads=2)
             agree(spec, found, [length] * len(found))
             if spec == "cube3":
-                theirs, peer = vcube_on(cubes(length))
+                theirs, peer = vcube_on(scrambles)
                 agree("vcube", theirs, found)
-                print(f"  {length} moves: {seconds / peer:.2f} of vcube's time")
+                print(f"  {length} moves: {cpu / peer:.2f} of the CPU time of vcube's search")
             else:
                 print(f"  {length} moves: {seconds / ours[length]:.2f} of the time for cube3")
             ours[length] = seconds
@@ -94,7 +102,7 @@ def beside_release(released, spec, scrambles):
     for tree in (released, ROOT):
         build(tree, spec, "1G")
         results.append(solve(tree, spec, scrambles, threads=2))
-    (old, before), (new, now) = results
+    (old, before, _), (new, now, _) = results
     agree(spec, new, old)
     print(f"  lengths {new}: {before / now:.1f} times as fast")
 

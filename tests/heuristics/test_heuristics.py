@@ -92,6 +92,13 @@ def test_the_cube_is_looked_up_on_three_axes_both_ways_and_a_move_early():
     for depth in (1, 3, 6):
         for state in permsearch.random_states(cube, 10, seed=depth, distance=depth):
             assert 0 < heuristic(state) <= depth
+    settings = {"strategy": "astar", "heuristic": "patterns:size=700000"}
+    start = cube.play("R U F' L2 D B")
+    python, compiled = (
+        permsearch.solve(cube, start, engine=engine, **settings)
+        for engine in ("python", "compiled")
+    )
+    assert (compiled.moves, compiled.expanded) == (python.moves, python.expanded)
 
 
 def test_the_inverse_is_not_used_with_two_goals():

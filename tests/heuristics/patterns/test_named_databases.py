@@ -100,3 +100,22 @@ def test_a_suggestion_is_used_beside_the_usual_tables_or_else_mentioned():
     chosen = [each.pieces for each in permsearch.patterns(puzzle, 6_000, progress=notices.append)]
     assert chosen[: len(usual) + 1] == [*usual, "7+8"]
     assert any("1+2+3+4+5 is left out" in each.message for each in notices if each.notice)
+
+
+def test_a_result_says_what_its_databases_follow():
+    puzzle, heuristic = permsearch.load("sliding:3x3"), "patterns:pieces=1+2+3/4+5+6"
+    estimate = named.patterns(puzzle, Context(), pieces="1+2+3/4+5+6")
+    python, compiled = (
+        permsearch.solve(puzzle, "234150768", strategy="astar", engine=engine, heuristic=heuristic)
+        for engine in ("python", "compiled")
+    )
+    assert compiled.as_dict()["pieces"] == ["1+2+3", "4+5+6"] == list(estimate.pieces)
+    # The kernel's estimates are those of Python, or it would expand other nodes.
+    assert (compiled.moves, compiled.expanded) == (python.moves, python.expanded)
+
+
+def test_tables_of_stickers_are_not_mostly_empty():
+    """Six pieces of two stickers each. Three stickers of different pieces fill a table best."""
+    moves = {"A": "(0 2 4)(1 3 5)", "B": "(4 6 8 10)(5 7 9 11)", "C": "(0 1)(6 9)(7 8)"}
+    puzzle = permsearch.PermutationPuzzle.from_cycles(moves, "abcdefghijkl", metric="powers")
+    assert permsearch.patterns(puzzle, 1_000)[0].total == 12 * 10 * 8

@@ -64,15 +64,20 @@ def _part_size(part: Shape, classes: UnitClasses) -> int:
 def _rigid_pieces(puzzle: PermutationPuzzle, part: Shape) -> list[tuple[int, ...]]:
     """The labels at home in each set of slots that no move parts, as with a piece's stickers.
 
-    Such slots are moved by the same moves. There are none if the part's slots are pieces already.
+    Such slots are moved by the same moves, and so are the slots that any moves take them to. There
+    are none if the part's slots are pieces already.
     """
-    alike: dict[tuple[bool, ...], list[int]] = {}
-    for slot in part.slots:
-        alike.setdefault(tuple(case.source[slot] != slot for case in puzzle.cases), []).append(slot)
-    sets = set(map(frozenset, alike.values()))
-    images = (frozenset(gather(s, case.source)) for case in puzzle.cases for s in alike.values())
-    if part.radix > 1 or len(sets) in (1, len(part.slots)) or not sets.issuperset(images):
+    sources, kinds = [case.source for case in puzzle.cases], 0
+    marks = {slot: tuple(int(source[slot] != slot) for source in sources) for slot in part.slots}
+    while len(numbers := {mark: n for n, mark in enumerate(marks.values())}) > kinds:
+        kinds = len(numbers)
+        kind = {slot: numbers[mark] for slot, mark in marks.items()}
+        marks = {slot: (kind[slot], *(kind[source[slot]] for source in sources)) for slot in kind}
+    if part.radix > 1 or kinds in (1, len(part.slots)):
         return []
+    alike: dict[tuple[int, ...], list[int]] = {}
+    for slot, mark in marks.items():
+        alike.setdefault(mark, []).append(slot)
     goal = puzzle.goal_patterns[0]
     return [gather(slots, puzzle.home if ANY in goal else goal) for slots in alike.values()]
 

@@ -237,10 +237,17 @@ class DatabaseHeuristic(Heuristic):
         for lane, moved in memos.items():
             stale[moved, lane] = STALE
         for case in range(len(steps.move_of)):
-            for slot, source, twist in steps.changes_of(case).tolist():
-                if (delta := weights[slot, steps.turned[twist]] - weights[source] + stale).any():
-                    sources.append(source)
-                    deltas.append(delta)
+            own = {
+                source: weights[slot, steps.turned[twist]] - weights[source] + stale
+                for slot, source, twist in steps.changes_of(case).tolist()
+            }
+            # Where a guard allows one value, as with a blank, another slot's row takes its delta.
+            for slot, row in steps.tests_of(case).tolist():
+                if slot in own and len(own) > 1 and steps.allowed[row].sum() == 1:
+                    constant = own.pop(slot)[steps.allowed[row].argmax()]
+                    own[min(own)] += constant
+            sources += [source for source, delta in own.items() if delta.any()]
+            deltas += [delta for delta in own.values() if delta.any()]
             first.append(len(sources))
         rows = np.concatenate([np.zeros((0, self._lanes), np.uint16), *deltas])
         vectors = rows.reshape(len(rows), self._lanes // LANES, LANES).transpose(1, 0, 2)

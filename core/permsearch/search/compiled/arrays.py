@@ -74,10 +74,11 @@ SUBTREE_BITS = 20
 
 
 class Subtrees(NamedTuple):
-    """What all the threads of a pass know of its subtrees. Either array may be empty."""
+    """What all the threads of a pass know of its subtrees. The arrays may be empty."""
 
     shares: Ints1  # [subtree]: the share that it belongs to; else its number modulo the shares
     sizes: Longs1  # [subtree]: its nodes, which the pass counts
+    promise: Annotated[Array, "float64", 1]  # [subtree]: its nodes, each doubled for each level
 
 
 class Stack(NamedTuple):

@@ -41,13 +41,13 @@ _RANKED_NODES = 250_000  # in a pass of about so many, counting its subtrees cos
 # A long pass is divided at the last depth with at most so many nodes. Each share walks those again,
 # so there is one for so many nodes of the pass before, up to a limit.
 _MOST_SUBTREES, _NODES_A_SHARE, _MOST_SHARES = 100_000, 50_000, 128
-# After a pass of so many nodes, it pays to compare so many move sequences for the next. On the
+# For a pass of about so many nodes, it pays to compare so many move sequences first. On the
 # 24-puzzle these lower the branching factor from 2.37 to 2.32 and to 2.27.
-_SEQUENCES = {0: 0, 5_000_000: 200_000, 30_000_000: 2_000_000}
+_SEQUENCES = {0: 0, 20_000_000: 200_000, 100_000_000: 2_000_000}
 _MANY_SOLUTIONS = 256  # where all are wanted, a slice ends at so many, to hand them out soon
 _MOST_WAITING = 100_000  # solutions held back for their order, before the threads ahead must wait
 _PAST_ALL = [UNLIMITED]  # a position that comes after every solution
-_UNRANKED = Subtrees(np.zeros(0, np.int32), np.zeros(0, np.int64))
+_UNRANKED = Subtrees(np.zeros(0, np.int32), np.zeros(0, np.int64), np.zeros(0))
 
 
 def idastar(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result:
@@ -66,16 +66,16 @@ def idastar(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result
     most = int(costs.max(initial=least))
     length = max(1, heuristic(start) // least, -(-context.lower_bound // most))
     best: list[int] = []
-    best_cost, last_nodes, growth, ranking = UNLIMITED, 0, 1.0, None
+    best_cost, last_nodes, forecast, ranking = UNLIMITED, 0, 0.0, None
     while True:
         length += parity is not None and length % 2 != parity
         if length * least >= best_cost:
             break
         context.reach(length * least)
         many, simple = least < most, bool(best)
-        sequences = max(most for nodes, most in _SEQUENCES.items() if last_nodes >= nodes)
+        sequences = max(most for nodes, most in _SEQUENCES.items() if forecast >= nodes)
         pruning = move_pruning(puzzle, context, sequences)
-        if last_nodes * growth > _RANKED_NODES:
+        if forecast > _RANKED_NODES:
             ranking = ranking or Ranking(pruning, length)
         search = Pass(pruning, databases, start, length, context, last_nodes, many, simple)
         search.limit_cost(best_cost - 1)
@@ -88,36 +88,39 @@ def idastar(puzzle: PermutationPuzzle, start: Board, context: Context) -> Result
                 break
         if simple and not search.cut_short():
             break
-        growth = search.generated / (last_nodes or math.inf)
+        forecast = search.generated * min(search.generated / (last_nodes or 1), pruning.widest**2)
         length, last_nodes = length + 1, search.generated
     context.reach(best_cost)
     return context.solved(move_names(puzzle, best))
 
 
 class Ranking:
-    """The order in which a pass takes its subtrees: the largest in the pass before come first.
+    """The order in which a pass takes its subtrees: first, those that went deep in the pass before.
 
-    A subtree is large where the estimates are low, and it holds a solution more often than its size
-    alone accounts for. So the last pass, which is most of the work, ends sooner: on cubes of 17
-    moves, after about a ninth of its nodes and not half.
+    Paths go deep where the estimates are low, and that is where solutions lie. So the last pass,
+    which is most of the work, ends sooner. On cubes of 17 moves and on the 15-puzzle it ends after
+    about a tenth of its nodes, and not half.
     """
 
     def __init__(self, pruning: MovePruning, length: int) -> None:
         #: The depth at which the subtrees begin.
         self.split = max(1, min(int(math.log(_MOST_SUBTREES, pruning.branching)), length // 2))
-        self._sizes = np.zeros(0, np.int64)
+        self._last = _UNRANKED
 
     def next_pass(self, shares: int) -> Subtrees:
         """The subtrees in that order, cut into `shares` of about equal work."""
-        sizes, self._sizes = self._sizes, np.zeros(1 << SUBTREE_BITS, np.int64)
-        if not sizes.any():
-            return _UNRANKED._replace(sizes=self._sizes)
-        met = np.flatnonzero(sizes)
-        order = met[np.argsort(-sizes[met], kind="stable")]
+        _, sizes, promise = self._last
+        count = 1 << SUBTREE_BITS
+        self._last = _UNRANKED._replace(sizes=np.zeros(count, np.int64), promise=np.zeros(count))
+        if not len(met := np.flatnonzero(sizes != 0)):
+            return self._last
+        # Adding the mean size keeps a small subtree from coming first on the luck of one path.
+        worth = promise[met] / (sizes[met] + sizes[met].mean())
+        order = met[np.argsort(-worth, kind="stable")]
         # Those that the last pass never entered come last, and are given a share of their own.
         share_of, work = np.full(len(sizes), shares - 1, np.int32), np.cumsum(sizes[order])
         share_of[order] = (work - 1) * (shares - 1) // work[-1]
-        return Subtrees(share_of, self._sizes)
+        return self._last._replace(shares=share_of)
 
 
 class Pass:

@@ -251,6 +251,7 @@ def _enter(subtrees: Subtrees, stack: Stack, child: int, depth: int, node: int) 
     stack.subtrees[node] = subtree = _path_hash(stack, child) if depth <= split else subtree
     if depth >= split and len(subtrees.sizes):
         subtrees.sizes[subtree] += 1
+        subtrees.promise[subtree] += 1 << min(depth - split, 62)
 
 
 @inlined
