@@ -11,7 +11,7 @@ from permsearch.jit.arrays import LOOK_UP, STAGE, CompiledDatabases, Longs1, Loo
 #: that table adds STALE. A root's is 0, so a memo is current only if its top two bits are KNOWN's.
 KNOWN, STALE = 1 << 14, 1 << 15
 
-_SHORTS, _INTS, _LONGS = (np.zeros(0, kind) for kind in (np.uint16, np.int32, np.int64))
+_SHORTS, _INTS, _LONGS = np.zeros(0, np.uint16), np.zeros(0, np.int32), np.zeros(0, np.int64)
 _NO_TABLES = LookUps(
     first_change=_INTS,
     sources=_INTS,

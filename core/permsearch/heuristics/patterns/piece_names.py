@@ -34,6 +34,8 @@ def read(puzzle: PermutationPuzzle, text: str) -> list[Abstraction]:
             if not name:
                 raise InputError(f"a label is missing in {text!r}: write pieces as 1+2+3/4+5+6")
             if name not in known:
+                if shared := [each for each in known if each.endswith(f".{name}")]:
+                    raise InputError(f"several orbits have a {name}: write {' or '.join(shared)}")
                 raise InputError(f"no piece is called {name!r}: {suggestion(name, list(known))}")
             if names.count(name) > 1:
                 raise InputError(f"{name} is named twice in {group!r}")
