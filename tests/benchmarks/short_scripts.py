@@ -34,8 +34,7 @@ def census(runs):
         pairs = [(measure(*command), measure(*script)) for _ in range(runs)]
         ours, theirs = map(median, zip(*pairs, strict=True))
         agree(name, ours.records[0]["counts"], theirs.records[0]["counts"])
-        job = f"{name}:{pieces}, in {ours.megabytes:.0f} MB and {theirs.megabytes:.0f} MB"
-        show(job, ours.seconds, theirs.seconds)
+        show(f"census {name}:{pieces}", ours.seconds, theirs.seconds)
 
 
 def thin(runs):

@@ -137,7 +137,10 @@ class HalvedSpace(Space):
         push_halves.load()  # first, since a helper thread waits for the calling one to load it
         own = self._idle.get()
         try:
-            marks = self._marks[own].reshape(-1), self._touched[own]
+            touched = self._touched[own]
+            if 2 * np.count_nonzero(source.fresh) > self.blocks:  # then nearly all will be
+                touched[:], touched = 1, touched[:0]
+            marks = self._marks[own].reshape(-1), touched
             push_halves(self._halves.tables, *frontier, *span, *marks, found)
         finally:
             self._idle.put(own)

@@ -8,7 +8,7 @@ each neighbour and marking the new ones in a shared bitmap, which needs atomic w
 from typing import NamedTuple
 
 from permsearch.jit.arrays import Bytes1, Bytes2, Ints1, Longs1, Longs2, Longs3
-from permsearch.jit.intrinsics import lowest_bit, popcount
+from permsearch.jit.intrinsics import lowest_bit, popcount, prefetch
 from permsearch.jit.options import Typed, inlined, vectorised
 
 HIGH = 32  # a state's key is the code of its high half, so many bits above that of its low half
@@ -28,10 +28,13 @@ class HalfTables(NamedTuple):
 
 @inlined
 def _mark(marks: Longs1, touched: Bytes1, found: Longs1, count: int) -> None:
+    for place in range(count):  # writes to one element wait for each other, and would not overlap
+        prefetch(marks, found[place] >> 6)
     for place in range(count):
         index = found[place]
         marks[index >> 6] |= 1 << (index & 63)
-        touched[index >> 12] = 1
+    for place in range(count if len(touched) else 0):
+        touched[found[place] >> 12] = 1
 
 
 @Typed
@@ -49,8 +52,8 @@ def push_halves(
 ) -> None:
     """Mark the neighbours of the frontier, `seen & ~earlier`, of the `fresh` blocks in `first:end`.
 
-    `high` is the high half of the first of their states. Blocks that get a mark are `touched`.
-    `found` has room for WAITING neighbours and those of one more state.
+    `high` is the high half of the first of their states. Blocks that get a mark are `touched`,
+    unless that is empty. `found` has room for WAITING neighbours and those of one more state.
     """
     starts, count = tables.starts, 0
     for block in range(first, end):
