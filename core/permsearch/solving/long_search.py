@@ -13,6 +13,7 @@ from permsearch.model.context import Context
 _PATIENCE, _LONG_WAIT, _LONG = 3, 10, 60
 _NEAR_STEPS, _FAR_STEPS = 2, 50  # how many bounds it looks ahead at first, and after a long wait
 _LEAST_NODES = 20  # at a bound: fewer say nothing of the growth
+_APART = 1.2  # the ratio of work between the earlier bounds that are remembered
 _UNITS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "year": 31_557_600}
 _HINT = "`solve --quick` gives a good solution in seconds"
 
@@ -26,6 +27,9 @@ class Milestones:
     def note(self, bound: int, work: float) -> None:
         """Record `bound`, if it is a new one."""
         if bound > (self._reached[-1][0] if self._reached else 0):
+            # A forecast reads them all, so of bounds that took nearly the same work, few are kept.
+            if len(self._reached) > 2 and self._reached[-1][1] < _APART * self._reached[-3][1]:
+                del self._reached[-2]
             self._reached.append((bound, max(work, 1e-4)))  # it will be divided by
 
     @property
