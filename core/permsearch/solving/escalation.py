@@ -85,7 +85,9 @@ class Escalation:
                 small = array_engine.outgrown(self._arrays)
             else:
                 assert self._data
-                small = _outgrown(self._data, 1 if heuristic is NO_HEURISTIC else _GUIDED_NODE)
+                by_levels = not (self._strategy.honours_costs or self._strategy.forgetful)
+                node_cost = 1 if heuristic is NO_HEURISTIC else _GUIDED_NODE
+                small = _outgrown(self._data, node_cost, by_levels)
             if result := self._try(heuristic, small):
                 return result
         in_batches = heuristic.prefers_batches and not self._strategy.forgetful
@@ -198,14 +200,20 @@ def runs_compiled(heuristic: Heuristic) -> bool:
     return bool(heuristic is NO_HEURISTIC or heuristic.terms_of or heuristic.compiled_databases)
 
 
-def _outgrown(puzzle: PermutationPuzzle, node_cost: int) -> Until:
+def _outgrown(puzzle: PermutationPuzzle, node_cost: int, by_levels: bool = False) -> Until:
     """Whether a search in Python has cost as much as starting the compiled engine would.
 
+    A search that goes `by_levels` would also pay to start each, so a thin one stays in Python.
     Python seldom hands memory back, so the search may take only a quarter of it.
     """
     nodes = machine.NODES_WHILE_KERNEL_STARTS if jit.loaded() else machine.NODES_WHILE_NUMBA_LOADS
-    most = nodes / machine.node_weight(puzzle.pieces.slots) / node_cost
-    return lambda stage: stage.generated >= most or stage.claimed > stage.memory // 4
+    weight = machine.node_weight(puzzle.pieces.slots) * node_cost
+
+    def outgrown(stage: Context) -> bool:
+        levels = by_levels * stage.lower_bound * machine.NODES_WHILE_LEVEL_STARTS
+        return stage.generated * weight >= nodes + levels or stage.claimed > stage.memory // 4
+
+    return outgrown
 
 
 def growing_seconds(sets: DatabaseSets, context: Context) -> float:
