@@ -86,9 +86,9 @@ def _make(images: Images, scratch: Scratch, first: int, count: int) -> None:
     """Write into `words` the images of `count` candidates, from `first` on."""
     for each in range(count):
         placed, values = images.placed[scratch.views[first + each]], scratch.values[each:]
-        column = scratch.contents[0, scratch.rows[first + each] :]
+        row = scratch.rows[first + each]
         for slot in range(len(images.word)):
-            seen = placed[column[slot * BATCH]]
+            seen = placed[scratch.contents[slot, row]]
             values[(seen >> 16) * BATCH] = seen
     for word in range(len(scratch.words)):
         for each in range(count):
