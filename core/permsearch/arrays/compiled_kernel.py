@@ -12,8 +12,9 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from permsearch.jit.arrays import Array, Longs1, Longs2, record
+from permsearch.jit.intrinsics import lowest_bit
 from permsearch.jit.options import Typed, inlined
-from permsearch.jit.user_code import call_at, on_stack
+from permsearch.jit.user_code import COMPARED, call_at, differing, on_stack
 
 #: Where a slot's value lies in a key, and how many values it may have.
 FIELD = record(values=np.uint64, mask=np.int64, word=np.int32, shift=np.int32)
@@ -51,24 +52,58 @@ def _unpack(fields: Fields, keys: Longs2, row: int, state: Longs1) -> None:
 
 
 @inlined
+def _begin(fields: Fields, keys: Longs2, row: int, state: Longs1, child: Longs1) -> None:
+    for slot in range(len(state)):
+        value = keys[row, fields[slot].word] >> fields[slot].shift & fields[slot].mask
+        state[slot] = child[slot] = value
+
+
+@inlined
+def _changed(child: Longs1, state: Longs1, first: int) -> int:
+    """As bits: which of the 64 slots from `first` on differ."""
+    bits, slot = differing(child, state, first), first + COMPARED
+    while slot < min(len(state), first + 64):
+        bits |= differing(child, state, slot) << slot - first
+        slot += COMPARED
+    return int(bits)
+
+
+@inlined
 def _restore(child: Longs1, state: Longs1) -> None:
     for slot in range(len(state)):
         child[slot] = state[slot]
 
 
 @inlined
-def _pack(fields: Fields, child: Longs1, state: Longs1, keys: Longs2, row: int) -> bool:
-    """Write the key of `child`, which becomes `state` again. False if a value is not allowed."""
-    word = bits = 0
-    for slot in range(len(child)):
-        field, value = fields[slot], child[slot]
-        if np.uint64(value) >= field.values:
-            return False
-        if field.word != word:
-            keys[row, word], word, bits = bits, word + 1, 0
-        bits |= value << field.shift
-        child[slot] = state[slot]
-    keys[row, word] = bits
+def _rewrite(fields: Fields, child: Longs1, state: Longs1, key: Longs1, slot: int) -> bool:
+    """Carry one slot's change over to `key`, and undo it. False if its value is not allowed."""
+    field, value = fields[slot], child[slot]
+    key[field.word] ^= (value ^ state[slot]) << field.shift
+    child[slot] = state[slot]
+    return bool(np.uint64(value) < field.values)
+
+
+@inlined
+def _pack(fields: Fields, child: Longs1, state: Longs1, parent: Longs1, key: Longs1) -> bool:
+    """Write the `key` of `child`, which becomes `state` again. False if a value is not allowed.
+
+    A move changes few slots, so only those are rewritten in the `parent`'s key.
+    """
+    key[0], first = parent[0], 0
+    for word in range(1, len(key)):
+        key[word] = parent[word]
+    if len(state) < COMPARED:  # a vector would have to wait until the rule's writes are done
+        for slot in range(len(state)):
+            if child[slot] != state[slot] and not _rewrite(fields, child, state, key, slot):
+                return False
+        return True
+    while first < len(state):
+        bits = _changed(child, state, first)
+        while bits:
+            if not _rewrite(fields, child, state, key, first + lowest_bit(bits)):
+                return False
+            bits &= bits - 1
+        first += 64
     return True
 
 
@@ -79,8 +114,7 @@ def one_move(read_args: Any, apply: Any, cost: Any) -> Callable[..., int]:
         args, count = read_args(call.args), 0
         state, child = on_stack(len(call.fields)), on_stack(len(call.fields))
         for parent in range(len(parents)):
-            _unpack(call.fields, parents, parent, state)
-            _restore(child, state)
+            _begin(call.fields, parents, parent, state, child)
             for move in range(call.moves):
                 legal = apply(child, move, *args)
                 if legal is None:
@@ -88,7 +122,7 @@ def one_move(read_args: Any, apply: Any, cost: Any) -> Callable[..., int]:
                 if not legal:
                     _restore(child, state)
                     continue
-                if not _pack(call.fields, child, state, found, count):
+                if not _pack(call.fields, child, state, parents[parent], found[count]):
                     return -1
                 if len(edges):
                     edges[count].cost, edges[count].parent = cost(child, move, *args), parent
@@ -109,13 +143,12 @@ def all_moves(read_args: Any, apply: Any, cost: Any) -> Callable[..., int]:
         for move in range(call.moves):
             last_parent[move] = -1
         for parent in range(len(parents)):
-            _unpack(call.fields, parents, parent, state)
-            _restore(child, state)
+            _begin(call.fields, parents, parent, state, child)
             for move in apply(child, *args):
                 if not 0 <= move < call.moves or last_parent[move] == parent:
                     return -1
                 last_parent[move] = parent
-                if not _pack(call.fields, child, state, found, count):
+                if not _pack(call.fields, child, state, parents[parent], found[count]):
                     return -1
                 if len(edges):
                     edges[count].cost, edges[count].parent = cost(child, move, *args), parent

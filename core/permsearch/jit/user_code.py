@@ -16,18 +16,21 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, compiler_machinery
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.extending import intrinsic, is_jitted
 from xxhash import xxh3_128_hexdigest
 
 from permsearch import jit
+from permsearch.jit.intrinsics import _operation, _vector
 from permsearch.jit.machine_code import CodeCache
-from permsearch.jit.options import ShortLoops, _type
+from permsearch.jit.options import LongLoops, ShortLoops, _call, _type
 from permsearch.model.errors import PermsearchError
 
+COMPARED = 8  # elements at once, by `differing`
 _LONG = ir.IntType(64)
+_VECTOR = ir.VectorType(_LONG, COMPARED)
 _KNOWN_TO_NUMBA = {"numpy", "numba", "math", "cmath", "operator", "builtins", "random", "heapq"}
 _WITHOUT_WRAPPERS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 #: The entries of this process, or why there is none. Their code must stay for kernels to call.
@@ -70,13 +73,27 @@ def _array(context: Any, builder: Any, kind: Any, data: Any, shape: list[Any]) -
 
 @intrinsic  # type: ignore[untyped-decorator]
 def on_stack(typing_context: Any, length: Any) -> Any:
-    """An array of 64-bit integers on the stack, which the compiler knows to overlap no other."""
+    """An array of 64-bit integers on the stack, which the compiler knows to overlap no other.
+
+    Zeros follow it, up to a multiple of COMPARED elements.
+    """
     kind = types.Array(types.int64, 1, "C")
 
     def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
-        return _array(context, builder, kind, builder.alloca(_LONG, given[0]), [given[0]])
+        last = builder.udiv(given[0], _LONG(COMPARED))
+        vectors = builder.alloca(_VECTOR, builder.add(last, _LONG(1)))
+        builder.store(_VECTOR(None), builder.gep(vectors, [last]))
+        return _array(context, builder, kind, vectors, [given[0]])
 
     return kind(types.int64), generate
+
+
+@_operation(types.int64)
+def differing(context: Any, builder: Any, one: Any, other: Any, first: Any) -> Any:
+    """As bits: which of the COMPARED elements from `first` on differ in two arrays `on_stack`."""
+    vectors = (_vector(builder, array, first, _LONG, COMPARED) for array in (one, other))
+    unequal = builder.icmp_unsigned("!=", *vectors)
+    return builder.zext(builder.bitcast(unequal, ir.IntType(COMPARED)), _LONG)
 
 
 class Arguments:
@@ -140,6 +157,38 @@ def _reader(whole: Any) -> Any:
     return intrinsic(lambda typing_context, address: (whole(types.int64), generate))
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _inline_always(typing_context: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        builder.function.attributes.add("alwaysinline")
+        return context.get_dummy_value()
+
+    return types.void(), generate
+
+
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _Inline(compiler_machinery.FunctionPass):  # type: ignore[misc]
+    """Numba's `forceinline` misses the body of a generator, which then saves all at each yield."""
+
+    _name = "permsearch_inline"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        block = state.func_ir.blocks[min(state.func_ir.blocks)]
+        last = block.body.pop()
+        _call(_inline_always, block)
+        block.body.append(last)
+        return True
+
+
+class _Inlined(LongLoops):
+    """The pipeline of a user's function, whose indices may be negative."""
+
+    added = (_Inline,)
+
+
 class _Translation:
     """Copies of a user's functions for Numba, in which the functions that they call are too.
 
@@ -171,8 +220,10 @@ class _Translation:
         copy = FunctionType(function.__code__, {"__name__": __name__}, None, None, cells)
         copy.__defaults__, copy.__kwdefaults__ = function.__defaults__, function.__kwdefaults__
         copy.__qualname__ = f"{function.__name__}_{self._name}"
-        options = {"boundscheck": True, "forceinline": True, "_nrt": self._allocates}
-        self._functions[function] = numba.njit(copy, **options, **_WITHOUT_WRAPPERS)
+        options = {"boundscheck": True, "_nrt": self._allocates, "pipeline_class": _Inlined}
+        self._functions[function] = numba.njit(
+            copy, forceinline=True, **options, **_WITHOUT_WRAPPERS
+        )
         for name in function.__globals__.keys() & names:
             copy.__globals__[name] = self.of(function.__globals__[name], names)
         for cell, original in zip(cells, held, strict=True):

@@ -14,12 +14,13 @@ from permsearch.tables.keys import key_store_kernel as kernels
 
 _ROUND = 16  # batches for each thread in a round: more would idle less, but obey limits later
 _MOVED_WORDS = 1 << 21  # copied at once when growing, and for a moment held twice
+_CHEAP_BYTES = 256 << 20  # up to this the set triples, so that less time goes into reindexing
 _INDEXED = 1 << 17  # keys in one call, when growing
 _MOST_KEYS = 1 << 31  # a cell holds a number in 32 bits, and a claim a cell
 _MOST_LOAD = 0.7  # of the cells: linear probing slows sharply past this
 
 #: Writes a batch's keys into its second argument, and how many states each stands for into its
-#: third, unless that is always 1. Returns how many keys there are. Runs on any thread.
+#: third. Returns how many keys there are. Runs on any thread.
 Offer = Callable[[range, Array, Array], int]
 #: The first row among some new keys that ends the search, if any does. Runs on any thread.
 Wanted = Callable[[Array], int | None]
@@ -94,7 +95,7 @@ class KeyStore:
                 done += 1
 
     def _add_serially(self, batch: range, rows: int, offer: Offer, wanted: Wanted | None) -> Added:
-        first, sizes = self.count, np.ones(rows, np.int32)
+        first, sizes = self.count, np.empty(rows, np.int32)
         offered = offer(batch, self._keys[first : first + rows], sizes)
         self.count = self._append(self._cells, range(first, first + offered), sizes)
         row = wanted(self.keys[first:]) if wanted else None
@@ -110,7 +111,7 @@ class KeyStore:
     ) -> list[Added]:
         keys, cells, base = self._keys, self._cells, len(self._keys) - len(batches) * rows
         claims = np.empty((len(batches), rows), np.int64)
-        sizes = np.ones((len(batches), rows), np.int32)
+        sizes = np.empty((len(batches), rows), np.int32)
 
         def claim(n: int) -> int:
             start = base + n * rows
@@ -139,7 +140,8 @@ class KeyStore:
         if needed > _MOST_KEYS:
             raise MemoryLimitError(f"the search needs more than {_MOST_KEYS:,} states in memory")
         affordable = int((context.spare_memory - elsewhere) / each)
-        room = max(needed, min(max(expected, needed * 3 // 2), affordable, _MOST_KEYS))
+        cheap = min(3 * needed, int(_CHEAP_BYTES / each), affordable // 4)
+        room = max(needed, min(max(expected, needed * 3 // 2, cheap), affordable, _MOST_KEYS))
         self._cells = np.zeros(1, np.int64)
         self._move_keys(room)
         cells, parts = np.zeros(int(room / _MOST_LOAD) + 2, np.int64), slices(self.count, _INDEXED)

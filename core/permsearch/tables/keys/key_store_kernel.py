@@ -131,6 +131,15 @@ def append(keys: Longs2, cells: Longs1, start: int, stop: int, sizes: Ints1, pla
 
     Their `sizes`, which begin at that of row `start`, move with them. Returns the new count.
     """
+    if keys.shape[1] == 1:  # a second copy, without the loops over words, takes a third less time
+        return _append(keys, cells, start, stop, sizes, places)
+    return _append(keys, cells, start, stop, sizes, places)
+
+
+@inlined
+def _append(
+    keys: Longs2, cells: Longs1, start: int, stop: int, sizes: Ints1, places: Longs1
+) -> int:
     count = start
     for first in range(start, stop, BATCH):
         end = min(first + BATCH, stop)
@@ -154,6 +163,14 @@ def claim(keys: Longs2, cells: Longs1, start: int, stop: int, claims: Longs1, ba
 
     `claims[row - base]` becomes that row's tag above its cell, or LOST.
     """
+    if keys.shape[1] == 1:  # two copies, as in `append`
+        _claim(keys, cells, start, stop, claims, base)
+    else:
+        _claim(keys, cells, start, stop, claims, base)
+
+
+@inlined
+def _claim(keys: Longs2, cells: Longs1, start: int, stop: int, claims: Longs1, base: int) -> None:
     for first in range(start, stop, BATCH):
         end = min(first + BATCH, stop)
         _likely_cells(keys, cells, keys[first:end], claims[first - base : end - base])

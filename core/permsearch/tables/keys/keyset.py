@@ -19,6 +19,7 @@ from permsearch.tables.numbering.numberings import Key
 from permsearch.tables.store.encodings import PADDING
 
 _BATCH_WORDS = 1 << 16  # of children: they stay in the cache from one kernel to the next
+_LEAST_BATCHES = 16  # in a level, so that threads end together, unless a batch gets too small
 
 #: Writes the keys of the children of its first argument's keys into its second, in move order, and
 #: returns how many there are. Runs on any thread.
@@ -149,6 +150,7 @@ class KeySet(Levels):
         """The numbers of the last level, in pieces."""
         level = self.levels[-1]
         length = max(1, _BATCH_WORDS // (self._branching * self.key.length // 8))
+        length = min(length, max(1 + length // 4, len(level) // _LEAST_BATCHES))
         return [level[first : first + length] for first in range(0, len(level), length)]
 
     def _offer(self, batch: range, found: Array, sizes: Array) -> int:
@@ -160,6 +162,8 @@ class KeySet(Levels):
         """Replace each key by that of its class, if there are classes. Returns their number."""
         if self.classes:
             self.classes.reduce(keys, sizes)
+        else:
+            sizes[: len(keys)] = 1
         return len(keys)
 
     def advance(self) -> int:
