@@ -130,7 +130,7 @@ def textbook(start, children, is_goal):
     return None
 
 
-def timed(work, runs=5):
+def timed(work, runs=3):
     """The outcome, and the median of the seconds."""
     seconds = []
     for _ in range(runs):
@@ -157,7 +157,7 @@ def speed():
                 np.ravel(each).astype(int) for each in (puzzle.start, *puzzle.array_rules.args)
             ]
             given = " ".join([name, *(str(n) for each in lists for n in (len(each), *each))])
-            runs = [measure(program, given=given).output.split() for _ in range(5)]
+            runs = [measure(program, given=given).output.split() for _ in range(3)]
             by_hand = statistics.median(float(run[2]) for run in runs)
             searcher(puzzle, 2)()
             (length, one), (_, two) = timed(searcher(puzzle, 1)), timed(searcher(puzzle, 2))
@@ -175,7 +175,7 @@ def plain():
         rules = globals()[f"plain_{name}"](puzzle.start, *args)
         theirs, python = timed(lambda rules=rules: textbook(*rules), runs=1)
         searcher(puzzle, 1)()
-        ours, one = timed(searcher(puzzle, 1))
+        ours, one = timed(searcher(puzzle, 1), runs=1)
         agree(name, ours, theirs)
         print(f"{name}: Python {python:.2f} s; ours {one:.3f} s, {python / one:.1f} times")
 
@@ -254,7 +254,7 @@ def beam(size=24, width=1000):
     starts = list(permsearch.random_states(puzzle, 5, seed=1))
     ours(starts[0])
     for search in (in_numpy, ours):
-        lengths, seconds = timed(lambda search=search: list(map(search, starts)), runs=3)
+        lengths, seconds = timed(lambda search=search: list(map(search, starts)))
         print(f"{search.__name__}: {seconds:.2f} s for the lengths {lengths}")
 
 
