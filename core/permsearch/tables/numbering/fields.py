@@ -183,24 +183,6 @@ def indices(terms: Sequence[IndexField], states: Array) -> Array:
     return result
 
 
-def inside(layout: Layout, states: Array) -> Array:
-    """Which rows of `states` have an index."""
-    valid = np.ones(len(states), bool)
-    for slot, value in layout.fixed:
-        valid &= states[:, slot] == value
-    for part in layout.parts:
-        columns = states[:, part.slots]
-        for group in part.groups:
-            copies = group.copies // len(group.labels)  # of each label
-            for label in group.labels:
-                twists = columns - np.uint16(label * part.radix)
-                held = (twists < part.modulus * group.modulus).T
-                valid &= sum(row.astype(np.uint16) for row in held) == copies
-        if part.twist_sum >= 0:
-            valid &= (columns % part.radix).sum(axis=1) % part.modulus == part.twist_sum
-    return valid
-
-
 def read_entries(data: memoryview, width: int, indices: Array) -> Array:
     """The codes at `indices`."""
     entries = np.frombuffer(data, np.uint8)
