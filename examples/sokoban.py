@@ -57,8 +57,29 @@ def from_rows(rows):
             elif to + step in live and to + step not in boxes:
                 yield name.upper(), (to, boxes - {to} | {to + step})
 
+    def draw(state):
+        def mark(cell):
+            kinds = "@+" if cell == state[0] else "$*" if cell in state[1] else " ."
+            return kinds[cell in targets] if cell in floor else "#"
+
+        return "\n".join(
+            "".join(mark(y * width + x) for x in range(len(row))) for y, row in enumerate(rows)
+        )
+
+    def read(text):
+        """A board of this level, with its rows on lines of their own or between bars."""
+        player, boxes = from_rows(re.split(r"[|\n]", text)).start
+        if draw((player, boxes)) != re.sub("[-_]", " ", text).replace("|", "\n"):
+            raise ValueError("draw this level's walls and targets, with | between the rows")
+        return player, boxes
+
     return Puzzle.from_successors(
-        steps, is_goal=lambda state: state[1] == targets, start=(*players, boxes), name="sokoban"
+        steps,
+        is_goal=lambda state: state[1] == targets,
+        start=(*players, boxes),
+        parse=read,
+        format=draw,
+        name="sokoban",
     )
 
 

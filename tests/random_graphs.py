@@ -15,6 +15,7 @@ COSTS = {
     "zero": [0, 0, 0, 1, 2],
     "float": [0.0, 0.1, 0.2, 0.3, 0.7, 1.5, math.sqrt(2), 1e-9],
     "fraction": [Fraction(0), Fraction(1, 3), Fraction(1, 7), Fraction(5, 2)],
+    "mixed": [1] * 12 + [0, 0.25, 3],  # and a step leaves out a cost of 1
 }
 
 
@@ -28,6 +29,7 @@ class RandomGraph:
     def __init__(self, seed, costs="unit", one_way=True, twins=1, size=10):
         random = Random(seed)
         self.size, self.one_way, self.twins, self.priced = size, one_way, twins, costs != "unit"
+        self.unwritten = 1 if costs in ("unit", "mixed") else None
         self.edges = [[] for _ in range(size)]
         for _ in range(random.randint(size, 2 * size) if one_way else size):
             a, b = random.randrange(size), random.randrange(size)
@@ -50,7 +52,7 @@ class RandomGraph:
         node, twin = state
         for number, (child, cost) in enumerate(self.edges[node]):
             step = f"m{(number + twin) % len(self.edges[node])}", (child, self._twin(twin + number))
-            yield (*step, cost) if self.priced else step
+            yield step if cost == self.unwritten else (*step, cost)
 
     def predecessors(self, state):
         for node, edges in enumerate(self.edges):
@@ -83,7 +85,7 @@ class RandomGraph:
         for name in result.moves:
             (step,) = [step for step in self.successors(states[-1]) if step[0] == name]
             states.append(step[1])
-            cost += Fraction(step[2] if self.priced else 1)
+            cost += Fraction(step[2] if len(step) == 3 else 1)
         assert states[-1][0] in self.goals
         assert list(result.states) == states
         rounding = 1e-15 * distance  # of a sum of floats

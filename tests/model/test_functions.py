@@ -5,8 +5,11 @@ import math
 import pickle
 from collections import Counter
 from fractions import Fraction
+from itertools import pairwise, product
 from typing import NamedTuple
 
+import networkx as nx
+import numpy as np
 import pytest
 
 import permsearch
@@ -15,6 +18,7 @@ from tests.random_graphs import COSTS, RandomGraph
 
 COUNTING = ["bfs", "bidirectional", "table", "iddfs"]
 PRICING = ["auto", "dijkstra", "astar", "idastar"]
+EXACT = [*COUNTING, *PRICING, "mm", "bae"]
 INEXACT = ["astar:weight=1.5", "greedy", "beam", "quick"]
 
 
@@ -31,6 +35,41 @@ def test_every_strategy_agrees_with_networkx(costs):
             results = permsearch.solve_many(puzzle, starts, strategy=strategy)
             for start, result in zip(starts, results, strict=True):
                 graph.check(start, result, optimal=strategy not in INEXACT)
+
+
+@pytest.mark.parametrize("strategy", EXACT + INEXACT)
+def test_a_first_search_misses_no_cost_among_steps_that_give_none(strategy):
+    """A line leads from 6 to 0, and a long detour of free moves from `leave` to `join`."""
+    for leave, join, one_way in product(range(1, 7), [0, 3], [True, False]):
+        graph = nx.DiGraph([*pairwise(range(7)), *pairwise(range(6, -1, -1))])
+        detour = [leave, *range(10, 18), join]
+        nx.add_path(graph, detour, weight=0)
+        if not one_way:
+            nx.add_path(graph, detour[::-1])
+        distances = nx.shortest_path_length(graph, target=0, weight="weight")
+
+        def steps(node, graph=graph):
+            return [(str(to), to, *edge.values()) for to, edge in graph[node].items()]
+
+        def steps_back(node, graph=graph):
+            return [(str(node), parent) for parent in graph.pred[node]]
+
+        for depth in [None, distances[6]] if strategy in EXACT else [None]:
+            options = {"predecessors": steps_back} if one_way else {"reversible": True}
+            puzzle = Puzzle.from_successors(steps, [0], heuristic=lambda _: 0, **options)
+            try:
+                result = permsearch.solve(puzzle, 6, strategy=strategy, limits=Limits(depth=depth))
+            except InputError as error:
+                assert strategy in COUNTING and "counts only moves" in str(error)
+            else:
+                assert result.status == "solved" and result.lower_bound <= distances[6]
+                assert result.cost == distances[6] or strategy in INEXACT
+
+
+def test_an_estimate_is_not_rounded_up_while_a_step_may_yet_have_a_cost():
+    roads = {"R": [("a", "y"), ("b", "x")], "y": [("a", "G")], "x": [("a", "G", 0.5)], "G": []}
+    puzzle = Puzzle.from_successors(roads.get, ["G"], heuristic=lambda town: 0.5 * (town == "x"))
+    assert permsearch.solve(puzzle, "R", strategy="astar").cost == 1.5
 
 
 def test_counts_tables_and_listings_agree_with_networkx():
@@ -178,3 +217,34 @@ def test_a_bad_definition_is_named(options, message):
 def test_quick_needs_no_heuristic_at_any_scale_of_costs(cost):
     puzzle = Puzzle.from_successors(lambda n: [(*step, cost) for step in doubling(n)], goals=[50])
     assert permsearch.solve(puzzle, 1, strategy="quick").length == 7
+
+
+@pytest.mark.filterwarnings("ignore:overflow")  # in a first try, if the start shows no byte
+@pytest.mark.parametrize("strategy", [*PRICING, "mm", "greedy"])
+@pytest.mark.parametrize("first", [np.uint8(200), 200])
+def test_costs_that_are_bytes_do_not_wrap_round(strategy, first):
+    roads = {"S": [("a", "x", first), ("b", "G", 250)], "x": [("a", "G", np.uint8(100))], "G": []}
+    back = {"G": [("a", "x"), ("b", "S")], "x": [("a", "S")], "S": []}
+    puzzle = Puzzle.from_successors(roads.get, ["G"], predecessors=back.get, heuristic=lambda _: 0)
+    assert permsearch.solve(puzzle, "S", strategy=strategy).cost == 250
+
+
+def test_moves_that_are_played_on_the_state_itself_are_refused():
+    class Tally(list):
+        def __hash__(self):
+            return len(self)
+
+    def steps(tally):
+        tally.append(1)
+        yield "add", tally
+        tally.pop()
+
+    puzzle = Puzzle.from_successors(steps, is_goal=lambda tally: len(tally) == 3)
+    puzzle.start = Tally()
+    with pytest.raises(InputError, match="yield a new state instead"):
+        permsearch.solve(puzzle, None)
+
+
+def test_goals_are_listed_or_tested_but_not_both():
+    with pytest.raises(InputError, match="not both"):
+        Puzzle.from_successors(doubling, [50], is_goal=lambda n: n > 40)

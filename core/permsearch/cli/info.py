@@ -16,7 +16,7 @@ from permsearch.groups.budgets import heeding
 from permsearch.model.context import Context
 from permsearch.model.errors import InputError, LimitError
 from permsearch.model.puzzle import Puzzle
-from permsearch.permutation.as_data import as_data
+from permsearch.permutation.as_data import as_data, over_arrays
 from permsearch.permutation.puzzle import PermutationPuzzle
 from permsearch.permutation.relabelling import searchable
 
@@ -77,6 +77,7 @@ def _decimal(number: int | None) -> str | None:
 
 def _facts(puzzle: Puzzle[Any]) -> dict[str, Any]:
     data = puzzle if isinstance(puzzle, PermutationPuzzle) else None
+    arrays = over_arrays(puzzle)
     if data:
         goals = [_goal_text(data, pattern) for pattern in data.goal_patterns]
     else:
@@ -85,7 +86,7 @@ def _facts(puzzle: Puzzle[Any]) -> dict[str, Any]:
         "name": puzzle.name,
         "description": puzzle.description,
         "slots": data.pieces.slots if data else None,
-        "moves": [move.name for move in puzzle.moves],
+        "moves": list(arrays.array_rules.names) if arrays else [move.name for move in puzzle.moves],
         "metric": data.metric if data else None,
         "goals": goals,
         "wrong": data.wrong if data else 0,

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from permsearch.model.derived import derived
 from permsearch.model.errors import InputError
+from permsearch.model.steps import yields_only_pairs
 
 if TYPE_CHECKING:
     from permsearch.model.puzzle import Puzzle
@@ -30,6 +31,8 @@ def checked_cost(name: str, cost: object) -> int:
 
 def any_cost(name: str, cost: Any) -> Any:
     """The `cost` of the move `name`, if it is one that a puzzle written in Python may have."""
+    if hasattr(cost, "dtype") and not cost.ndim:  # a NumPy number, whose sums could overflow
+        cost = cost.item()
     if not isinstance(cost, (int, float, Real)) or not 0 <= cost < math.inf:  # type: ignore[operator]
         raise InputError(f"move {name} costs {cost!r}, but a cost is a finite number of at least 0")
     return cost
@@ -60,9 +63,23 @@ def has_costs(puzzle: Puzzle[Any]) -> bool:
     return _declares_costs(puzzle) or puzzle._reader.met_cost
 
 
+def may_hide_costs(puzzle: Puzzle[Any]) -> bool:
+    """Whether no step has shown a cost yet, but one could, and even a cost under 1.
+
+    A count of moves then bounds the cost only once the steps of all nearer states have been seen.
+    """
+    return _steps_are_unknown(puzzle) and not has_costs(puzzle)
+
+
+@derived
+def _steps_are_unknown(puzzle: Puzzle[Any]) -> bool:
+    own = puzzle._overrides("successors") and not hasattr(puzzle, "array_rules")
+    return own and not yields_only_pairs(puzzle._as_written("successors"))
+
+
 def whole_costs(puzzle: Puzzle[Any]) -> bool:
     """Whether every cost is known to be a whole number, so that a bound may be rounded up."""
-    return puzzle.given_as_data or not has_costs(puzzle)
+    return puzzle.given_as_data or not (has_costs(puzzle) or may_hide_costs(puzzle))
 
 
 def least_cost(puzzle: Puzzle[Any]) -> int:
@@ -71,7 +88,7 @@ def least_cost(puzzle: Puzzle[Any]) -> int:
         return puzzle._derived.get(
             least_cost, lambda: min((m.cost for m in puzzle.moves), default=1)
         )
-    return 0 if has_costs(puzzle) else 1
+    return 1 if whole_costs(puzzle) else 0
 
 
 def move_cost(puzzle: Puzzle[Any], state: Any, name: str) -> Any:

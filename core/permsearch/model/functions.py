@@ -60,6 +60,8 @@ class FunctionPuzzle(Puzzle[Any]):
         self.goals = [self._given(goal) for goal in listed]
         if not self.goals and is_goal is None:
             raise InputError("a puzzle needs `goals`, a list of at least one state, or `is_goal`")
+        if self.goals and is_goal is not None:  # the two ends of a search could differ on the goal
+            raise InputError("give `goals` or `is_goal`, not both")
         self.start = None if start is None else self._given(start)
 
     def _given(self, state: Any) -> Any:

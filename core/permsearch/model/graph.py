@@ -8,12 +8,15 @@ A step of an unexpected form then makes it fail, and `searching` runs it again w
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
+from attrs import evolve
+
 from permsearch.model import costs
 from permsearch.model.errors import InputError, PermsearchError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.steps import require_hashable
 
 T = TypeVar("T")
+_BETWEEN_CHECKS = 64  # states, as between two checks of a search
 
 #: A path: its last state, the name of its last move, and the path before that. A root has neither.
 Node = tuple[Any, str | None, Any]
@@ -25,6 +28,8 @@ class Graph:
     def __init__(self, puzzle: Puzzle[Any]) -> None:
         self._puzzle = puzzle
         priced, checked = costs.has_costs(puzzle), puzzle._reader.distrusted
+        #: Whether a search that counts moves must `look_for_costs` before it claims a bound.
+        self.may_hide_costs = costs.may_hide_costs(puzzle)
         #: None if every state is its own key.
         self.key: Callable[[Any], Hashable] | None = puzzle.key if puzzle.has_key else None
         self.is_goal: Callable[[Any], bool] = puzzle.is_goal
@@ -51,6 +56,15 @@ class Graph:
         for _, child, _ in steps if self.key else ():
             require_hashable(self._puzzle.key(child), "key")
         return steps
+
+    def look_for_costs(self, nodes: Iterable[Node], check: Callable[[], None]) -> None:
+        """Refuse to go on counting moves if a step from one of these states has a cost."""
+        for number, (state, _, _) in enumerate(nodes if self.may_hide_costs else (), 1):
+            if any(len(step) != 2 for step in self._puzzle._as_written("successors")(state)):
+                self._puzzle.successors(state)  # which takes note of the cost
+                costs.require_unit_costs(self._puzzle, "a breadth-first search")
+            if number % _BETWEEN_CHECKS == 0:
+                check()
 
     def steps_back(self, state: Any) -> list[tuple[str, Any, Any]]:
         """`(name, parent, cost)` for each move to `state`."""
@@ -85,24 +99,24 @@ class Graph:
 
 def moves_to(node: Node) -> list[str]:
     """The names of the moves on a path, from its root."""
-    names = []
-    while node[1] is not None:
+    names: list[Any] = []
+    while node[2] is not None:
         names.append(node[1])
         node = node[2]
     return names[::-1]
 
 
 def searching(puzzle: Puzzle[Any], search: Callable[[], T]) -> T:
-    """Run `search`, and again if it failed on a step or met the puzzle's first cost on its way."""
+    """Run `search`, and again if it failed on a step or met a new kind of cost on its way."""
     reader = puzzle._reader
     while True:
-        met_cost = reader.met_cost
+        known = evolve(reader)
         try:
             result = search()
-            if reader.met_cost == met_cost:
+            if reader == known:
                 return result
         except (TypeError, ValueError, PermsearchError) as error:
-            if reader.met_cost != met_cost:
+            if reader != known:
                 continue
             ours = isinstance(error, PermsearchError)
             if ours or reader.distrusted or not puzzle._overrides("successors"):

@@ -1,6 +1,7 @@
 """Reading the steps that a puzzle's own `successors` or `predecessors` yields."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 from attrs import define
@@ -17,7 +18,7 @@ class StepReader:
 
     #: Whether any step has come with a cost.
     met_cost: bool = False
-    #: Whether searches must have each step checked, since one that trusted them has failed.
+    #: Whether searches must have each step checked: one that trusted them has failed, or could.
     distrusted: bool = False
 
     def read(self, steps: Any, state: Any) -> list[Any]:
@@ -35,6 +36,9 @@ class StepReader:
             require_hashable(step[1])
             if len(step) == 3:
                 self.met_cost = True
+                # Sums of such NumPy numbers as an image's bytes would wrap round.
+                if hasattr(step[2], "dtype") and step[2].dtype not in ("int64", "float64"):
+                    self.distrusted = True
         return listed
 
     def pairs(self, function: StepFunction, state: Any) -> list[tuple[str, Any]]:
@@ -49,6 +53,27 @@ class StepReader:
             self.read(function(state), state)
             raise
         return self.read(steps, state)
+
+
+def yields_only_pairs(function: StepFunction) -> bool:
+    """Whether `function` is a generator whose every `yield` is written as a pair."""
+    from dis import get_instructions
+    from inspect import isfunction, isgeneratorfunction
+
+    function = getattr(function, "__func__", function)
+    return (isfunction(function) and isgeneratorfunction(function)) and all(
+        (before.opname, before.arg) == ("BUILD_TUPLE", 2) and not each.is_jump_target
+        for before, each in pairwise(get_instructions(function))
+        if each.opname == "YIELD_VALUE"
+    )
+
+
+def require_unchanged(function: StepFunction, state: Any) -> None:
+    """Refuse a function that plays its moves on `state` itself, even if it takes them back."""
+    before, steps = hash(state), function(state)
+    for _ in steps if isinstance(steps, Iterable) else ():
+        if hash(state) != before:
+            raise RuleError(f"a move changed its state to {state!r:.60}: yield a new state instead")
 
 
 def require_hashable(value: Any, what: str = "state") -> None:

@@ -28,7 +28,8 @@ class Bfs(TextbookStrategy):
         if tracer := context.tracer:
             tracer.open(start, 0)
         while level:
-            context.reach(depth := depth + 1)
+            context.reach(depth if graph.may_hide_costs else depth + 1)
+            depth += 1
             parents, level = level, []
             for node in parents:
                 if tracer:
@@ -44,6 +45,8 @@ class Bfs(TextbookStrategy):
                             tracer.open(child, depth, None, (name, node[0]))
                         if is_goal(child):
                             expand(len([*children(node[0])]))
+                            graph.look_for_costs(parents, context.check)
+                            context.reach(depth)
                             return context.solved(moves_to(path))
                 expand(generated, len(paths) * size)
         return context.unsolvable()

@@ -18,21 +18,28 @@ class Bidirectional(TextbookStrategy):
         return puzzle.why_not_backward
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
-        """Deepen the smaller side by whole levels, so that the first meeting is a shortest path."""
+        """Deepen the smaller side by whole levels, so that the first meeting is a shortest path.
+
+        A cheaper one would have a move that costs under 1: either from a state of the forward
+        side, or to one of the backward side, whose tree looks for costs as it grows.
+        """
         if puzzle.is_goal(start):
             return context.solved([])
         forward = Tree(puzzle, [start], context)
         backward = Tree.behind(puzzle, context)
         list(forward.grow())  # each side's first level is its roots
         list(backward.grow())
-        length = 0
+        graph, length = Graph(puzzle), 0
         while forward.depth + backward.depth == length:  # until a side stops growing
-            context.reach(length := length + 1)
+            context.reach(length if graph.may_hide_costs else length + 1)
+            length += 1
             growing, other = sorted((forward, backward), key=lambda tree: len(tree.frontier))
             for key in growing.grow(len(other.links)):
                 if key in other.links:
+                    graph.look_for_costs(forward.frontier, context.check)
+                    context.reach(length)
                     there = forward.links[key]
-                    onward = Graph(puzzle).follow(there[0], backward.links[key])
+                    onward = graph.follow(there[0], backward.links[key])
                     return context.solved(moves_to(there) + onward)
         return context.unsolvable()
 

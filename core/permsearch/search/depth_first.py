@@ -62,7 +62,7 @@ class DepthFirst:
         steps = [
             (move, child, spent + cost)
             for move, child, cost in self._graph.steps(state)
-            if cost > 0 or self._enters_freely(child, spent + any_cost(move, cost))
+            if 0 < cost < math.inf or self._enters_freely(child, spent + any_cost(move, cost))
         ]
         held = len(self._ancestors) * len(steps) + len(self._freely_reached)
         self._context.expand(len(steps), held * self._state_bytes)

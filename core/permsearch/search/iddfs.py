@@ -3,6 +3,7 @@
 from typing import Any
 
 from permsearch.model.context import Context
+from permsearch.model.costs import may_hide_costs
 from permsearch.model.heuristic import NO_HEURISTIC
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Result
@@ -18,17 +19,22 @@ class Iddfs(TextbookStrategy):
 
     def search(self, puzzle: Puzzle[Any], start: Any, context: Context) -> Result:
         """Each pass goes one move deeper, until it meets a goal or its bound cuts off no path."""
-        bound, cut = 0, True
+        bound, cut, moves, unsure = 0, True, None, may_hide_costs(puzzle)
         while cut:
-            context.reach(bound)
+            context.reach(bound - 1 if unsure else bound)
             walk, cut = DepthFirst(puzzle, start, context, bound), False
             for state, depth in walk:
                 if depth < bound:
                     walk.expand()
-                elif puzzle.is_goal(state):
-                    return context.solved(walk.moves())
+                elif moves is None and puzzle.is_goal(state):
+                    moves = walk.moves()
+                    if not unsure:  # or else the rest of the pass may meet a cost
+                        break
                 else:
                     cut = True
+            if moves is not None:
+                context.reach(bound)
+                return context.solved(moves)
             bound += 1
         return context.unsolvable()
 

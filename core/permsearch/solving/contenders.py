@@ -48,7 +48,7 @@ def run(strategy: TextbookStrategy, puzzle: Puzzle[Any], start: Any, context: Co
 
 
 def _blind(puzzle: Puzzle[Any]) -> Contender:
-    if not whole_costs(puzzle):  # a move may cost under 1, so a count of moves bounds nothing
+    if has_costs(puzzle) and not whole_costs(puzzle):  # then a count of moves bounds nothing
         return Contender("dijkstra", Dijkstra())
     if puzzle.why_not_backward:
         return Contender("bfs", Bfs())

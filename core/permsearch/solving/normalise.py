@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from permsearch.model.errors import InputError
 from permsearch.model.puzzle import Puzzle
 from permsearch.model.result import Verdict
-from permsearch.model.steps import require_hashable
+from permsearch.model.steps import require_hashable, require_unchanged
 from permsearch.permutation import relabelling
 from permsearch.permutation.as_data import as_data
 from permsearch.permutation.goals import misses
@@ -68,6 +68,7 @@ def normalise(
         if puzzle.has_key:
             require_hashable(puzzle.key(state), "key")
         if puzzle._overrides("successors") and not puzzle.is_goal(state):
+            require_unchanged(puzzle._as_written("successors"), state)
             puzzle.successors(state)  # which shows whether its moves have costs
         puzzle = puzzle if goal is None else _variant(puzzle, goal)
     elif goal is None:

@@ -55,6 +55,8 @@ class Tree(Levels):
             self.links[key] = node
             level.append(node)
             yield key
+        if self._backward and self.depth >= 0:  # a step backward need not show its cost
+            self._graph.look_for_costs(level, report or self._context.check)
         if level:
             self.frontier, self.depth = level, self.depth + 1
 
