@@ -38,3 +38,8 @@ def test_sokoban_reads_the_boards_that_it_shows(cli):
     assert first["state"].splitlines()[2:4] == ["# $ # #", "# @$ .#"]
     again = cli("solve", EXAMPLES / "sokoban.py", second["state"].replace("\n", "|"), "--json")
     assert abs(again.records[0]["length"] - result["length"]) == 1
+
+
+def test_random_says_what_a_one_way_puzzle_lacks(cli, tmp_path):
+    (file := tmp_path / "counter.py").write_text(COUNTER)
+    assert "needs `predecessors`" in cli("random", file, "--distance", "2").err

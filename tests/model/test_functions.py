@@ -248,3 +248,15 @@ def test_moves_that_are_played_on_the_state_itself_are_refused():
 def test_goals_are_listed_or_tested_but_not_both():
     with pytest.raises(InputError, match="not both"):
         Puzzle.from_successors(doubling, [50], is_goal=lambda n: n > 40)
+
+
+def test_the_noise_in_a_heuristic_is_not_rounded_up():
+    def steps(n):
+        yield "one", n + 1
+        yield "two", n + 2
+
+    def left(n):
+        return max(0, 6 - n) * 0.1 * 5  # which is 3.0000000000000004 at 0
+
+    puzzle = Puzzle.from_successors(steps, [6], heuristic=left)
+    assert permsearch.solve(puzzle, 0, strategy="idastar").length == 3

@@ -15,6 +15,7 @@ from permsearch.jit.arrays import Array, Longs1, Longs2, record
 from permsearch.jit.intrinsics import lowest_bit
 from permsearch.jit.options import Typed, inlined
 from permsearch.jit.user_code import COMPARED, call_at, differing, on_stack
+from permsearch.model.heuristic import NOISE
 
 #: Where a slot's value lies in a key, and how many values it may have.
 FIELD = record(values=np.uint64, mask=np.int64, word=np.int32, shift=np.int32)
@@ -224,7 +225,7 @@ def estimate(calls: Calls, keys: Longs2, values: Floats1) -> bool:
         value = values[row] if call.entry else 0.0
         if not 0 <= value < math.inf:
             return False
-        values[row] = np.ceil(value) if calls.whole else value
+        values[row] = np.ceil(value - NOISE) if calls.whole else value
     return True
 
 

@@ -74,6 +74,8 @@ class ArrayPuzzle(Puzzle[Slots]):
         self.goals = [self.state(goal) for goal in listed]
         if not self.goals and is_goal is None:
             raise InputError("a puzzle needs `goals`, a list of at least one state, or `is_goal`")
+        if self.goals and is_goal is not None:  # the two ends of a search could differ on the goal
+            raise InputError("give `goals` or `is_goal`, not both")
         self.start = None if start is None else self.state(start)
 
     def successors(self, state: Slots) -> list[Any]:

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from permsearch.model.context import Context
     from permsearch.model.puzzle import Puzzle
 
+#: An estimate that is only so far above a whole number, as 6 * 0.1 * 5 is, is not rounded up.
+NOISE = 1e-4  # some units in the last place of a 32-bit float near 100
+
 
 class Heuristic(ABC):
     """An estimate of what solving a state of one puzzle costs. Calling it gives the estimate."""
@@ -77,7 +80,7 @@ class FunctionHeuristic(Heuristic):
             )
         if hasattr(value, "item"):  # a NumPy number, whose sums could overflow
             value = value.item()
-        return math.ceil(value) if self.rounded else value
+        return math.ceil(value - NOISE) if self.rounded else value
 
 
 class BatchedHeuristic(FunctionHeuristic):
@@ -115,7 +118,7 @@ class BatchedHeuristic(FunctionHeuristic):
                 f"the heuristic {self.name} gave {values[bad][0]}, not a finite number"
                 + " of at least 0" * self.admissible
             )
-        return np.ceil(values).astype(np.int64) if self.rounded else values
+        return np.ceil(values - NOISE).astype(np.int64) if self.rounded else values
 
 
 def from_function(

@@ -197,4 +197,5 @@ def _walked(
                 yield puzzle.play(result.moves[: reached - distance], state)
                 break
         else:
-            raise LimitError(f"found no state {distance} moves from the goal: there may be none")
+            why = "there may be none" if backward else f"walking back {puzzle.why_not_backward}"
+            raise LimitError(f"found no state {distance} moves from the goal: {why}")
