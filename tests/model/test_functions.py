@@ -66,6 +66,16 @@ def test_a_first_search_misses_no_cost_among_steps_that_give_none(strategy):
                 assert result.cost == distances[6] or strategy in INEXACT
 
 
+def test_a_cost_is_found_in_any_branch_of_a_yield():
+    roads = {"S": "xy", "x": "G", "y": "z", "z": "G", "G": ""}
+
+    def steps(town):
+        for to in roads[town]:
+            yield (to, to, 0) if town in "yz" else (to, to)
+
+    assert permsearch.solve(Puzzle.from_successors(steps, ["G"]), "S").cost == 1
+
+
 def test_an_estimate_is_not_rounded_up_while_a_step_may_yet_have_a_cost():
     roads = {"R": [("a", "y"), ("b", "x")], "y": [("a", "G")], "x": [("a", "G", 0.5)], "G": []}
     puzzle = Puzzle.from_successors(roads.get, ["G"], heuristic=lambda town: 0.5 * (town == "x"))

@@ -1,7 +1,8 @@
 """Reading the steps that a puzzle's own `successors` or `predecessors` yields."""
 
 from collections.abc import Callable, Iterable
-from itertools import pairwise
+from functools import lru_cache
+from types import CodeType, FunctionType
 from typing import Any
 
 from attrs import define
@@ -57,15 +58,20 @@ class StepReader:
 
 def yields_only_pairs(function: StepFunction) -> bool:
     """Whether `function` is a generator whose every `yield` is written as a pair."""
-    from dis import get_instructions
-    from inspect import isfunction, isgeneratorfunction
-
     function = getattr(function, "__func__", function)
-    return (isfunction(function) and isgeneratorfunction(function)) and all(
-        (before.opname, before.arg) == ("BUILD_TUPLE", 2) and not each.is_jump_target
-        for before, each in pairwise(get_instructions(function))
-        if each.opname == "YIELD_VALUE"
-    )
+    return isinstance(function, FunctionType) and _yields_only_pairs(function.__code__)
+
+
+@lru_cache  # since a puzzle may be made anew for each level, from the same code
+def _yields_only_pairs(code: CodeType) -> bool:
+    """An instruction is two bytes. `dis.get_instructions` would cost more than a small search."""
+    from dis import findlabels, opmap
+
+    program, pair = code.co_code, bytes([opmap["BUILD_TUPLE"], 2])
+    yields = [2 * n for n, op in enumerate(program[::2]) if op == opmap["YIELD_VALUE"]]
+    paired = bool(yields) and all(program[at - 2 : at] == pair for at in yields)
+    # A jump to a yield, as in `a if b else c`, may bring another value.
+    return paired and set(findlabels(program)).isdisjoint(yields)  # type: ignore[arg-type]
 
 
 def require_unchanged(function: StepFunction, state: Any) -> None:
