@@ -36,6 +36,7 @@ def test_info_names_the_moves_of_a_rule_over_arrays(cli, tmp_path):
 def test_sokoban_reads_the_boards_that_it_shows(cli):
     first, second, *_, result = cli("solve", EXAMPLES / "sokoban.py", "--trace", "--json").records
     assert first["state"].splitlines()[2:4] == ["# $ # #", "# @$ .#"]
+    assert "          # @$ .#" in cli("info", EXAMPLES / "sokoban.py").lines
     again = cli("solve", EXAMPLES / "sokoban.py", second["state"].replace("\n", "|"), "--json")
     assert abs(again.records[0]["length"] - result["length"]) == 1
 

@@ -145,5 +145,6 @@ def _wrap(text: str) -> list[str]:
 
 
 def _field(name: str, lines: Sequence[str]) -> None:
-    for number, line in enumerate(lines):
+    rows = (row for line in lines for row in line.split("\n"))  # a state may be drawn on several
+    for number, line in enumerate(rows):
         emit(f"{'' if number else name:<{_INDENT}}{line}")
