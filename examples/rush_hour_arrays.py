@@ -9,7 +9,7 @@ is a square of up to 7 by 7 cells, written as for rush_hour.py.
 
 from math import isqrt
 
-from permsearch import InputError, Puzzle
+from permsearch import InputError, Puzzle, solve
 
 
 def slides(state, covers, walls):
@@ -57,3 +57,7 @@ def puzzle(board: str = "IBBxooIooLDDJAALooJoKEEMFFKooMGGHHHM"):
         start=start,
         name="rush hour",
     )
+
+
+if __name__ == "__main__":
+    print(*solve(puzzle()).moves)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sokoban import SAMPLE, read_levels
 
-from permsearch import InputError, Puzzle
+from permsearch import InputError, Puzzle, solve
 
 
 def walk(state, way, steps, floor, live, targets):
@@ -72,3 +72,7 @@ def puzzle(file: str = "", level: int = 1):
     if not 1 <= level <= len(levels):
         raise InputError(f"there is no level {level}: {file or 'the sample'} has {len(levels)}")
     return from_rows(levels[level - 1])
+
+
+if __name__ == "__main__":
+    print(*solve(puzzle()).moves)

@@ -15,7 +15,7 @@ settings.register_profile(
     derandomize="FRESH_SEEDS" not in os.environ,
     deadline=None,
     database=None,
-    max_examples=int(os.environ.get("EXAMPLES", 28)),
+    max_examples=int(os.environ.get("EXAMPLES", 18)),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

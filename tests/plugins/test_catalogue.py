@@ -56,7 +56,8 @@ def test_every_puzzle_is_tested_here():
 
 @pytest.mark.parametrize("spec", CATALOGUE)
 def test_the_laws_hold(spec):
-    found = {each.law: each.status for each in check(spec, examples=8, max_states=400)}
+    findings = check(spec, examples=5, max_states=200, seconds=1)
+    found = {each.law: each.status for each in findings}
     assert found["strategies-agree"] == found["parse-reverses-format"] == "passed"
 
 

@@ -32,9 +32,6 @@ class Graph:
         self.may_hide_costs = costs.may_hide_costs(puzzle)
         #: None if every state is its own key.
         self.key: Callable[[Any], Hashable] | None = puzzle.key if puzzle.has_key else None
-        self.is_goal: Callable[[Any], bool] = puzzle.is_goal
-        if not puzzle._overrides("is_goal") and not self.key:
-            self.is_goal = puzzle._goal_keys.__contains__
         #: Gives `(name, child)` for each move.
         self.children: Callable[[Any], Iterable[tuple[str, Any]]] = self._checked_children
         #: Gives `(name, child, cost)` for each move. A cost may be 0.
@@ -47,6 +44,13 @@ class Graph:
             self.parents = puzzle._as_written("predecessors")
         elif puzzle._reader.met_cost and not checked and not puzzle._overrides("move_cost"):
             self.steps = puzzle._as_written("successors")
+
+    @property
+    def is_goal(self) -> Callable[[Any], bool]:
+        """The goal test. It may gather all the goals, so a search from them never asks for it."""
+        if self._puzzle._overrides("is_goal") or self.key:
+            return self._puzzle.is_goal
+        return self._puzzle._goal_keys.__contains__
 
     def _checked_children(self, state: Any) -> list[tuple[str, Any]]:
         return [(name, child) for name, child, _ in self._checked_steps(state)]

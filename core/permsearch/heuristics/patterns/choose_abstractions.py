@@ -36,6 +36,7 @@ from permsearch.tables.numbering.choose_layout import index_size, shapes
 _MOST_PATTERNS = 3  # each is one more look-up for the children that survive the others
 _LEFT_FOR_NEXT = 32  # a table leaves one part in so many of the budget
 _SLOWEST_BUILD = 3  # times the usual cost of a byte: the escalation has paid for no slower table
+_PATIENCE = 30  # the same, for a set built on request: about half a minute for 16 MiB
 _CRAMPED = 1 << 28  # entries: from here on, fewer bits for each buy a larger abstraction
 _LEAST_REDUCED = 8 << 20  # bytes: a smaller table is built sooner than a symmetric one is chosen
 _MOST_REDUCED_TRIES = 24  # finding that a reduced abstraction does not fit takes 0.1 s
@@ -57,7 +58,7 @@ def choose(
     Tables that are slow to build are taken only by one who is `patient`, if there are no others.
     """
     suggested = _suggested(puzzle)
-    quick, at_any_pace = (partial(_bytes, puzzle, context, slow) for slow in (False, True))
+    quick, slow = (partial(_bytes, puzzle, context, pace) for pace in (_SLOWEST_BUILD, _PATIENCE))
     everything = {
         (orbit, label): (1 + label, modulus)
         for orbit, moduli in enumerate(puzzle.pieces.moduli)
@@ -77,7 +78,7 @@ def choose(
         return [*summed, *taken, *rest]
     ranked = _ranked(puzzle, budget, quick, context)
     if patient and not taken and not ranked:
-        ranked = _ranked(puzzle, budget, at_any_pace, context)
+        ranked = _ranked(puzzle, budget, slow, context)
     return [*taken, *(each for each in ranked if each not in taken)]
 
 
@@ -100,7 +101,7 @@ def _fitting_suggestions(
         summed, width = additive.abstraction(puzzle, classes), _width(room, growth)
         forms = [summed] if summed else _forms(puzzle, classes, width, room, context)
         for each in forms:
-            if size := taken.get(each) or _bytes(puzzle, context, True, each, room):
+            if size := taken.get(each) or _bytes(puzzle, context, math.inf, each, room):
                 taken[each] = size
                 break
         else:
@@ -195,20 +196,22 @@ def _width(room: int, growth: float) -> int:
 def _bytes(
     puzzle: PermutationPuzzle,
     context: Context,
-    may_be_slow: bool,
+    slowest: float,
     abstraction: Abstraction,
     room: int,
 ) -> int | None:
-    """The size of its table, or None if that is over `room`, useless, or too dear to build."""
+    """The size of its table, or None if that is over `room`, useless, or too dear to build.
+
+    It may take `slowest` times the usual cost of so many bytes.
+    """
     most = room * 8 // abstraction.width
     most *= len(symmetries.symmetric(puzzle)) if abstraction.reduced else 1
     design = Projection(puzzle, abstraction).design(context, most)
     context.report("choosing pattern databases", None, 0)
     if design is None or design.layout.size == 1 or design.size > room:
         return None
-    allowed = machine.DATABASES_START + _SLOWEST_BUILD * room * machine.DATABASE_BYTE
-    slow = design.form.seconds > allowed and not may_be_slow
-    return design.size if design.fits(context) and not slow else None
+    allowed = machine.DATABASES_START + slowest * room * machine.DATABASE_BYTE
+    return design.size if design.fits(context) and design.form.seconds <= allowed else None
 
 
 def _suggested(puzzle: PermutationPuzzle) -> list[Classes]:
