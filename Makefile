@@ -5,7 +5,7 @@ PYTEST_ARGS ?=
 RUN := .venv/bin
 DEV := .venv-dev/bin
 
-.PHONY: demo test lint format clean
+.PHONY: demo test test-all lint format clean
 
 demo: .venv/installed
 	$(RUN)/permsearch solve diamond 1324506
@@ -13,6 +13,9 @@ demo: .venv/installed
 
 test: .venv-dev/installed
 	$(DEV)/python -m pytest $(PYTEST_ARGS)
+
+test-all: .venv-dev/installed
+	$(DEV)/python -m pytest -m "" $(PYTEST_ARGS)
 
 lint: .venv-dev/installed
 	$(DEV)/ruff check .

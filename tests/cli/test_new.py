@@ -47,6 +47,7 @@ def test_a_new_package_lists_solves_and_passes_its_tests(tmp_path, capsys):
     assert " passed" in run(*PYTEST, str(tmp_path / "my-puzzle"))
 
 
+@pytest.mark.slow
 def test_the_hanoi_example(tmp_path):
     run = lay_out(HANOI, tmp_path / "site")
     assert " passed" in run(*PYTEST, str(HANOI))

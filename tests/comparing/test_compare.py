@@ -59,6 +59,7 @@ def command(*arguments, **options):
     return subprocess.run(line, capture_output=True, text=True, timeout=120, **options)
 
 
+@pytest.mark.slow
 def test_every_strategy_gives_the_judges_answers(cache):
     found = compare("diamond", ["1324506", "2410653", "0123456"], engine="python")
     assert {"bfs", "bidirectional", "table", "astar", "idastar"} <= set(found.summaries)

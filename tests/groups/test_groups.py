@@ -93,6 +93,7 @@ def test_the_trivial_group():
     assert built([], 0).order == built([], 3).order == built([[0, 1, 2]], 3).order == 1
 
 
+@pytest.mark.slow
 def test_orders_of_the_sample_puzzles(shared):
     samples = shared / "samples"
     expected = json.loads((samples / "expected.json").read_text())

@@ -26,6 +26,7 @@ def python(*arguments, **variables):
     return run.stdout
 
 
+@pytest.mark.slow
 def test_the_property_tests_with_bounds_checks_and_no_vector_extensions(tmp_path):
     tests = [
         "tests/tables/test_builders.py::test_every_builder_finds_the_true_distances",
@@ -48,6 +49,7 @@ def test_an_index_out_of_bounds_is_caught():
         recode(short, 8, np.zeros(256, np.int32), short, 8, 2)
 
 
+@pytest.mark.slow
 def test_a_damaged_or_missing_compile_cache_costs_only_time(tmp_path):
     assert python("-c", CENSUS, NUMBA_CACHE_DIR=str(tmp_path)) == PANCAKE_8
     cached = list(tmp_path.rglob("*pull*"))

@@ -63,6 +63,7 @@ def test_without_the_jit_the_compiled_engine_is_refused_in_one_line():
 
 @posix
 @pytest.mark.parametrize("megabytes", [250, 290, 450, 600])
+@pytest.mark.slow
 def test_running_out_of_address_space_is_a_limit(megabytes):
     scramble = "D L' D' B2 U2 L F2 D2 R' U' B"
     job = ["solve", "cube3", "--scramble", scramble, "--strategy", "idastar", "--timeout", "20"]

@@ -61,6 +61,7 @@ def test_lights_out():
     assert verdict.solvable is False and "cannot take the goal's value" in verdict.reason
 
 
+@pytest.mark.slow
 def test_the_triangle_of_fifteen_pegs():
     pegs = load("peg-solitaire:5")
     assert sum(1 for _ in permsearch.solutions(pegs, pegs.home)) == 29_760

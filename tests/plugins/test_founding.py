@@ -64,6 +64,7 @@ def test_a_judge_gives_the_known_counts(name, expected, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(EVERYTHING)))
+@pytest.mark.slow
 def test_a_judge_agrees_with_the_program_of_its_write_up(seed, name, shared, tmp_path):
     program = compile_seed(sorted(shared.glob("seeds/*.txt"))[seed], tmp_path / "seed")
     (tmp_path / "all.txt").write_text(EVERYTHING[name]())

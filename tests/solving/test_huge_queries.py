@@ -20,6 +20,7 @@ import permsearch
         ("sliding:30x30", "bfs"),
     ],
 )
+@pytest.mark.slow
 def test_wide_states_with_many_moves_keep_the_memory_limit(spec, strategy):
     program = f"""
 import permsearch, pathlib, random
@@ -56,6 +57,7 @@ def calls_to_solve(count):
     return calls
 
 
+@pytest.mark.slow
 def test_ten_times_the_goals_take_about_ten_times_the_work():
     calls_to_solve(30)  # which imports what is needed
     assert calls_to_solve(3_000) < 15 * calls_to_solve(300)

@@ -101,6 +101,7 @@ def test_any_puzzle_s_algorithms_replay(puzzle):
         assert found or guarded or all(puzzle.play([m.name]) == puzzle.home for m in puzzle.moves)
 
 
+@pytest.mark.slow
 def test_the_cube_s_three_cycles_are_the_known_shortest():
     """8 for corners, as in Singmaster's commutators; 6 for edges, as M' U2 M U2 in face turns."""
     cube = load("cube3")

@@ -77,6 +77,7 @@ def test_a_census_resumes_and_deletes_only_its_own_files(tmp_path):
     }
 
 
+@pytest.mark.slow
 def test_killed_at_random_moments_it_resumes_to_the_same_table(tmp_path):
     expected = permsearch.table(permsearch.load("topspin:10")).path.read_bytes()
     store.clear()
@@ -238,6 +239,7 @@ def client(tmp_path_factory):
         yield client
 
 
+@pytest.mark.slow
 def test_a_worker_killed_in_mid_level_changes_nothing(client, tmp_path):
     workers, done = client.run(os.getpid), threading.Event()
 
@@ -267,6 +269,7 @@ def test_a_batch_spreads_over_the_workers_and_keeps_its_order(client):
     assert spread == here and here[-2:] == [None, 10]
 
 
+@pytest.mark.slow
 def test_a_lost_scheduler_is_no_fault_of_the_disk(client, tmp_path):
     from distributed.comm import CommClosedError
 

@@ -72,6 +72,7 @@ def test_the_small_cube_has_its_published_counts_whatever_the_axes():
 
 
 @pytest.mark.parametrize("symmetry", [True, False])
+@pytest.mark.slow
 def test_the_twists_of_a_few_pieces_make_an_axis(symmetry):
     goal = "UFL URF ULB UBR" + " x:?" * 4
     puzzle = permsearch.load("cube3:pieces=corners", goals=[goal])
