@@ -206,10 +206,12 @@ def as_text(comparison: Comparison) -> str:
     numeric = [head not in _LEFT_ALIGNED for head in rows[0]]
     grid = columns([rows[0].keys(), *(row.values() for row in rows)], numeric)
     lines = [f"{printable(comparison.puzzle)}: {setting(comparison)}", "", grid, ""]
+    remarks = notes(comparison)
+    lines += [f"{kind}: {text}" for kind, text in remarks if kind == "databases"]
     for paragraph in (legend(comparison), verdict(comparison), payoff(comparison)):
         lines += textwrap.wrap(paragraph, _WIDTH, break_on_hyphens=False)
-    if remarks := notes(comparison):
-        lines += ["", *(f"{kind}: {text}" for kind, text in remarks)]
+    if faults := [f"{kind}: {text}" for kind, text in remarks if kind != "databases"]:
+        lines += ["", *faults]
     return "\n".join(lines)
 
 

@@ -84,6 +84,8 @@ def partition(
         if len(runs[-1]) == 1 and len(runs) > 1 and length > 2:  # alone, a piece meets no other
             runs[-1].insert(0, runs[-2].pop())
         if in_runs := fitting(runs[:_MOST_TABLES]):
+            if len(runs) <= 2:  # two runs already cut the board in two, as the 7-8 split does
+                return in_runs
             return fitting(_compact(puzzle, runs[:_MOST_TABLES])) or in_runs
     return {}
 
