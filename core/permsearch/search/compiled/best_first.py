@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from permsearch.heuristics.patterns.arrays import Reader
 from permsearch.jit.threads import slices
 from permsearch.model.context import Context
 from permsearch.model.heuristic import Heuristic
@@ -33,11 +32,9 @@ def search(
 ) -> Result:
     """For a puzzle given as data."""
     nodes = DataTree(puzzle, start, heuristic, context)
-    reader = Reader.of(heuristic.compiled_databases)
-    nodes.in_kernels |= bool(heuristic.compiled_databases)
 
     def expand(frontier: Frontier, quota: int) -> None:
-        advance(nodes.rules, nodes.terms, reader, nodes.store, frontier, quota)
+        advance(nodes.rules, nodes.terms, nodes.store, frontier, quota)
 
     return explore(nodes, expand, context, weight, greedy)
 

@@ -1,10 +1,8 @@
 """Best-first search, with a binary heap. `search/astar.py` has the plain loop."""
 
-from permsearch.heuristics.patterns.arrays import Reader
-from permsearch.heuristics.patterns.lookup_kernel import bound_of
 from permsearch.heuristics.terms.arrays import CompiledTerms
 from permsearch.jit.options import Typed, inlined
-from permsearch.jit.stepping import solved, step
+from permsearch.jit.stepping import solved
 from permsearch.search.compiled.arrays import Frontier, RuleArrays, TreeArrays
 from permsearch.search.compiled.nodes_kernel import (
     change,
@@ -107,12 +105,7 @@ def relax(store: TreeArrays, frontier: Frontier, row: int, parent: int, cost: fl
 
 @inlined
 def _expand(
-    rules: RuleArrays,
-    terms: CompiledTerms,
-    reader: Reader,
-    store: TreeArrays,
-    frontier: Frontier,
-    node: int,
+    rules: RuleArrays, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, node: int
 ) -> None:
     """List as fresh the children of `node`, which is unpacked, that are new or now cheaper."""
     progress, parent, spare, children = frontier.progress[0], store.nodes[node], store.used[0], 0
@@ -127,23 +120,14 @@ def _expand(
         if number >= 0:
             excess = parent.excess + change(terms, case, store.state)
             store.nodes[number].case, store.nodes[number].excess = case, excess
-            h = estimate(terms, excess)
-            if len(reader.tables.stages):
-                step(rules.steps, case, store.state, reader.state)
-                h = bound_of(reader) * rules.least_cost
-            frontier.fresh[progress.fresh - 1].key = h
+            frontier.fresh[progress.fresh - 1].key = estimate(terms, excess)
     progress.expanded += 1
     progress.generated += children
 
 
 @Typed
 def advance(
-    rules: RuleArrays,
-    terms: CompiledTerms,
-    reader: Reader,
-    store: TreeArrays,
-    frontier: Frontier,
-    quota: int,
+    rules: RuleArrays, terms: CompiledTerms, store: TreeArrays, frontier: Frontier, quota: int
 ) -> None:
     """Expand up to `quota` nodes of the open list, or one batch, stopping at a goal.
 
@@ -163,4 +147,4 @@ def advance(
                 return
         pop(frontier)
         if node != STALE:
-            _expand(rules, terms, reader, store, frontier, node)
+            _expand(rules, terms, store, frontier, node)

@@ -16,14 +16,15 @@ survivors go on to the next stage, and only the last survivors get a state.
 """
 
 from permsearch.heuristics.patterns.arrays import KNOWN
-from permsearch.heuristics.patterns.lookup_kernel import bound_at, locate_reduced
-from permsearch.jit.arrays import Ints1, Longs1, LookUps, Shorts1, Shorts2, Steps
+from permsearch.jit.arrays import AXIS_BITS, Ints1, Longs1, LookUps, Shorts1, Shorts2, Steps
 from permsearch.jit.intrinsics import (
     LANES,
     add_lanes,
     copy_lanes,
     element,
+    prefetch,
     prefetch_address,
+    read_address,
     shift_down,
 )
 from permsearch.jit.options import Typed, inlined
@@ -107,7 +108,7 @@ def _locate(
     for lane in range(look_up.first_lane, look_up.end_lane):
         _add_terms(tables, stack, live, alive, lane, positions)
     if look_up.bits:
-        locate_reduced(tables, number, positions, alive)
+        _locate_reduced(tables, number, positions, alive)
         return
     for place in range(alive):
         positions[place] = position = min(positions[place], last) * width
@@ -115,11 +116,43 @@ def _locate(
 
 
 @inlined
+def _locate_reduced(tables: LookUps, number: int, positions: Longs1, alive: int) -> None:
+    """Turn each (block, word, bit) in `positions` into the place of its class's entry, and start to
+    fetch that. `tables/reduced/block_classes.py` has the numbering.
+    """
+    look_up, mask = tables.look_ups[number], (1 << AXIS_BITS) - 1
+    codes, routes = tables.codes[look_up.first_code :], tables.routes[look_up.first_route :]
+    bits, words, shift, maps = look_up.bits, look_up.words, look_up.shift, tables.maps
+    address, width = look_up.address, look_up.width
+    for place in range(alive):
+        prefetch(codes, positions[place] >> 2 * AXIS_BITS)
+    for place in range(alive):
+        digits = positions[place]
+        code = codes[digits >> 2 * AXIS_BITS]
+        route = 4 * (code & (1 << shift) - 1)
+        bit = maps[element(routes, route) + (digits & mask)]
+        bit = maps[element(routes, route + 1) + bit]
+        word = maps[element(routes, route + 2) + (digits >> AXIS_BITS & mask)]
+        word = maps[element(routes, route + 3) + word]
+        positions[place] = (((code >> shift) * words + word) * bits + bit) * width
+    for place in range(alive):
+        prefetch_address(address + (positions[place] >> 3))
+
+
+@inlined
+def _bound_at(tables: LookUps, number: int, position: int) -> int:
+    """What the entry at a `position` that `_locate` found proves."""
+    look_up = tables.look_ups[number]
+    code = read_address(look_up.address + (position >> 3)) >> (position & 7)
+    return int(tables.bounds[look_up.first_bound + (code & (1 << look_up.width) - 1)])
+
+
+@inlined
 def _read_one(tables: LookUps, stack: Stack, alive: int, number: int) -> None:
     """Give each live child the bound of one look-up."""
     _locate(tables, stack, stack.live, alive, number, stack.positions[0])
     for place in range(alive):
-        stack.child_bounds[place] = bound_at(tables, number, stack.positions[0, place])
+        stack.child_bounds[place] = _bound_at(tables, number, stack.positions[0, place])
 
 
 @inlined
@@ -140,7 +173,7 @@ def _read_sum(tables: LookUps, stack: Stack, alive: int, first: int, end: int) -
         lane, stale = tables.look_ups[number].end_lane, stack.stale[number - first]
         memo = _first_lane(stack, lane // LANES, 0) + lane % LANES
         for place in range(stale[len(stale) - 1]):
-            bound = bound_at(tables, number, stack.positions[number - first, place])
+            bound = _bound_at(tables, number, stack.positions[number - first, place])
             memos[memo + stale[place] * LANES] = KNOWN + min(bound, KNOWN - 1)
         for place in range(alive):
             stack.child_bounds[place] += element(memos, memo + stack.live[place] * LANES) - KNOWN
