@@ -1,4 +1,4 @@
-"""Tables that are reduced by symmetry, beside vcube and beside release 1.0.
+"""Tables that are reduced by symmetry, beside vcube and beside an earlier commit.
 
     VCUBE=... python tests/benchmarks/symmetry.py [vcube] [release] [samples] [edges]
 
