@@ -110,8 +110,7 @@ def test_a_result_says_what_its_databases_follow():
         for engine in ("python", "compiled")
     )
     assert compiled.as_dict()["pieces"] == ["1+2+3", "4+5+6"] == list(estimate.pieces)
-    # The kernel's estimates are those of Python, or it would expand other nodes.
-    assert (compiled.moves, compiled.expanded) == (python.moves, python.expanded)
+    assert (compiled.pieces, compiled.moves) == (python.pieces, python.moves)
 
 
 def test_tables_of_stickers_are_not_mostly_empty():
