@@ -83,12 +83,17 @@ def from_rows(rows):
     )
 
 
-def puzzle(file: str = "", level: int = 1):
-    """The level with that number, counting from 1, in a level file."""
+def level_rows(file, level):
+    """The rows of one level of a file, or of the sample if no file is named."""
     levels = read_levels(Path(file).read_text("utf-8-sig", "replace") if file else SAMPLE)
     if not 1 <= level <= len(levels):
         raise InputError(f"there is no level {level}: {file or 'the sample'} has {len(levels)}")
-    return from_rows(levels[level - 1])
+    return levels[level - 1]
+
+
+def puzzle(file: str = "", level: int = 1):
+    """The level with that number, counting from 1, in a level file."""
+    return from_rows(level_rows(file, level))
 
 
 if __name__ == "__main__":

@@ -4,9 +4,7 @@ permsearch solve examples/sokoban_arrays.py
 permsearch solve examples/sokoban_arrays.py:puzzle:file=levels.txt,level=3
 """
 
-from pathlib import Path
-
-from sokoban import SAMPLE, read_levels
+from sokoban import level_rows
 
 from permsearch import InputError, Puzzle, solve
 
@@ -68,10 +66,7 @@ def from_rows(rows):
 
 def puzzle(file: str = "", level: int = 1):
     """The level with that number, counting from 1, in a level file."""
-    levels = read_levels(Path(file).read_text("utf-8-sig", "replace") if file else SAMPLE)
-    if not 1 <= level <= len(levels):
-        raise InputError(f"there is no level {level}: {file or 'the sample'} has {len(levels)}")
-    return from_rows(levels[level - 1])
+    return from_rows(level_rows(file, level))
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ PASS = record(
     expanded=np.int64,
     generated=np.int64,
 )
-PAUSED, AT_GOAL, FAILED = 0, 1, 2
+PAUSED, AT_GOAL, FAILED = 0, 1, 2  # why the kernel returned
 
 
 class Walk(NamedTuple):

@@ -15,7 +15,7 @@ from permsearch.model.context import Context
 from permsearch.model.errors import InputError
 from permsearch.model.heuristic import NO_HEURISTIC, Heuristic
 from permsearch.model.literals import read_literal
-from permsearch.model.puzzle import Puzzle, listed_goals
+from permsearch.model.puzzle import Puzzle, listed_goals, require_goals_or_test
 from permsearch.model.steps import StepFunction
 from permsearch.tables.rules_check import digest_of
 
@@ -72,10 +72,7 @@ class ArrayPuzzle(Puzzle[Slots]):
         if any(not isinstance(goal, Iterable) for goal in listed):
             raise InputError(f"goals is a list of states: for one goal, write [{goals!r:.60}]")
         self.goals = [self.state(goal) for goal in listed]
-        if not self.goals and is_goal is None:
-            raise InputError("a puzzle needs `goals`, a list of at least one state, or `is_goal`")
-        if self.goals and is_goal is not None:  # the two ends of a search could differ on the goal
-            raise InputError("give `goals` or `is_goal`, not both")
+        require_goals_or_test(self.goals, is_goal)
         self.start = None if start is None else self.state(start)
 
     def successors(self, state: Slots) -> list[Any]:

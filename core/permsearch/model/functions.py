@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from permsearch.model.errors import InputError
-from permsearch.model.puzzle import Puzzle
+from permsearch.model.puzzle import Puzzle, require_goals_or_test
 from permsearch.model.steps import StepFunction, require_hashable
 
 
@@ -58,10 +58,7 @@ class FunctionPuzzle(Puzzle[Any]):
             self.name = name
         listed = [goals] if isinstance(goals, str) else () if goals is None else goals
         self.goals = [self._given(goal) for goal in listed]
-        if not self.goals and is_goal is None:
-            raise InputError("a puzzle needs `goals`, a list of at least one state, or `is_goal`")
-        if self.goals and is_goal is not None:  # the two ends of a search could differ on the goal
-            raise InputError("give `goals` or `is_goal`, not both")
+        require_goals_or_test(self.goals, is_goal)
         self.start = None if start is None else self._given(start)
 
     def _given(self, state: Any) -> Any:

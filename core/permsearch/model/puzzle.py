@@ -39,6 +39,14 @@ def require_move_name(name: object) -> None:
         raise InputError(f"{name!r} cannot name a move: use text without spaces or outer commas")
 
 
+def require_goals_or_test(goals: Collection[Any], is_goal: object) -> None:
+    """Refuse a puzzle with neither, or with both: the two ends of a search could then disagree."""
+    if not goals and is_goal is None:
+        raise InputError("a puzzle needs `goals`, a list of at least one state, or `is_goal`")
+    if goals and is_goal is not None:
+        raise InputError("give `goals` or `is_goal`, not both")
+
+
 def listed_goals(goals: Sequence[Any], named: NamedGoals) -> Sequence[Any]:
     """The goals of a variant, with names looked up. Text is one goal, not one for each letter."""
     if not isinstance(goals, str) and not len(goals):

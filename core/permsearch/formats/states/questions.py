@@ -27,7 +27,7 @@ _OPTION = re.compile(  # whoever wrote such a heading would expect it to change 
     r"\b(goals?|targets?|scramble|wildcards|wrong|metric|generators|slack|timeout"
     r"|(max|maximum|allowed) (depth|moves|length)|(depth|move|time) limit)[0-9 ]*$"
 )
-_MOST_NOTICES = 10
+_MOST_NOTICES = 10  # of unused columns: more would bury the answers of a wide sheet
 _ADVICE = "a start is read from 'start', a goal from 'goal', and the rest from the options"
 #: The titles of the start, of the goal, of the number of wildcards, and of the other cells.
 _Roles = tuple[list[str], list[str], list[str], list[str]]
